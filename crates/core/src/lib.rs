@@ -1,0 +1,25 @@
+//! What Swizzle's two languages share: sources and spans, diagnostics, flat storage,
+//! constant arithmetic and the [`Swizzle`] type.
+
+mod arena;
+mod diagnostic;
+mod include;
+mod intern;
+pub mod limits;
+mod number;
+mod scalar;
+mod source;
+mod span;
+mod suggest;
+mod swizzle;
+
+pub use arena::{Arena, Id, List, ListArena};
+pub use diagnostic::{Code, Diagnostic, Edit, Fix, Label, Policy, Severity};
+pub use include::{IncludeError, IncludeRequest, IncludedFile, Includer, MemoryIncluder};
+pub use intern::{Interner, Symbol};
+pub use number::{Arithmetic, Number};
+pub use scalar::ScalarKind;
+pub use source::{FileId, LineMarker, Location, Origin, Segment, Source, SourceMap};
+pub use span::Span;
+pub use suggest::{near_names, nearest_name};
+pub use swizzle::{LetterSet, Selector, Swizzle, SwizzleError, SwizzleFault, SwizzleRules};
