@@ -1,0 +1,53 @@
+//! Times commands against each other and prints a Markdown table.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::process::Run;
+
+const ROUNDS: usize = 7;
+/// How long each command runs in a round, at least once.
+const SLICE: Duration = Duration::from_millis(60);
+
+/// Prints each command's median time and peak memory, and both as multiples of the first command's.
+///
+/// The commands take turns, so that a busy machine slows them alike. Each has to succeed.
+pub fn compare(title: &str, mut commands: Vec<(&str, Command)>) -> Result<()> {
+    let memories = commands.iter().map(|(_, command)| peak_mebibytes(command)).collect::<Result<Vec<_>>>()?;
+    let mut samples = vec![Vec::new(); commands.len()];
+    for _ in 0..ROUNDS {
+        for ((_, command), samples) in commands.iter_mut().zip(&mut samples) {
+            let slice = Instant::now();
+            while slice.elapsed() < SLICE {
+                let start = Instant::now();
+                command.stdout(Stdio::null()).stderr(Stdio::null()).shown()?;
+                samples.push(start.elapsed().as_secs_f64() * 1000.0);
+            }
+        }
+    }
+    let times: Vec<_> = samples.into_iter().map(median).collect();
+    println!("\n| {title} | Time | Ratio | Memory | Ratio |\n|---|--:|--:|--:|--:|");
+    for ((name, _), (time, memory)) in commands.iter().zip(times.iter().zip(&memories)) {
+        println!("| {name} | {time:.2} ms | {:.1} | {memory:.1} MiB | {:.1} |", time / times[0], memory / memories[0]);
+    }
+    Ok(())
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+fn peak_mebibytes(command: &Command) -> Result<f64> {
+    let report = tempfile::NamedTempFile::new()?;
+    let mut timed = Command::new("/usr/bin/time");
+    if let Some(folder) = command.get_current_dir() {
+        timed.current_dir(folder);
+    }
+    timed.args(["--format", "%M", "--output"]).arg(report.path());
+    timed.arg(command.get_program()).args(command.get_args()).text()?;
+    let kibibytes: f64 = std::fs::read_to_string(report.path())?.trim().parse().context("the output of `time`")?;
+    Ok(kibibytes / 1024.0)
+}

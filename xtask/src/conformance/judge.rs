@@ -1,0 +1,90 @@
+//! The judges of SPIR-V: `spirv-val`, glslang as the reference, and Mesa's Vulkan driver to run it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context as _, Result};
+use serde::Serialize;
+use tempfile::TempDir;
+
+use crate::context::Context;
+use crate::process::Run;
+use crate::tools::MESA;
+
+pub struct Judge<'a> {
+    context: &'a Context,
+    validator: PathBuf,
+    glslc: PathBuf,
+    scratch: TempDir,
+}
+
+/// A buffer of a compute shader. Its binding is its place in the list.
+#[derive(Clone, Serialize)]
+pub struct Buffer {
+    pub uniform: bool,
+    pub words: Vec<u32>,
+}
+
+impl Buffer {
+    pub fn storage(words: impl Into<Vec<u32>>) -> Self {
+        Self { uniform: false, words: words.into() }
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(context: &'a Context) -> Result<Self> {
+        let (validator, glslc) = (context.tools.khronos("spirv-val")?, context.tools.khronos("glslc")?);
+        Ok(Self { context, validator, glslc, scratch: tempfile::tempdir()? })
+    }
+
+    /// A judge that can also run shaders.
+    pub fn with_mesa(context: &'a Context) -> Result<Self> {
+        context.tools.debian(MESA)?;
+        Self::new(context)
+    }
+
+    /// A new file that lasts as long as the judge.
+    pub fn file(&self, extension: &str, text: &str) -> Result<PathBuf> {
+        let file = tempfile::Builder::new().prefix("case").suffix(&format!(".{extension}")).tempfile_in(&self.scratch)?;
+        std::fs::write(&file, text)?;
+        Ok(file.into_temp_path().keep()?)
+    }
+
+    /// Our SPIR-V for `source`, which has passed `spirv-val`.
+    pub fn build(&self, source: &Path, target: &str, options: &[&str]) -> Result<PathBuf> {
+        let output = self.file("spv", "")?;
+        let mut build = self.context.swizzle();
+        build.args(["build", "--format", "short", "--target-env", target]).args(options);
+        build.arg(source).arg("-o").arg(&output).text()?;
+        self.validate(&output, target)?;
+        Ok(output)
+    }
+
+    /// glslang's SPIR-V for `source`, which has passed `spirv-val`.
+    pub fn reference(&self, source: &Path, target: &str) -> Result<PathBuf> {
+        let output = self.file("spv", "")?;
+        Command::new(&self.glslc).arg(format!("--target-env={target}")).arg(source).arg("-o").arg(&output).text()?;
+        self.validate(&output, target)?;
+        Ok(output)
+    }
+
+    fn validate(&self, module: &Path, target: &str) -> Result<()> {
+        let environment = if target == "opengl" { "opengl4.5" } else { target };
+        let mut validate = Command::new(&self.validator);
+        validate.args(["--scalar-block-layout", "--target-env", environment]).arg(module).text().map(drop)
+    }
+
+    /// Runs one work group of each module on its own copy of `buffers`. Returns what each left in the last buffer.
+    pub fn execute(&self, modules: &[&Path], buffers: &[Buffer]) -> Result<Vec<Vec<u32>>> {
+        let job = serde_json::to_vec(&serde_json::json!({ "modules": modules, "buffers": buffers }))?;
+        let mut python = Command::new("python3");
+        python.args(["-c", include_str!("../../data/run_compute.py")]).env("MESA_SHADER_CACHE_DISABLE", "true");
+        serde_json::from_str(&python.text_from(&job)?).context("the runner's answer")
+    }
+
+    /// Builds a compute shader for Vulkan, runs it and returns its last buffer.
+    pub fn compute(&self, source: &Path, buffers: &[Buffer]) -> Result<Vec<u32>> {
+        let module = self.build(source, "vulkan1.1", &[])?;
+        Ok(self.execute(&[&module], buffers)?.remove(0))
+    }
+}

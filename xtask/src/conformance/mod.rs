@@ -1,0 +1,101 @@
+//! The conformance run. Each part is a module and a row of [`PARTS`].
+
+mod cases;
+mod interface;
+mod judge;
+mod piglit_compile;
+mod piglit_execution;
+mod random_program;
+mod random_programs;
+mod report;
+mod swizzles;
+mod vulkan_shaders;
+
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::context::{Context, Inputs, Profile};
+use report::Report;
+
+type Part = fn(&Context, &Selection) -> Result<Report>;
+
+const PARTS: &[(&str, Part)] = &[
+    ("piglit-compile", piglit_compile::run),
+    ("piglit-execution", piglit_execution::run),
+    ("vulkan-samples", vulkan_shaders::samples),
+    ("shaders", vulkan_shaders::further),
+    ("swizzles", swizzles::run),
+    ("cases", cases::run),
+    ("random-programs", random_programs::run),
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The parts to run [default: all]
+    #[arg(value_name = "PART", value_parser = PARTS.iter().map(|part| part.0).collect::<Vec<_>>())]
+    parts: Vec<String>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+/// Which of a part's cases run.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Run every case of the slow parts, not a seeded sample
+    #[arg(long)]
+    pub full: bool,
+    /// The seed of samples and of generated cases
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// Run only the cases whose name contains this text
+    #[arg(long, value_name = "TEXT")]
+    pub only: Option<String>,
+}
+
+impl Selection {
+    pub fn includes(&self, name: &str) -> bool {
+        self.only.as_ref().is_none_or(|text| name.contains(text))
+    }
+
+    /// Keeps a seeded sample of `size` cases, unless all were asked for.
+    pub fn sample<T>(&self, cases: &mut Vec<T>, size: usize) {
+        if !self.full {
+            fastrand::Rng::with_seed(self.seed).shuffle(cases);
+            cases.truncate(size);
+        }
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let context = Context::new(arguments.inputs, Profile::Dev)?;
+    let mut summary = Vec::new();
+    let mut failed = Vec::new();
+    for &(name, part) in PARTS {
+        let asked_for = arguments.parts.iter().any(|asked| asked == name);
+        if !asked_for && !arguments.parts.is_empty() {
+            continue;
+        }
+        println!("== {name}");
+        let start = Instant::now();
+        let verdict = part(&context, &arguments.selection).and_then(|report| report.judge(name, asked_for));
+        let line = verdict.unwrap_or_else(|error| {
+            failed.push(name);
+            format!("FAILED: {error:#}")
+        });
+        summary.push(format!("{name:<20} {line} [{:.0} s]", start.elapsed().as_secs_f64()));
+    }
+    println!("\n{}", summary.join("\n"));
+    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    Ok(())
+}
+
+/// Fails with both values unless they are equal.
+fn expect_equal<T: PartialEq + std::fmt::Debug>(found: T, expected: T) -> Result<()> {
+    if found != expected {
+        bail!("found {found:?}, expected {expected:?}");
+    }
+    Ok(())
+}

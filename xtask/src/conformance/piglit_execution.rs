@@ -1,0 +1,133 @@
+//! piglit's execution tests, drawn by Mesa from our SPIR-V.
+//!
+//! Each stage is built for OpenGL, validated, turned back into GLSL by `spirv-cross` and put back into the test,
+//! so that piglit's runner can set uniforms by name. Tests of old versions run as 4.50 behind a few macros.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context as _, Result, ensure};
+use rayon::prelude::*;
+
+use super::judge::Judge;
+use super::{Report, Selection};
+use crate::context::Context;
+use crate::files;
+use crate::process::Run;
+
+const SAMPLE: usize = 300;
+
+const VERTEX_PRELUDE: &str = "#version 450
+#define varying out
+#define attribute in
+#define gl_Vertex piglit_vertex
+#define gl_ModelViewProjectionMatrix piglit_projection
+#define ftransform() (piglit_projection * piglit_vertex)
+#define gl_FrontColor piglit_color
+";
+
+const FRAGMENT_PRELUDE: &str = "#version 450
+#define varying in
+#define gl_FragColor piglit_fragment
+#define gl_Color piglit_color
+out vec4 piglit_fragment;
+";
+
+/// The stage that OpenGL's fixed functions stand in for, where a test leaves it out.
+const PLAIN_FRAGMENT_SHADER: &str = "[fragment shader]\nvoid main() { gl_FragColor = gl_Color; }\n";
+
+pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
+    let piglit = context.tools.piglit()?;
+    context.tools.debian(&["spirv-cross"])?;
+    let judge = Judge::with_mesa(context)?;
+    let named = |folder: &str, wanted: fn(&str) -> bool| -> Vec<(String, PathBuf)> {
+        let tests = files::with_extension(&piglit.join(folder), &["shader_test"]);
+        let tests = tests.into_iter().map(|path| (files::name_in(&piglit, &path), path));
+        tests.filter(|(name, _)| wanted(name) && selection.includes(name)).collect()
+    };
+    let mut tests = named("generated_tests/spec", is_built_in_test);
+    selection.sample(&mut tests, SAMPLE);
+    tests.extend(named("tests/spec", is_swizzle_test));
+    let results: Vec<_> = tests.into_par_iter().map(|(name, path)| (name, execute(&judge, &piglit, &path))).collect();
+    Ok(Report::of(results))
+}
+
+fn is_built_in_test(name: &str) -> bool {
+    let desktop = name.contains("/spec/glsl-") && !name.contains("/glsl-es");
+    desktop && ["vs", "fs"].iter().any(|stage| name.contains(&format!("/execution/built-in-functions/{stage}-")))
+}
+
+fn is_swizzle_test(name: &str) -> bool {
+    let language = name.contains("/spec/glsl-") || name.contains("420pack");
+    language && (name.contains("swizzle") || name.contains("writemask"))
+}
+
+fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
+    let mut text = files::read_text(path)?;
+    if !text.contains("[fragment shader]") {
+        text = text.replace("[test]", &format!("{PLAIN_FRAGMENT_SHADER}[test]"));
+    }
+    let projection = projection(&text);
+    let mut rewritten = String::new();
+    for section in format!("\n{text}").split("\n[").skip(1) {
+        let (title, body) = section.split_once(']').context("a section's title is not closed")?;
+        let body = match title {
+            "vertex shader" => through_spirv(judge, "vert", &vertex_source(body, &projection))?,
+            "fragment shader" => through_spirv(judge, "frag", &fragment_source(body))?,
+            "require" => "GLSL >= 4.50".to_owned(),
+            "test" => body.lines().filter(|line| !line.starts_with("ortho")).collect::<Vec<_>>().join("\n"),
+            _ => body.to_owned(),
+        };
+        rewritten += &format!("[{title}]\n{}\n\n", body.trim());
+    }
+    let mut runner = Command::new(piglit.join("bin/shader_runner"));
+    runner.arg(judge.file("shader_test", &rewritten)?).args(["-auto", "-fbo"]);
+    runner.env("PIGLIT_PLATFORM", "surfaceless_egl").env("LD_LIBRARY_PATH", piglit.join("lib"));
+    let output = runner.env("LP_NUM_THREADS", "0").env("MESA_SHADER_CACHE_DISABLE", "true").text()?;
+    ensure!(output.contains(r#""result": "pass""#), "{output}");
+    Ok(())
+}
+
+/// The matrix that the test's `ortho` command would give to OpenGL's fixed functions.
+fn projection(test: &str) -> String {
+    let Some(bounds) = test.lines().find_map(|line| line.strip_prefix("ortho")) else { return "mat4(1)".to_owned() };
+    let bounds: Vec<f32> = bounds.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+    let [left, right, bottom, top] = bounds.try_into().unwrap_or([0.0, 250.0, 0.0, 250.0]);
+    let (width, height) = (right - left, top - bottom);
+    let (x, y) = (-(right + left) / width, -(top + bottom) / height);
+    format!("mat4({:?}, 0, 0, 0, 0, {:?}, 0, 0, 0, 0, -1, 0, {x:?}, {y:?}, 0, 1)", 2.0 / width, 2.0 / height)
+}
+
+fn vertex_source(body: &str, projection: &str) -> String {
+    let declarations = [
+        (body.contains("gl_Vertex") || body.contains("ftransform"), "in vec4 piglit_vertex;\n"),
+        (body.contains("gl_FrontColor"), "out vec4 piglit_color;\n"),
+    ];
+    let declarations: String = declarations.iter().filter(|entry| entry.0).map(|entry| entry.1).collect();
+    format!("{VERTEX_PRELUDE}{declarations}const mat4 piglit_projection = {projection};\n{}", without_directives(body))
+}
+
+fn fragment_source(body: &str) -> String {
+    let prelude = match body.contains("gl_FragColor") {
+        true => FRAGMENT_PRELUDE,
+        false => FRAGMENT_PRELUDE.trim_end_matches("out vec4 piglit_fragment;\n"),
+    };
+    let color = if body.contains("gl_Color") { "in vec4 piglit_color;\n" } else { "" };
+    format!("{prelude}{color}{}", without_directives(body))
+}
+
+fn without_directives(body: &str) -> String {
+    let kept = body.lines().filter(|line| !line.starts_with("#version") && !line.starts_with("#extension"));
+    kept.flat_map(|line| [line, "\n"]).collect()
+}
+
+/// The stage after the round trip, without the locations that `--auto-map` gave to each stage alone.
+fn through_spirv(judge: &Judge, stage: &str, source: &str) -> Result<String> {
+    let module = judge.build(&judge.file(stage, source)?, "opengl", &["--auto-map"])?;
+    let glsl = Command::new("spirv-cross").args(["--version", "450", "--no-es"]).arg(module).text()?;
+    let unplaced = |line: &str| match line.strip_prefix("layout(location = ").and_then(|rest| rest.split_once(") ")) {
+        Some((_, declaration)) => format!("{declaration}\n"),
+        None => format!("{line}\n"),
+    };
+    Ok(glsl.lines().map(unplaced).collect())
+}
