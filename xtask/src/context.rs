@@ -67,6 +67,9 @@ fn build(profile: Profile) -> Result<PathBuf> {
         Profile::Dev => ("dev", "debug"),
         Profile::Release => ("release", "release"),
     };
-    Command::new(env!("CARGO")).current_dir(root()).args(["build", "--bin", "swizzle", "--profile", name]).shown()?;
+    Command::new(env!("CARGO"))
+        .current_dir(root())
+        .args(["build", "--bin", "swizzle", "--profile", name])
+        .shown()?;
     Ok(target_folder().join(folder).join("swizzle"))
 }

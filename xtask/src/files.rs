@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 /// The file extensions that name a stage.
-pub const STAGES: &[&str] =
-    &["vert", "frag", "comp", "geom", "tesc", "tese", "mesh", "task", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall"];
+pub const STAGES: &[&str] = &[
+    "vert", "frag", "comp", "geom", "tesc", "tese", "mesh", "task", "rgen", "rint", "rahit",
+    "rchit", "rmiss", "rcall",
+];
 
 /// The files under `folder` that have one of `extensions`, sorted.
 pub fn with_extension(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {

@@ -16,11 +16,18 @@ pub trait Run {
 
 impl Run for Command {
     fn text(&mut self) -> Result<String> {
-        let output = self.output().with_context(|| format!("cannot start {:?}", self.get_program()))?;
+        let output =
+            self.output().with_context(|| format!("cannot start {:?}", self.get_program()))?;
         let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
         if !output.status.success() {
-            let program = std::path::Path::new(self.get_program()).file_name().unwrap_or_default().display();
-            bail!("{program} ({}): {}{}", output.status, String::from_utf8_lossy(&output.stderr), stdout.trim_end());
+            let program =
+                std::path::Path::new(self.get_program()).file_name().unwrap_or_default().display();
+            bail!(
+                "{program} ({}): {}{}",
+                output.status,
+                String::from_utf8_lossy(&output.stderr),
+                stdout.trim_end()
+            );
         }
         Ok(stdout)
     }
@@ -33,7 +40,8 @@ impl Run for Command {
     }
 
     fn shown(&mut self) -> Result<()> {
-        let status = self.status().with_context(|| format!("cannot start {:?}", self.get_program()))?;
+        let status =
+            self.status().with_context(|| format!("cannot start {:?}", self.get_program()))?;
         ensure!(status.success(), "{self:?} failed: {status}");
         Ok(())
     }

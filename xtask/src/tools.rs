@@ -14,8 +14,15 @@ use crate::files;
 use crate::process::Run;
 
 /// The Debian packages of Mesa's software OpenGL and Vulkan.
-pub const MESA: &[&str] =
-    &["libegl-mesa0", "libegl1", "libgl1", "libgl1-mesa-dri", "libwaffle-1-0", "mesa-vulkan-drivers", "libvulkan1"];
+pub const MESA: &[&str] = &[
+    "libegl-mesa0",
+    "libegl1",
+    "libgl1",
+    "libgl1-mesa-dri",
+    "libwaffle-1-0",
+    "mesa-vulkan-drivers",
+    "libvulkan1",
+];
 
 pub struct Tools {
     folder: PathBuf,
@@ -23,7 +30,10 @@ pub struct Tools {
 
 impl Tools {
     pub fn new() -> Self {
-        Self { folder: std::env::var_os("SWIZZLE_TOOLS").map_or_else(|| target_folder().join("tools"), PathBuf::from) }
+        Self {
+            folder: std::env::var_os("SWIZZLE_TOOLS")
+                .map_or_else(|| target_folder().join("tools"), PathBuf::from),
+        }
     }
 
     /// The folder `name` in the cache, made if it is missing.
@@ -45,8 +55,13 @@ impl Tools {
         if !path.exists() {
             eprintln!("installing {} from conda-forge", packages.join(", "));
             let mut create = Command::new("micromamba");
-            create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(&prefix);
-            create.args(packages).text().context("conda-forge's packages are installed with micromamba")?;
+            create
+                .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
+                .arg(&prefix);
+            create
+                .args(packages)
+                .text()
+                .context("conda-forge's packages are installed with micromamba")?;
         }
         Ok(path)
     }
@@ -55,7 +70,10 @@ impl Tools {
         let root = self.folder("naga")?;
         let path = root.join("bin/naga");
         if !path.exists() {
-            Command::new(env!("CARGO")).args(["install", "naga-cli", "--root"]).arg(root).shown()?;
+            Command::new(env!("CARGO"))
+                .args(["install", "naga-cli", "--root"])
+                .arg(root)
+                .shown()?;
         }
         Ok(path)
     }
@@ -63,10 +81,13 @@ impl Tools {
     /// Installs those of Debian's `packages` that the system lacks, which takes root.
     pub fn debian(&self, packages: &[&str]) -> Result<()> {
         let installed = |package: &str| {
-            let status = Command::new("dpkg-query").args(["--show", "--showformat=${Status}", package]).text();
+            let status = Command::new("dpkg-query")
+                .args(["--show", "--showformat=${Status}", package])
+                .text();
             status.is_ok_and(|status| status.ends_with("ok installed"))
         };
-        let missing: Vec<_> = packages.iter().copied().filter(|package| !installed(package)).collect();
+        let missing: Vec<_> =
+            packages.iter().copied().filter(|package| !installed(package)).collect();
         if missing.is_empty() {
             return Ok(());
         }
@@ -75,7 +96,9 @@ impl Tools {
             apt().arg("update").text()?;
             apt().args(["install", "--yes", "--no-install-recommends"]).args(&missing).text()
         };
-        install().map(drop).with_context(|| format!("as root, run: apt-get install {}", missing.join(" ")))
+        install()
+            .map(drop)
+            .with_context(|| format!("as root, run: apt-get install {}", missing.join(" ")))
     }
 
     /// The folder with piglit's `tests`, `generated_tests`, `lib` and `bin/shader_runner`.
@@ -100,7 +123,8 @@ fn apt() -> Command {
 fn unpack_piglit(scratch: &Path) -> Result<PathBuf> {
     let download = || apt().current_dir(scratch).args(["download", "piglit"]).text();
     download().or_else(|_| apt().arg("update").text().and_then(|_| download()))?;
-    let package = files::with_extension(scratch, &["deb"]).pop().context("apt-get downloaded no package")?;
+    let package =
+        files::with_extension(scratch, &["deb"]).pop().context("apt-get downloaded no package")?;
     let folder = scratch.join("piglit");
     fs::create_dir(&folder)?;
     let script = "dpkg-deb --fsys-tarfile \"$0\" | tar -x --strip-components=5 --wildcards --exclude='*/vs_in/*' \

@@ -45,10 +45,16 @@ pub fn one_function(lines: usize) -> String {
 }
 
 pub fn macros(lines: usize) -> String {
-    let prelude = "#define SQUARE(x) ((x) * (x))\n#define BLEND(a, b, t) mix(SQUARE(a), SQUARE(b), t)\n";
+    let prelude =
+        "#define SQUARE(x) ((x) * (x))\n#define BLEND(a, b, t) mix(SQUARE(a), SQUARE(b), t)\n";
     main_of(prelude, lines, |n| format!("#define K{n} {n}.0\n    v = BLEND(v, color, K{n});\n"))
 }
 
 pub fn else_if_chain(lines: usize) -> String {
-    main_of("", lines, |n| format!("    {}if (color.x < {n}.0) v.y = {n}.0;\n", if n % 500 == 0 { "" } else { "else " }))
+    main_of("", lines, |n| {
+        format!(
+            "    {}if (color.x < {n}.0) v.y = {n}.0;\n",
+            if n % 500 == 0 { "" } else { "else " }
+        )
+    })
 }

@@ -15,7 +15,8 @@ const SLICE: Duration = Duration::from_millis(60);
 ///
 /// The commands take turns, so that a busy machine slows them alike. Each has to succeed.
 pub fn compare(title: &str, mut commands: Vec<(&str, Command)>) -> Result<()> {
-    let memories = commands.iter().map(|(_, command)| peak_mebibytes(command)).collect::<Result<Vec<_>>>()?;
+    let memories =
+        commands.iter().map(|(_, command)| peak_mebibytes(command)).collect::<Result<Vec<_>>>()?;
     let mut samples = vec![Vec::new(); commands.len()];
     for _ in 0..ROUNDS {
         for ((_, command), samples) in commands.iter_mut().zip(&mut samples) {
@@ -30,7 +31,11 @@ pub fn compare(title: &str, mut commands: Vec<(&str, Command)>) -> Result<()> {
     let times: Vec<_> = samples.into_iter().map(median).collect();
     println!("\n| {title} | Time | Ratio | Memory | Ratio |\n|---|--:|--:|--:|--:|");
     for ((name, _), (time, memory)) in commands.iter().zip(times.iter().zip(&memories)) {
-        println!("| {name} | {time:.2} ms | {:.1} | {memory:.1} MiB | {:.1} |", time / times[0], memory / memories[0]);
+        println!(
+            "| {name} | {time:.2} ms | {:.1} | {memory:.1} MiB | {:.1} |",
+            time / times[0],
+            memory / memories[0]
+        );
     }
     Ok(())
 }
@@ -48,6 +53,7 @@ fn peak_mebibytes(command: &Command) -> Result<f64> {
     }
     timed.args(["--format", "%M", "--output"]).arg(report.path());
     timed.arg(command.get_program()).args(command.get_args()).text()?;
-    let kibibytes: f64 = std::fs::read_to_string(report.path())?.trim().parse().context("the output of `time`")?;
+    let kibibytes: f64 =
+        std::fs::read_to_string(report.path())?.trim().parse().context("the output of `time`")?;
     Ok(kibibytes / 1024.0)
 }

@@ -10,7 +10,8 @@ use crate::context::{Context, Inputs, Profile};
 
 type Suite = fn(&Context) -> Result<()>;
 
-const SUITES: &[(&str, Suite)] = &[("spirv", spirv::against_peers), ("spirv-scaling", spirv::scaling)];
+const SUITES: &[(&str, Suite)] =
+    &[("spirv", spirv::against_peers), ("spirv-scaling", spirv::scaling)];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,6 +25,8 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     let context = Context::new(arguments.inputs, Profile::Release)?;
     context.tools.debian(&["time"])?;
-    let wanted = |name: &str| arguments.suites.is_empty() || arguments.suites.iter().any(|suite| suite == name);
+    let wanted = |name: &str| {
+        arguments.suites.is_empty() || arguments.suites.iter().any(|suite| suite == name)
+    };
     SUITES.iter().filter(|(name, _)| wanted(name)).try_for_each(|(_, suite)| suite(&context))
 }

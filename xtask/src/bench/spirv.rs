@@ -21,12 +21,25 @@ pub fn against_peers(context: &Context) -> Result<()> {
     let (glslang, naga) = (context.tools.khronos("glslang")?, context.tools.naga()?);
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    for (title, text) in [("A small shader", generated::SMALL.to_owned()), ("20,000 lines", generated::functions(20_000))] {
+    for (title, text) in [
+        ("A small shader", generated::SMALL.to_owned()),
+        ("20,000 lines", generated::functions(20_000)),
+    ] {
         std::fs::write(folder.join("a.frag"), text)?;
         let commands = vec![
-            ("swizzle", command(folder, &context.binary, &["build", "a.frag", "-o", "swizzle.spv"])),
+            (
+                "swizzle",
+                command(folder, &context.binary, &["build", "a.frag", "-o", "swizzle.spv"]),
+            ),
             ("glslang", command(folder, &glslang, &["-V", "a.frag", "-o", "glslang.spv"])),
-            ("naga", command(folder, &naga, &["--input-kind", "glsl", "--shader-stage", "frag", "a.frag", "naga.spv"])),
+            (
+                "naga",
+                command(
+                    folder,
+                    &naga,
+                    &["--input-kind", "glsl", "--shader-stage", "frag", "a.frag", "naga.spv"],
+                ),
+            ),
             ("an empty process", Command::new("/bin/true")),
         ];
         compare(title, commands)?;
@@ -35,7 +48,11 @@ pub fn against_peers(context: &Context) -> Result<()> {
         Some(samples) => many_files(context, "the Vulkan samples", samples)?,
         None => println!("\nThe Vulkan samples DID NOT RUN: pass --vulkan-samples"),
     }
-    context.inputs.shaders.as_ref().map_or(Ok(()), |shaders| many_files(context, "the further shaders", shaders))
+    context
+        .inputs
+        .shaders
+        .as_ref()
+        .map_or(Ok(()), |shaders| many_files(context, "the further shaders", shaders))
 }
 
 /// One process for all the shaders of `folder` that both compilers accept. Each writes one file per shader.
@@ -43,7 +60,9 @@ fn many_files(context: &Context, title: &str, folder: &Path) -> Result<()> {
     let glslc = context.tools.khronos("glslc")?;
     let scratch = tempfile::tempdir()?;
     let peer = || command(scratch.path(), &glslc, &["--target-env=vulkan1.2", "-c"]);
-    let ours = || command(scratch.path(), &context.binary, &["build", "--target-env=vulkan1.2", "-o", "out/"]);
+    let ours = || {
+        command(scratch.path(), &context.binary, &["build", "--target-env=vulkan1.2", "-o", "out/"])
+    };
     let mut names = Vec::new();
     // glslc names an output after its input's file name alone, so the copies get distinct ones.
     for path in files::with_extension(folder, files::STAGES) {
@@ -71,7 +90,10 @@ pub fn scaling(context: &Context) -> Result<()> {
         for (name, lines) in [("20,000 lines", 20_000), ("200,000 lines", 200_000)] {
             let file = format!("{lines}.frag");
             std::fs::write(scratch.path().join(&file), shape(lines))?;
-            commands.push((name, command(scratch.path(), &context.binary, &["build", &file, "-o", "out.spv"])));
+            commands.push((
+                name,
+                command(scratch.path(), &context.binary, &["build", &file, "-o", "out.spv"]),
+            ));
         }
         compare(title, commands)?;
     }

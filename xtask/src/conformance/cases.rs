@@ -15,13 +15,17 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
         return Ok(Report::not_run("pass --shared with a folder that holds `cases`"));
     }
     let judge = Judge::with_mesa(context)?;
-    let cases = files::with_extension(&folder, files::STAGES).into_iter().map(|path| (files::name_in(&folder, &path), path));
+    let cases = files::with_extension(&folder, files::STAGES)
+        .into_iter()
+        .map(|path| (files::name_in(&folder, &path), path));
     let cases = cases.filter(|(name, _)| selection.includes(name));
     Ok(Report::of(cases.map(|(name, path)| (name.clone(), case(&judge, &name, &path)))))
 }
 
 fn case(judge: &Judge, name: &str, path: &Path) -> Result<()> {
-    let gives = |before: &[u32], after: &[u32]| expect_equal(&judge.compute(path, &[Buffer::storage(before)])?[..], after);
+    let gives = |before: &[u32], after: &[u32]| {
+        expect_equal(&judge.compute(path, &[Buffer::storage(before)])?[..], after)
+    };
     match name {
         "float-constant-widened.comp" => {
             let bits = [0.5_f64, 16_777_216.0].map(f64::to_bits);
@@ -37,7 +41,9 @@ fn case(judge: &Judge, name: &str, path: &Path) -> Result<()> {
         }
         "std140-two-row-matrix.vert" => {
             let lines = interface::describe(&judge.build(path, "vulkan1.0", &[])?)?;
-            let placed = |line: &String| line.contains("MatrixStride[16]Offset[16]") && line.contains("Offset[64]");
+            let placed = |line: &String| {
+                line.contains("MatrixStride[16]Offset[16]") && line.contains("Offset[64]")
+            };
             ensure!(lines.iter().any(placed), "wrong offsets: {lines:?}");
             Ok(())
         }

@@ -43,7 +43,8 @@ struct Module<'a> {
 /// One line for each resource, input, output, specialization constant, execution mode and used built-in.
 pub fn describe(path: &Path) -> Result<BTreeSet<String>> {
     let bytes = std::fs::read(path)?;
-    let words: Vec<u32> = bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
+    let words: Vec<u32> =
+        bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
     let mut module = Module::default();
     let mut rest = &words[5..];
     while let [first, ..] = rest {
@@ -60,30 +61,49 @@ impl<'a> Module<'a> {
     fn read(&mut self, op: Op, operands: &'a [u32]) {
         match (op, operands) {
             (Op::Decorate, [id, decoration @ ..]) => self.decorate((*id, None), decoration),
-            (Op::MemberDecorate, [id, member, decoration @ ..]) => self.decorate((*id, Some(*member)), decoration),
+            (Op::MemberDecorate, [id, member, decoration @ ..]) => {
+                self.decorate((*id, Some(*member)), decoration)
+            }
             (Op::ExecutionMode, [_, mode, values @ ..]) => {
-                let mode = ExecutionMode::from_u32(*mode).filter(|mode| *mode != ExecutionMode::LocalSize || values != [1; 3]);
+                let mode = ExecutionMode::from_u32(*mode)
+                    .filter(|mode| *mode != ExecutionMode::LocalSize || values != [1; 3]);
                 self.lines.extend(mode.map(|mode| format!("{mode:?} {values:?}")));
             }
-            (Op::Constant | Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse, [ty, id, value @ ..]) => {
+            (
+                Op::Constant | Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse,
+                [ty, id, value @ ..],
+            ) => {
                 self.definitions.insert(*id, (op, value));
                 if self.decorations.contains_key(&(*id, None)) {
-                    self.lines.insert(format!("{op:?} {} {} {value:?}", self.placement((*id, None)), self.type_text(*ty)));
+                    self.lines.insert(format!(
+                        "{op:?} {} {} {value:?}",
+                        self.placement((*id, None)),
+                        self.type_text(*ty)
+                    ));
                 }
             }
             (Op::Variable, &[pointer, id, class, ..]) => self.variable(pointer, id, class),
-            (Op::Load, [_, _, pointer, ..]) | (Op::Store, [pointer, ..]) => self.access(*pointer, &[]),
+            (Op::Load, [_, _, pointer, ..]) | (Op::Store, [pointer, ..]) => {
+                self.access(*pointer, &[])
+            }
             (Op::AccessChain, [_, _, base, indices @ ..]) => self.access(*base, indices),
-            (_, [id, operands @ ..]) if op.is_type() => drop(self.definitions.insert(*id, (op, operands))),
+            (_, [id, operands @ ..]) if op.is_type() => {
+                self.definitions.insert(*id, (op, operands));
+            }
             _ => {}
         }
     }
 
     fn decorate(&mut self, target: Target, words: &[u32]) {
         match Decoration::from_u32(words[0]) {
-            Some(Decoration::BuiltIn) => self.built_ins.extend(BuiltIn::from_u32(words[1]).map(|name| (target, name))),
+            Some(Decoration::BuiltIn) => {
+                self.built_ins.extend(BuiltIn::from_u32(words[1]).map(|name| (target, name)))
+            }
             Some(decoration) if PLACEMENT.contains(&decoration) => {
-                self.decorations.entry(target).or_default().insert(format!("{decoration:?}{:?}", &words[1..]));
+                self.decorations
+                    .entry(target)
+                    .or_default()
+                    .insert(format!("{decoration:?}{:?}", &words[1..]));
             }
             _ => {}
         }
@@ -91,15 +111,22 @@ impl<'a> Module<'a> {
 
     fn variable(&mut self, pointer: u32, id: u32, class: u32) {
         use StorageClass::{Function, Private, Workgroup};
-        let Some(class) = StorageClass::from_u32(class).filter(|class| ![Function, Private, Workgroup].contains(class))
+        let Some(class) = StorageClass::from_u32(class)
+            .filter(|class| ![Function, Private, Workgroup].contains(class))
         else {
             return;
         };
         self.variables.insert(id, pointer);
         let ty = self.definitions[&pointer].1[1];
-        let built_in = [(id, None), (self.innermost(ty).0, Some(0))].iter().any(|at| self.built_ins.contains_key(at));
+        let built_in = [(id, None), (self.innermost(ty).0, Some(0))]
+            .iter()
+            .any(|at| self.built_ins.contains_key(at));
         if !built_in {
-            self.lines.insert(format!("{class:?} {} {}", self.placement((id, None)), self.type_text(ty)));
+            self.lines.insert(format!(
+                "{class:?} {} {}",
+                self.placement((id, None)),
+                self.type_text(ty)
+            ));
         }
     }
 
@@ -108,8 +135,12 @@ impl<'a> Module<'a> {
         let Some(pointer) = self.variables.get(&variable) else { return };
         let &[class, ty] = self.definitions[pointer].1 else { return };
         let (block, depth) = self.innermost(ty);
-        let member = indices.get(depth).and_then(|index| self.definitions.get(index)?.1.first().copied());
-        let built_in = self.built_ins.get(&(variable, None)).or_else(|| self.built_ins.get(&(block, Some(member?))));
+        let member =
+            indices.get(depth).and_then(|index| self.definitions.get(index)?.1.first().copied());
+        let built_in = self
+            .built_ins
+            .get(&(variable, None))
+            .or_else(|| self.built_ins.get(&(block, Some(member?))));
         if let (Some(built_in), Some(class)) = (built_in, StorageClass::from_u32(class)) {
             self.lines.insert(format!("{class:?} {built_in:?}"));
         }
@@ -134,7 +165,9 @@ impl<'a> Module<'a> {
         let placement = self.placement((ty, None));
         match self.definitions.get(&ty) {
             Some((Op::TypeStruct, members)) => {
-                let member = |(index, &member)| format!("{}{}", self.placement((ty, Some(index))), self.type_text(member));
+                let member = |(index, &member)| {
+                    format!("{}{}", self.placement((ty, Some(index))), self.type_text(member))
+                };
                 format!("{{{}}}", (0..).zip(*members).map(member).collect::<Vec<_>>().join(", "))
             }
             Some((Op::TypeArray, [element, length])) => {
@@ -142,7 +175,11 @@ impl<'a> Module<'a> {
                 format!("{placement}{}{length:?}", self.type_text(*element))
             }
             Some((
-                op @ (Op::TypeVector | Op::TypeMatrix | Op::TypeRuntimeArray | Op::TypeImage | Op::TypeSampledImage),
+                op @ (Op::TypeVector
+                | Op::TypeMatrix
+                | Op::TypeRuntimeArray
+                | Op::TypeImage
+                | Op::TypeSampledImage),
                 [inner, rest @ ..],
             )) => format!("{placement}{op:?}<{}>{rest:?}", self.type_text(*inner)),
             Some((Op::TypePointer, _)) | None => "pointer".to_owned(),

@@ -33,7 +33,8 @@ impl Buffer {
 
 impl<'a> Judge<'a> {
     pub fn new(context: &'a Context) -> Result<Self> {
-        let (validator, glslc) = (context.tools.khronos("spirv-val")?, context.tools.khronos("glslc")?);
+        let (validator, glslc) =
+            (context.tools.khronos("spirv-val")?, context.tools.khronos("glslc")?);
         Ok(Self { context, validator, glslc, scratch: tempfile::tempdir()? })
     }
 
@@ -45,7 +46,10 @@ impl<'a> Judge<'a> {
 
     /// A new file that lasts as long as the judge.
     pub fn file(&self, extension: &str, text: &str) -> Result<PathBuf> {
-        let file = tempfile::Builder::new().prefix("case").suffix(&format!(".{extension}")).tempfile_in(&self.scratch)?;
+        let file = tempfile::Builder::new()
+            .prefix("case")
+            .suffix(&format!(".{extension}"))
+            .tempfile_in(&self.scratch)?;
         std::fs::write(&file, text)?;
         Ok(file.into_temp_path().keep()?)
     }
@@ -63,7 +67,12 @@ impl<'a> Judge<'a> {
     /// glslang's SPIR-V for `source`, which has passed `spirv-val`.
     pub fn reference(&self, source: &Path, target: &str) -> Result<PathBuf> {
         let output = self.file("spv", "")?;
-        Command::new(&self.glslc).arg(format!("--target-env={target}")).arg(source).arg("-o").arg(&output).text()?;
+        Command::new(&self.glslc)
+            .arg(format!("--target-env={target}"))
+            .arg(source)
+            .arg("-o")
+            .arg(&output)
+            .text()?;
         self.validate(&output, target)?;
         Ok(output)
     }
@@ -71,14 +80,21 @@ impl<'a> Judge<'a> {
     fn validate(&self, module: &Path, target: &str) -> Result<()> {
         let environment = if target == "opengl" { "opengl4.5" } else { target };
         let mut validate = Command::new(&self.validator);
-        validate.args(["--scalar-block-layout", "--target-env", environment]).arg(module).text().map(drop)
+        validate
+            .args(["--scalar-block-layout", "--target-env", environment])
+            .arg(module)
+            .text()
+            .map(drop)
     }
 
     /// Runs one work group of each module on its own copy of `buffers`. Returns what each left in the last buffer.
     pub fn execute(&self, modules: &[&Path], buffers: &[Buffer]) -> Result<Vec<Vec<u32>>> {
-        let job = serde_json::to_vec(&serde_json::json!({ "modules": modules, "buffers": buffers }))?;
+        let job =
+            serde_json::to_vec(&serde_json::json!({ "modules": modules, "buffers": buffers }))?;
         let mut python = Command::new("python3");
-        python.args(["-c", include_str!("../../data/run_compute.py")]).env("MESA_SHADER_CACHE_DISABLE", "true");
+        python
+            .args(["-c", include_str!("../../data/run_compute.py")])
+            .env("MESA_SHADER_CACHE_DISABLE", "true");
         serde_json::from_str(&python.text_from(&job)?).context("the runner's answer")
     }
 

@@ -80,7 +80,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         }
         println!("== {name}");
         let start = Instant::now();
-        let verdict = part(&context, &arguments.selection).and_then(|report| report.judge(name, asked_for));
+        let verdict =
+            part(&context, &arguments.selection).and_then(|report| report.judge(name, asked_for));
         let line = verdict.unwrap_or_else(|error| {
             failed.push(name);
             format!("FAILED: {error:#}")

@@ -41,7 +41,8 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     tests.sort_by_key(|test| test.version);
     let same_version = tests.chunk_by(|a, b| a.version == b.version);
     let batches: Vec<_> = same_version.flat_map(|tests| tests.chunks(FILES_PER_PROCESS)).collect();
-    let results: Vec<_> = batches.par_iter().flat_map(|batch| judge(context, &piglit, batch)).collect();
+    let results: Vec<_> =
+        batches.par_iter().flat_map(|batch| judge(context, &piglit, batch)).collect();
     Ok(Report::of(results))
 }
 
@@ -49,14 +50,19 @@ impl Test {
     fn read(piglit: &Path, path: &Path) -> Option<Self> {
         let text = files::read_text(path).ok()?;
         let config = text.split_once("[config]")?.1.split_once("[end config]")?.0;
-        let value = |key: &str| config.lines().find_map(|line| line.split_once(key)).map_or("", |(_, rest)| rest.trim());
+        let value = |key: &str| {
+            config.lines().find_map(|line| line.split_once(key)).map_or("", |(_, rest)| rest.trim())
+        };
         let promised = |extension| EXTENSIONS.lines().any(|line| line == extension);
-        if value("check_link:") == "true" || !value("require_extensions:").split_whitespace().all(promised) {
+        if value("check_link:") == "true"
+            || !value("require_extensions:").split_whitespace().all(promised)
+        {
             return None;
         }
         let states_version = text.lines().any(|line| {
             line.split_once('#').is_some_and(|(before, directive)| {
-                (before.trim().is_empty() || before.trim().ends_with("*/")) && directive.trim().starts_with("version")
+                (before.trim().is_empty() || before.trim().ends_with("*/"))
+                    && directive.trim().starts_with("version")
             })
         });
         let version = value("glsl_version:");
@@ -70,7 +76,9 @@ impl Test {
 
     fn verdict(&self, first_error: Option<&Diagnostic>) -> Result<()> {
         match (self.must_compile, first_error) {
-            (true, Some(error)) => bail!("refused at line {}: {} {}", error.line, error.code, error.message),
+            (true, Some(error)) => {
+                bail!("refused at line {}: {} {}", error.line, error.code, error.message)
+            }
             (false, None) => bail!("accepted"),
             _ => Ok(()),
         }
@@ -81,12 +89,16 @@ impl Test {
 fn judge(context: &Context, piglit: &Path, batch: &[Test]) -> Vec<(String, Result<()>)> {
     match (check(context, piglit, batch), batch) {
         (Ok(diagnostics), _) => {
-            let first_error =
-                |test: &Test| diagnostics.iter().find(|item| item.severity == "error" && item.file == test.name);
+            let first_error = |test: &Test| {
+                diagnostics.iter().find(|item| item.severity == "error" && item.file == test.name)
+            };
             batch.iter().map(|test| (test.name.clone(), test.verdict(first_error(test)))).collect()
         }
         (Err(crash), [test]) => vec![(test.name.clone(), Err(crash))],
-        (Err(_), _) => batch.chunks(batch.len().div_ceil(2)).flat_map(|half| judge(context, piglit, half)).collect(),
+        (Err(_), _) => batch
+            .chunks(batch.len().div_ceil(2))
+            .flat_map(|half| judge(context, piglit, half))
+            .collect(),
     }
 }
 
@@ -98,7 +110,11 @@ fn check(context: &Context, piglit: &Path, batch: &[Test]) -> Result<Vec<Diagnos
     }
     let output = command.args(batch.iter().map(|test| &test.name)).output()?;
     if !matches!(output.status.code(), Some(0 | 1)) {
-        return Err(anyhow!("crashed ({}): {}", output.status, String::from_utf8_lossy(&output.stderr).trim()));
+        return Err(anyhow!(
+            "crashed ({}): {}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr).trim()
+        ));
     }
     Ok(serde_json::from_slice(&output.stdout)?)
 }

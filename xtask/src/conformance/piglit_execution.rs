@@ -48,13 +48,17 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     let mut tests = named("generated_tests/spec", is_built_in_test);
     selection.sample(&mut tests, SAMPLE);
     tests.extend(named("tests/spec", is_swizzle_test));
-    let results: Vec<_> = tests.into_par_iter().map(|(name, path)| (name, execute(&judge, &piglit, &path))).collect();
+    let results: Vec<_> =
+        tests.into_par_iter().map(|(name, path)| (name, execute(&judge, &piglit, &path))).collect();
     Ok(Report::of(results))
 }
 
 fn is_built_in_test(name: &str) -> bool {
     let desktop = name.contains("/spec/glsl-") && !name.contains("/glsl-es");
-    desktop && ["vs", "fs"].iter().any(|stage| name.contains(&format!("/execution/built-in-functions/{stage}-")))
+    desktop
+        && ["vs", "fs"]
+            .iter()
+            .any(|stage| name.contains(&format!("/execution/built-in-functions/{stage}-")))
 }
 
 fn is_swizzle_test(name: &str) -> bool {
@@ -75,7 +79,11 @@ fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
             "vertex shader" => through_spirv(judge, "vert", &vertex_source(body, &projection))?,
             "fragment shader" => through_spirv(judge, "frag", &fragment_source(body))?,
             "require" => "GLSL >= 4.50".to_owned(),
-            "test" => body.lines().filter(|line| !line.starts_with("ortho")).collect::<Vec<_>>().join("\n"),
+            "test" => body
+                .lines()
+                .filter(|line| !line.starts_with("ortho"))
+                .collect::<Vec<_>>()
+                .join("\n"),
             _ => body.to_owned(),
         };
         rewritten += &format!("[{title}]\n{}\n\n", body.trim());
@@ -83,19 +91,27 @@ fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
     let mut runner = Command::new(piglit.join("bin/shader_runner"));
     runner.arg(judge.file("shader_test", &rewritten)?).args(["-auto", "-fbo"]);
     runner.env("PIGLIT_PLATFORM", "surfaceless_egl").env("LD_LIBRARY_PATH", piglit.join("lib"));
-    let output = runner.env("LP_NUM_THREADS", "0").env("MESA_SHADER_CACHE_DISABLE", "true").text()?;
+    let output =
+        runner.env("LP_NUM_THREADS", "0").env("MESA_SHADER_CACHE_DISABLE", "true").text()?;
     ensure!(output.contains(r#""result": "pass""#), "{output}");
     Ok(())
 }
 
 /// The matrix that the test's `ortho` command would give to OpenGL's fixed functions.
 fn projection(test: &str) -> String {
-    let Some(bounds) = test.lines().find_map(|line| line.strip_prefix("ortho")) else { return "mat4(1)".to_owned() };
-    let bounds: Vec<f32> = bounds.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+    let Some(bounds) = test.lines().find_map(|line| line.strip_prefix("ortho")) else {
+        return "mat4(1)".to_owned();
+    };
+    let bounds: Vec<f32> =
+        bounds.split_whitespace().filter_map(|number| number.parse().ok()).collect();
     let [left, right, bottom, top] = bounds.try_into().unwrap_or([0.0, 250.0, 0.0, 250.0]);
     let (width, height) = (right - left, top - bottom);
     let (x, y) = (-(right + left) / width, -(top + bottom) / height);
-    format!("mat4({:?}, 0, 0, 0, 0, {:?}, 0, 0, 0, 0, -1, 0, {x:?}, {y:?}, 0, 1)", 2.0 / width, 2.0 / height)
+    format!(
+        "mat4({:?}, 0, 0, 0, 0, {:?}, 0, 0, 0, 0, -1, 0, {x:?}, {y:?}, 0, 1)",
+        2.0 / width,
+        2.0 / height
+    )
 }
 
 fn vertex_source(body: &str, projection: &str) -> String {
@@ -103,8 +119,12 @@ fn vertex_source(body: &str, projection: &str) -> String {
         (body.contains("gl_Vertex") || body.contains("ftransform"), "in vec4 piglit_vertex;\n"),
         (body.contains("gl_FrontColor"), "out vec4 piglit_color;\n"),
     ];
-    let declarations: String = declarations.iter().filter(|entry| entry.0).map(|entry| entry.1).collect();
-    format!("{VERTEX_PRELUDE}{declarations}const mat4 piglit_projection = {projection};\n{}", without_directives(body))
+    let declarations: String =
+        declarations.iter().filter(|entry| entry.0).map(|entry| entry.1).collect();
+    format!(
+        "{VERTEX_PRELUDE}{declarations}const mat4 piglit_projection = {projection};\n{}",
+        without_directives(body)
+    )
 }
 
 fn fragment_source(body: &str) -> String {
@@ -117,15 +137,21 @@ fn fragment_source(body: &str) -> String {
 }
 
 fn without_directives(body: &str) -> String {
-    let kept = body.lines().filter(|line| !line.starts_with("#version") && !line.starts_with("#extension"));
+    let kept = body
+        .lines()
+        .filter(|line| !line.starts_with("#version") && !line.starts_with("#extension"));
     kept.flat_map(|line| [line, "\n"]).collect()
 }
 
 /// The stage after the round trip, without the locations that `--auto-map` gave to each stage alone.
 fn through_spirv(judge: &Judge, stage: &str, source: &str) -> Result<String> {
     let module = judge.build(&judge.file(stage, source)?, "opengl", &["--auto-map"])?;
-    let glsl = Command::new("spirv-cross").args(["--version", "450", "--no-es"]).arg(module).text()?;
-    let unplaced = |line: &str| match line.strip_prefix("layout(location = ").and_then(|rest| rest.split_once(") ")) {
+    let glsl =
+        Command::new("spirv-cross").args(["--version", "450", "--no-es"]).arg(module).text()?;
+    let unplaced = |line: &str| match line
+        .strip_prefix("layout(location = ")
+        .and_then(|rest| rest.split_once(") "))
+    {
         Some((_, declaration)) => format!("{declaration}\n"),
         None => format!("{line}\n"),
     };

@@ -79,10 +79,17 @@ State load(int at) {
 
 pub fn generate(seed: u64) -> String {
     let text = DECLARATIONS.to_owned();
-    let mut generator = Generator { random: Rng::with_seed(seed), text, functions: 0, in_loop: false, may_step: false };
+    let mut generator = Generator {
+        random: Rng::with_seed(seed),
+        text,
+        functions: 0,
+        in_loop: false,
+        may_step: false,
+    };
     for index in 0..FUNCTIONS {
         let ty = Base::of_function(index).name(2);
-        generator.line(&format!("void f{index}(inout {ty} a, out {ty} b, State local) {{\nb = a.yx;"));
+        generator
+            .line(&format!("void f{index}(inout {ty} a, out {ty} b, State local) {{\nb = a.yx;"));
         generator.statements(3, 2);
         let value = generator.bounded(Base::of_function(index), 2, 2);
         generator.line(&format!("a += {value};\n}}"));
@@ -91,7 +98,8 @@ pub fn generate(seed: u64) -> String {
     generator.line("void body(inout State local) {");
     generator.statements(12, 3);
     generator.line("}\nvoid main() {\nState local = load(0);\nstate = load(12);\nstored = load(24);\nbody(local);");
-    generator.line("report(40, local);\nreport(56, state);\nreport(72, stored);\nio[88] = steps;\n}");
+    generator
+        .line("report(40, local);\nreport(56, state);\nreport(72, stored);\nio[88] = steps;\n}");
     generator.text
 }
 
@@ -123,12 +131,18 @@ impl Generator {
             7 | 8 if self.functions > 0 => self.call(),
             7 | 8 => self.assignment(),
             9 => {
-                let copy = self.pick(&["stored = local;", "local.dv = stored.dv;", "state.m = stored.m;", "stored.v = state.v;"]);
+                let copy = self.pick(&[
+                    "stored = local;",
+                    "local.dv = stored.dv;",
+                    "state.m = stored.m;",
+                    "stored.v = state.v;",
+                ]);
                 self.line(copy);
             }
             10 => {
                 let jump = if self.in_loop { self.pick(&["break", "continue"]) } else { "return" };
-                let (rare, condition) = (if self.in_loop { "" } else { "io[0] < 3 && " }, self.condition(2));
+                let (rare, condition) =
+                    (if self.in_loop { "" } else { "io[0] < 3 && " }, self.condition(2));
                 self.line(&format!("if ({rare}{condition}) {jump};"));
             }
             11..=13 => self.branches(depth),
@@ -251,7 +265,11 @@ impl Generator {
         let ty = format!("{}mat{columns}x{rows}", base.prefix());
         match self.random.u32(..4) {
             0 => format!("{ty}({})", self.bounded(base, 1, 0)),
-            1 => format!("outerProduct({}, {})", self.bounded(base, rows, 0), self.bounded(base, columns, 0)),
+            1 => format!(
+                "outerProduct({}, {})",
+                self.bounded(base, rows, 0),
+                self.bounded(base, columns, 0)
+            ),
             2 => format!("{ty}(transpose({}.{}m))", self.owner(), base.prefix()),
             _ => format!("{ty}({}.{})", self.owner(), self.pick(&["m", "dm"])),
         }
@@ -271,17 +289,34 @@ impl Generator {
                 let integer = ["+", "-", "*", "&", "|", "^"];
                 let operator = self.pick(if base.is_real() { &integer[..3] } else { &integer });
                 let widths = self.pick(&[(width, width), (width, 1), (1, width)]);
-                format!("({} {operator} {})", self.bounded(base, widths.0, depth), self.bounded(base, widths.1, depth))
+                format!(
+                    "({} {operator} {})",
+                    self.bounded(base, widths.0, depth),
+                    self.bounded(base, widths.1, depth)
+                )
             }
-            3 => format!("({} ? {} : {})", self.condition(depth), self.value(base, width, depth), self.value(base, width, depth)),
+            3 => format!(
+                "({} ? {} : {})",
+                self.condition(depth),
+                self.value(base, width, depth),
+                self.value(base, width, depth)
+            ),
             4 => {
                 let from = self.pick(&BASES);
                 let value = self.value(from, width, depth);
-                if from.is_real() { format!("{ty}(abs({value}))") } else { format!("{ty}({value} & {}(31))", from.name(1)) }
+                if from.is_real() {
+                    format!("{ty}(abs({value}))")
+                } else {
+                    format!("{ty}({value} & {}(31))", from.name(1))
+                }
             }
             5 if width > 1 => {
                 let first = self.random.usize(1..width);
-                format!("{ty}({}, {})", self.value(base, first, depth), self.value(base, width - first, depth))
+                format!(
+                    "{ty}({}, {})",
+                    self.value(base, first, depth),
+                    self.value(base, width - first, depth)
+                )
             }
             6 => {
                 let from = self.random.usize(2..5);
@@ -296,27 +331,51 @@ impl Generator {
             }
             7 if !base.is_real() => {
                 let operator = self.pick(&["<<", ">>", "/"]);
-                format!("({} {operator} {}({}))", self.value(base, width, depth), base.name(1), self.random.u32(1..6))
+                format!(
+                    "({} {operator} {}({}))",
+                    self.value(base, width, depth),
+                    base.name(1),
+                    self.random.u32(1..6)
+                )
             }
-            8 => format!("{}({}, {})", self.pick(&["min", "max"]), self.value(base, width, depth), self.value(base, 1, depth)),
+            8 => format!(
+                "{}({}, {})",
+                self.pick(&["min", "max"]),
+                self.value(base, width, depth),
+                self.value(base, 1, depth)
+            ),
             _ => format!("(-{})", self.value(base, width, depth)),
         }
     }
 
     fn condition(&mut self, depth: u32) -> String {
-        let (base, width, inner) = (self.pick(&BASES), self.random.usize(2..5), depth.saturating_sub(1));
+        let (base, width, inner) =
+            (self.pick(&BASES), self.random.usize(2..5), depth.saturating_sub(1));
         match self.random.u32(..if depth == 0 { 4 } else { 6 }) {
             0 | 1 => {
                 let operator = self.pick(&["<", "<=", ">", ">=", "==", "!="]);
-                format!("({} {operator} {})", self.value(base, 1, inner), self.value(base, 1, inner))
+                format!(
+                    "({} {operator} {})",
+                    self.value(base, 1, inner),
+                    self.value(base, 1, inner)
+                )
             }
-            2 => format!("any(lessThan({}, {}))", self.value(base, width, inner), self.value(base, width, inner)),
+            2 => format!(
+                "any(lessThan({}, {}))",
+                self.value(base, width, inner),
+                self.value(base, width, inner)
+            ),
             3 => {
                 let member = self.pick(&["", ".m", ".dv", ".iv[0]"]);
                 format!("(local{member} {} stored{member})", self.pick(&["==", "!="]))
             }
             4 => format!("!{}", self.condition(inner)),
-            _ => format!("({} {} {})", self.condition(inner), self.pick(&["&&", "||", "^^"]), self.condition(inner)),
+            _ => format!(
+                "({} {} {})",
+                self.condition(inner),
+                self.pick(&["&&", "||", "^^"]),
+                self.condition(inner)
+            ),
         }
     }
 }

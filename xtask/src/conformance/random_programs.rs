@@ -10,7 +10,10 @@ use crate::context::Context;
 pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     let judge = Judge::with_mesa(context)?;
     let count = if selection.full { 1000 } else { 60 };
-    let mut seeds: Vec<_> = (0..count).map(|n| selection.seed * 10_000 + n).map(|seed| (format!("seed-{seed}"), seed)).collect();
+    let mut seeds: Vec<_> = (0..count)
+        .map(|n| selection.seed * 10_000 + n)
+        .map(|seed| (format!("seed-{seed}"), seed))
+        .collect();
     seeds.retain(|(name, _)| selection.includes(name));
     let kept = context.tools.folder("failed-programs")?;
     let results: Vec<_> = seeds
@@ -19,7 +22,8 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
             let text = random_program::generate(seed);
             let result = compare(&judge, &text, seed).with_context(|| {
                 let path = kept.join(format!("{name}.comp"));
-                std::fs::write(&path, &text).map_or_else(|error| error.to_string(), |()| path.display().to_string())
+                std::fs::write(&path, &text)
+                    .map_or_else(|error| error.to_string(), |()| path.display().to_string())
             });
             (name, result)
         })
@@ -29,7 +33,8 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
 
 fn compare(judge: &Judge, text: &str, seed: u64) -> Result<()> {
     let source = judge.file("comp", text)?;
-    let (reference, ours) = (judge.reference(&source, "vulkan1.1")?, judge.build(&source, "vulkan1.1", &[])?);
+    let (reference, ours) =
+        (judge.reference(&source, "vulkan1.1")?, judge.build(&source, "vulkan1.1", &[])?);
     let mut random = fastrand::Rng::with_seed(seed);
     let words: Vec<_> = (0..random_program::WORDS).map(|_| random.u32(..16)).collect();
     let buffers = [Buffer::storage([0; 256]), Buffer::storage(words.clone())];

@@ -39,7 +39,8 @@ impl Report {
             return Ok(format!("DID NOT RUN: {remedy}"));
         }
         ensure!(!self.cases.is_empty(), "no case ran");
-        let list = std::fs::read_to_string(root().join(format!("xtask/known/{part}.txt"))).unwrap_or_default();
+        let list = std::fs::read_to_string(root().join(format!("xtask/known/{part}.txt")))
+            .unwrap_or_default();
         let known = known_disagreements(&list)?;
         let (mut listed, mut new) = (0, 0);
         for (case, result) in &self.cases {
@@ -57,7 +58,8 @@ impl Report {
             }
         }
         let (total, agreed) = (self.cases.len(), self.cases.len() - listed - new);
-        let mut line = format!("{agreed} of {total} agree ({:.2}%)", 100.0 * agreed as f64 / total as f64);
+        let mut line =
+            format!("{agreed} of {total} agree ({:.2}%)", 100.0 * agreed as f64 / total as f64);
         self.notes.iter().for_each(|note| line.extend(["; ", note]));
         ensure!(new == 0, "{line}; {new} not in xtask/known/{part}.txt");
         Ok(line)
@@ -66,7 +68,9 @@ impl Report {
 
 fn known_disagreements(list: &str) -> Result<BTreeMap<&str, &str>> {
     let lines = list.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    lines.map(|line| line.split_once(": ").with_context(|| format!("no reason is given for {line}"))).collect()
+    lines
+        .map(|line| line.split_once(": ").with_context(|| format!("no reason is given for {line}")))
+        .collect()
 }
 
 #[cfg(test)]
@@ -75,8 +79,11 @@ mod tests {
 
     #[test]
     fn a_disagreement_that_is_not_listed_fails_the_part() {
-        let report = Report::of([("a".into(), Ok(())), ("b".into(), Err(anyhow::anyhow!("wrong")))]);
-        assert!(report.judge("unlisted", false).unwrap_err().to_string().starts_with("1 of 2 agree"));
+        let report =
+            Report::of([("a".into(), Ok(())), ("b".into(), Err(anyhow::anyhow!("wrong")))]);
+        assert!(
+            report.judge("unlisted", false).unwrap_err().to_string().starts_with("1 of 2 agree")
+        );
     }
 
     #[test]

@@ -21,17 +21,28 @@ struct Case {
 
 pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     let judge = Judge::with_mesa(context)?;
-    let groups: [(_, fn() -> _); 5] =
-        [("read", reads), ("write", writes), ("compound", compounds), ("nested", nested), ("indexed", indexed)];
+    let groups: [(_, fn() -> _); 5] = [
+        ("read", reads),
+        ("write", writes),
+        ("compound", compounds),
+        ("nested", nested),
+        ("indexed", indexed),
+    ];
     let types = [("float", "vec"), ("int", "ivec"), ("double", "dvec")];
-    let mut shaders: Vec<_> = types.iter().flat_map(|ty| groups.map(|group| (format!("{}4 {}", ty.1, group.0), ty, group.1))).collect();
+    let mut shaders: Vec<_> = types
+        .iter()
+        .flat_map(|ty| groups.map(|group| (format!("{}4 {}", ty.1, group.0), ty, group.1)))
+        .collect();
     shaders.retain(|shader| selection.includes(&shader.0));
     let results: Vec<_> = shaders
         .par_iter()
         .flat_map_iter(|(name, (scalar, vector), group)| {
             let cases = group();
             let results = execute(&judge, scalar, vector, &cases);
-            cases.into_iter().zip(results).map(move |(case, result)| (format!("{name}: {}", case.code), result))
+            cases
+                .into_iter()
+                .zip(results)
+                .map(move |(case, result)| (format!("{name}: {}", case.code), result))
         })
         .collect();
     Ok(Report::of(results))
@@ -42,11 +53,17 @@ fn execute(judge: &Judge, scalar: &str, vector: &str, cases: &[Case]) -> Vec<Res
     let inputs = words.len();
     words.resize(inputs + cases.iter().map(|case| case.expected.len()).sum::<usize>(), 0);
     let buffers = [Buffer::storage([0; 8]), Buffer::storage(words)];
-    match judge.file("comp", &shader(scalar, vector, cases)).and_then(|source| judge.compute(&source, &buffers)) {
+    match judge
+        .file("comp", &shader(scalar, vector, cases))
+        .and_then(|source| judge.compute(&source, &buffers))
+    {
         Ok(words) => {
             let mut words = words.into_iter().skip(inputs);
             let mut next = |count| words.by_ref().take(count).collect::<Vec<_>>();
-            cases.iter().map(|case| expect_equal(&next(case.expected.len()), &case.expected)).collect()
+            cases
+                .iter()
+                .map(|case| expect_equal(&next(case.expected.len()), &case.expected))
+                .collect()
         }
         Err(error) => cases.iter().map(|_| Err(anyhow!("{error:#}"))).collect(),
     }
@@ -75,13 +92,18 @@ void main() {{
 
 /// All sequences of one to four lanes below `width`.
 fn all(width: usize) -> Vec<Vec<usize>> {
-    let of_length = |length| (0..width.pow(length)).map(move |n| (0..length).map(|at| n / width.pow(at) % width).collect());
+    let of_length = |length| {
+        (0..width.pow(length))
+            .map(move |n| (0..length).map(|at| n / width.pow(at) % width).collect())
+    };
     (1..=4).flat_map(of_length).collect()
 }
 
 /// The sequences that name no lane twice.
 fn writable(width: usize) -> impl Iterator<Item = Vec<usize>> {
-    all(width).into_iter().filter(|lanes| (1..lanes.len()).all(|at| !lanes[..at].contains(&lanes[at])))
+    all(width)
+        .into_iter()
+        .filter(|lanes| (1..lanes.len()).all(|at| !lanes[..at].contains(&lanes[at])))
 }
 
 fn letters(lanes: &[usize]) -> String {
@@ -104,7 +126,13 @@ fn leading(lanes: &[usize]) -> &'static str {
 }
 
 fn reads() -> Vec<Case> {
-    all(4).iter().map(|lanes| Case { code: format!("put(v.{});", letters(lanes)), expected: picked(&V, lanes) }).collect()
+    all(4)
+        .iter()
+        .map(|lanes| Case {
+            code: format!("put(v.{});", letters(lanes)),
+            expected: picked(&V, lanes),
+        })
+        .collect()
 }
 
 /// Each target, in a variable and in a buffer.
@@ -112,7 +140,9 @@ fn writes() -> Vec<Case> {
     let case = |lanes: Vec<usize>| {
         let (target, source) = (letters(&lanes), leading(&lanes));
         Case {
-            code: format!("stored = v; v.{target} = w.{source}; put(v); stored.{target} = w.{source}; put(stored);"),
+            code: format!(
+                "stored = v; v.{target} = w.{source}; put(v); stored.{target} = w.{source}; put(stored);"
+            ),
             expected: after(&lanes, &W, |_, new| new).repeat(2),
         }
     };
@@ -123,8 +153,14 @@ fn compounds() -> Vec<Case> {
     let cases = |lanes: Vec<usize>| {
         let (target, source) = (letters(&lanes), leading(&lanes));
         [
-            Case { code: format!("v.{target} += w.{source}; put(v);"), expected: after(&lanes, &W, |old, new| old + new) },
-            Case { code: format!("v.{target} *= v.{source}; put(v);"), expected: after(&lanes, &V, |old, new| old * new) },
+            Case {
+                code: format!("v.{target} += w.{source}; put(v);"),
+                expected: after(&lanes, &W, |old, new| old + new),
+            },
+            Case {
+                code: format!("v.{target} *= v.{source}; put(v);"),
+                expected: after(&lanes, &V, |old, new| old * new),
+            },
             Case {
                 code: format!("put(v.{target}++); put(v);"),
                 expected: [picked(&V, &lanes), after(&lanes, &V, |old, _| old + 1)].concat(),
@@ -137,7 +173,8 @@ fn compounds() -> Vec<Case> {
 fn nested() -> Vec<Case> {
     let cases = |outer: Vec<usize>| {
         writable(outer.len()).map(move |inner| {
-            let (chain, lanes) = (format!("{}.{}", letters(&outer), letters(&inner)), picked(&outer, &inner));
+            let (chain, lanes) =
+                (format!("{}.{}", letters(&outer), letters(&inner)), picked(&outer, &inner));
             Case {
                 code: format!("put(v.{chain}); v.{chain} = w.{}; put(v);", leading(&lanes)),
                 expected: [picked(&V, &lanes), after(&lanes, &W, |_, new| new)].concat(),

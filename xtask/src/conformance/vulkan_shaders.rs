@@ -16,7 +16,9 @@ const TARGET: &str = "vulkan1.2";
 pub fn samples(context: &Context, selection: &Selection) -> Result<Report> {
     match &context.inputs.vulkan_samples {
         Some(folder) => run(context, selection, folder),
-        None => Ok(Report::not_run("pass --vulkan-samples with shaders/glsl of the repository SaschaWillems/Vulkan")),
+        None => Ok(Report::not_run(
+            "pass --vulkan-samples with shaders/glsl of the repository SaschaWillems/Vulkan",
+        )),
     }
 }
 
@@ -46,8 +48,13 @@ fn run(context: &Context, selection: &Selection, folder: &Path) -> Result<Report
         .collect();
     let left_out = shaders.len() - results.len();
     let (ours, reference) = (sizes.ours.into_inner(), sizes.reference.into_inner());
-    let report = Report::of(results).note(format!("{ours} bytes of SPIR-V against glslang's {reference}"));
-    Ok(if left_out == 0 { report } else { report.note(format!("glslang gives no valid SPIR-V for {left_out} more")) })
+    let report =
+        Report::of(results).note(format!("{ours} bytes of SPIR-V against glslang's {reference}"));
+    Ok(if left_out == 0 {
+        report
+    } else {
+        report.note(format!("glslang gives no valid SPIR-V for {left_out} more"))
+    })
 }
 
 fn compare(judge: &Judge, source: &Path, reference: &Path, sizes: &Sizes) -> Result<()> {
@@ -57,7 +64,12 @@ fn compare(judge: &Judge, source: &Path, reference: &Path, sizes: &Sizes) -> Res
     sizes.reference.fetch_add(reference.metadata()?.len(), Ordering::Relaxed);
     let (ours, reference) = (interface::describe(&ours)?, interface::describe(reference)?);
     let only_ours = ours.difference(&reference).map(|line| format!("\n  only ours:    {line}"));
-    let only_reference = reference.difference(&ours).map(|line| format!("\n  only glslang: {line}"));
-    ensure!(ours == reference, "the interfaces differ{}", only_ours.chain(only_reference).collect::<String>());
+    let only_reference =
+        reference.difference(&ours).map(|line| format!("\n  only glslang: {line}"));
+    ensure!(
+        ours == reference,
+        "the interfaces differ{}",
+        only_ours.chain(only_reference).collect::<String>()
+    );
     Ok(())
 }
