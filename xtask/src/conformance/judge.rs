@@ -95,6 +95,8 @@ impl<'a> Judge<'a> {
         python
             .args(["-c", include_str!("../../data/run_compute.py")])
             .env("MESA_SHADER_CACHE_DISABLE", "true");
+        // LLVM's optimizer would take a hundred times as long as the run.
+        python.env("GALLIVM_PERF", "nopt");
         serde_json::from_str(&python.text_from(&job)?).context("the runner's answer")
     }
 

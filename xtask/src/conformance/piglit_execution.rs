@@ -33,8 +33,9 @@ const FRAGMENT_PRELUDE: &str = "#version 450
 out vec4 piglit_fragment;
 ";
 
-/// The stage that OpenGL's fixed functions stand in for, where a test leaves it out.
-const PLAIN_FRAGMENT_SHADER: &str = "[fragment shader]\nvoid main() { gl_FragColor = gl_Color; }\n";
+/// What OpenGL's fixed functions do, where a test leaves a stage out.
+const PLAIN_VERTEX_SHADER: &str = "void main() { gl_Position = ftransform(); }";
+const PLAIN_FRAGMENT_SHADER: &str = "void main() { gl_FragColor = gl_Color; }";
 
 pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     let piglit = context.tools.piglit()?;
@@ -67,27 +68,18 @@ fn is_swizzle_test(name: &str) -> bool {
 }
 
 fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
-    let mut text = files::read_text(path)?;
-    if !text.contains("[fragment shader]") {
-        text = text.replace("[test]", &format!("{PLAIN_FRAGMENT_SHADER}[test]"));
+    let text = format!("\n{}", files::read_text(path)?);
+    let vertex = section(&text, "vertex shader").unwrap_or(PLAIN_VERTEX_SHADER.to_owned());
+    let vertex = through_spirv(judge, "vert", &vertex_source(&vertex, &projection(&text)))?;
+    let fragment = section(&text, "fragment shader").unwrap_or(PLAIN_FRAGMENT_SHADER.to_owned());
+    let fragment = through_spirv(judge, "frag", &fragment_source(&fragment))?;
+    let mut rewritten = format!("[require]\nGLSL >= 4.50\n[vertex shader]\n{vertex}[fragment shader]\n{fragment}");
+    if let Some(data) = section(&text, "vertex data") {
+        rewritten.extend(["[vertex data]", &data]);
     }
-    let projection = projection(&text);
-    let mut rewritten = String::new();
-    for section in format!("\n{text}").split("\n[").skip(1) {
-        let (title, body) = section.split_once(']').context("a section's title is not closed")?;
-        let body = match title {
-            "vertex shader" => through_spirv(judge, "vert", &vertex_source(body, &projection))?,
-            "fragment shader" => through_spirv(judge, "frag", &fragment_source(body))?,
-            "require" => "GLSL >= 4.50".to_owned(),
-            "test" => body
-                .lines()
-                .filter(|line| !line.starts_with("ortho"))
-                .collect::<Vec<_>>()
-                .join("\n"),
-            _ => body.to_owned(),
-        };
-        rewritten += &format!("[{title}]\n{}\n\n", body.trim());
-    }
+    let commands = section(&text, "test").context("the test has no commands")?;
+    rewritten.push_str("[test]");
+    rewritten.extend(commands.split_inclusive('\n').filter(|line| !line.starts_with("ortho")));
     let mut runner = Command::new(piglit.join("bin/shader_runner"));
     runner.arg(judge.file("shader_test", &rewritten)?).args(["-auto", "-fbo"]);
     runner.env("PIGLIT_PLATFORM", "surfaceless_egl").env("LD_LIBRARY_PATH", piglit.join("lib"));
@@ -95,6 +87,12 @@ fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
         runner.env("LP_NUM_THREADS", "0").env("MESA_SHADER_CACHE_DISABLE", "true").text()?;
     ensure!(output.contains(r#""result": "pass""#), "{output}");
     Ok(())
+}
+
+/// The text under `[title]`. Several shaders of one stage become one, since a SPIR-V module is a whole stage.
+fn section(test: &str, title: &str) -> Option<String> {
+    let bodies = test.split("\n[").filter_map(|section| section.strip_prefix(title)?.strip_prefix(']'));
+    bodies.map(|body| format!("{body}\n")).reduce(|all, body| all + &body)
 }
 
 /// The matrix that the test's `ortho` command would give to OpenGL's fixed functions.

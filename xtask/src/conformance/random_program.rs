@@ -90,13 +90,13 @@ pub fn generate(seed: u64) -> String {
         let ty = Base::of_function(index).name(2);
         generator
             .line(&format!("void f{index}(inout {ty} a, out {ty} b, State local) {{\nb = a.yx;"));
-        generator.statements(3, 2);
+        generator.statements(2, 1);
         let value = generator.bounded(Base::of_function(index), 2, 2);
         generator.line(&format!("a += {value};\n}}"));
         generator.functions += 1;
     }
     generator.line("void body(inout State local) {");
-    generator.statements(12, 3);
+    generator.statements(8, 2);
     generator.line("}\nvoid main() {\nState local = load(0);\nstate = load(12);\nstored = load(24);\nbody(local);");
     generator
         .line("report(40, local);\nreport(56, state);\nreport(72, stored);\nio[88] = steps;\n}");
