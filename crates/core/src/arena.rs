@@ -161,3 +161,12 @@ impl<T> Index<List<T>> for ListArena<T> {
         &self.0[list.index() + 1..][..self.0[list.index()].index()]
     }
 }
+
+impl<T> IntoIterator for Arena<T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}

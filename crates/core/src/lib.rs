@@ -4,6 +4,7 @@
 mod arena;
 mod diagnostic;
 mod include;
+pub mod index;
 mod intern;
 pub mod limits;
 mod number;
