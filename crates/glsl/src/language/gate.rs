@@ -1,0 +1,143 @@
+//! The condition under which a word, a built-in or a piece of syntax exists.
+
+use swizzle_core::{Diagnostic, Span};
+
+use super::{Extension, Extensions, Language, Profile, Stage, Stages, Version};
+use crate::codes;
+
+/// A version that never comes.
+pub(crate) const NEVER: u16 = u16::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Api {
+    Any,
+    Vulkan,
+    OpenGl,
+}
+
+/// Open from a desktop version, from an ES version, or under any of some extensions;
+/// and then only in some stages, for one API, or until it was removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gate {
+    extensions: Extensions,
+    since: [u16; 2],
+    /// The compatibility profile ignores it.
+    removed: [u16; 2],
+    stages: Stages,
+    api: Api,
+}
+
+/// Why a gate is shut, from the hardest to get past to the easiest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Refusal {
+    Stage,
+    NotInVulkan,
+    Removed,
+    NeedsVulkan,
+    Version,
+}
+
+impl Gate {
+    pub(crate) const ALWAYS: Gate = Gate::since(0, 0);
+    pub(crate) const VULKAN: Gate = Gate::ALWAYS.vulkan();
+
+    pub(crate) const fn since(desktop: u16, es: u16) -> Gate {
+        Gate {
+            extensions: Extensions::NONE,
+            since: [desktop, es],
+            removed: [NEVER; 2],
+            stages: Stages::all(),
+            api: Api::Any,
+        }
+    }
+
+    pub(crate) const fn desktop(version: u16) -> Gate {
+        Gate::since(version, NEVER)
+    }
+
+    pub(crate) const fn with(extensions: &[Extension]) -> Gate {
+        Gate::since(NEVER, NEVER).or(extensions)
+    }
+
+    pub(crate) const fn or(self, extensions: &[Extension]) -> Gate {
+        Gate { extensions: self.extensions.union(Extensions::of(extensions)), ..self }
+    }
+
+    pub(crate) const fn removed(self, desktop: u16, es: u16) -> Gate {
+        Gate { removed: [desktop, es], ..self }
+    }
+
+    pub(crate) const fn only(self, stages: Stages) -> Gate {
+        Gate { stages, ..self }
+    }
+
+    pub(crate) const fn vulkan(self) -> Gate {
+        Gate { api: Api::Vulkan, ..self }
+    }
+
+    pub(crate) const fn opengl(self) -> Gate {
+        Gate { api: Api::OpenGl, ..self }
+    }
+
+    #[inline]
+    pub fn check(&self, language: &Language) -> Result<(), Refusal> {
+        let Version { number, profile } = language.version;
+        let family = usize::from(profile == Profile::Es);
+        let is_vulkan = language.target.is_vulkan();
+        if language.stage.is_some_and(|stage| !self.stages.has(stage)) {
+            Err(Refusal::Stage)
+        } else if self.api == Api::OpenGl && is_vulkan {
+            Err(Refusal::NotInVulkan)
+        } else if number >= self.removed[family] && profile != Profile::Compatibility {
+            Err(Refusal::Removed)
+        } else if self.api == Api::Vulkan && !is_vulkan {
+            Err(Refusal::NeedsVulkan)
+        } else if number < self.since[family] && !self.extensions.meets(language.extensions) {
+            Err(Refusal::Version)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Says why `subject` can't be used in `language`, and what would allow it.
+    #[cold]
+    pub(crate) fn refuse(&self, language: &Language, span: Span, subject: &str) -> Diagnostic {
+        let version = language.version;
+        match self.check(language).err().unwrap_or(Refusal::Version) {
+            Refusal::Stage => {
+                let stage = language.stage.map_or("", Stage::name);
+                let others: Vec<_> =
+                    Stage::all().filter(|&it| self.stages.has(it)).map(Stage::name).collect();
+                codes::WRONG_STAGE
+                    .at(span, format!("{stage} shaders do not have {subject}"))
+                    .note(format!("it belongs to these stages: {}", others.join(", ")))
+            }
+            Refusal::NotInVulkan => {
+                codes::NOT_IN_VULKAN.at(span, format!("Vulkan does not have {subject}"))
+            }
+            Refusal::Removed => {
+                codes::REMOVED_FEATURE.at(span, format!("{version} no longer has {subject}"))
+            }
+            Refusal::NeedsVulkan => codes::NEEDS_VULKAN
+                .at(span, format!("only Vulkan has {subject}"))
+                .note("choose a Vulkan target, such as `--target-env vulkan1.0`"),
+            Refusal::Version => {
+                let refusal =
+                    codes::NEEDS_VERSION.at(span, format!("{version} does not have {subject}"));
+                match self.remedies(language).as_slice() {
+                    [] => refusal,
+                    remedies => refusal.note(format!("it needs {}", remedies.join(" or "))),
+                }
+            }
+        }
+    }
+
+    fn remedies(&self, language: &Language) -> Vec<String> {
+        let since = self.since[usize::from(language.is_es())];
+        let suffix = if language.is_es() { " es" } else { "" };
+        let version = (since != NEVER).then(|| format!("`#version {since}{suffix}`"));
+        let extensions = self.extensions.iter().filter(|it| it.exists_in(language));
+        let directives = extensions.map(|it| format!("`#extension {} : enable`", it.name()));
+        version.into_iter().chain(directives).collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! Which GLSL a shader is written in, and what each GLSL has.
+
+mod extension;
+pub(crate) mod feature;
+mod gate;
+mod stage;
+mod version;
+
+pub use extension::{Extension, Extensions};
+pub use gate::{Gate, Refusal};
+pub use stage::{Stage, Stages};
+pub use version::{Profile, Version};
+
+/// The API whose rules apply on top of the language's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// The plain language, desktop or ES.
+    OpenGl,
+    /// Vulkan 1.`minor`.
+    Vulkan { minor: u8 },
+    WebGl1,
+    WebGl2,
+}
+
+impl Target {
+    pub fn is_vulkan(self) -> bool {
+        matches!(self, Target::Vulkan { .. })
+    }
+
+    pub fn is_webgl(self) -> bool {
+        matches!(self, Target::WebGl1 | Target::WebGl2)
+    }
+}
+
+/// Everything that decides whether a [`Gate`] is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Language {
+    pub version: Version,
+    /// `None` for a library whose stage is unknown: it may use what any stage has.
+    pub stage: Option<Stage>,
+    pub target: Target,
+    pub extensions: Extensions,
+}
+
+impl Language {
+    pub fn is_es(&self) -> bool {
+        self.version.is_es()
+    }
+
+    /// Whether the version is at least `desktop` or `es`, whichever applies.
+    pub fn at_least(&self, desktop: u16, es: u16) -> bool {
+        self.version.number >= if self.is_es() { es } else { desktop }
+    }
+
+    /// Whether the stage is known to be one of `stages`.
+    pub fn is_stage(&self, stages: Stages) -> bool {
+        self.stage.is_some_and(|stage| stages.has(stage))
+    }
+
+    #[inline]
+    pub fn allows(&self, gate: &Gate) -> bool {
+        gate.check(self).is_ok()
+    }
+}

@@ -1,0 +1,214 @@
+//! The typed module: a shader after checking.
+//!
+//! Every name is resolved, every conversion is explicit and every constant expression has its
+//! value. A module that came with errors may hold [`Type::Error`] and [`ExprKind::Error`];
+//! any other is valid throughout.
+
+mod code;
+mod image;
+mod index;
+mod qualifiers;
+mod types;
+
+pub use code::*;
+pub use image::*;
+pub use index::*;
+pub use qualifiers::*;
+use swizzle_core::{Arena, Id, Interner, ListArena, Number, Span, Symbol};
+pub use types::*;
+
+use crate::Language;
+use crate::builtins::{BuiltinVariable, Overload};
+
+pub type VariableId = Id<Variable>;
+pub type FunctionId = Id<Function>;
+pub type OverloadId = Id<Overload>;
+/// Where a constant's scalars start in [`Module::numbers`]. A part may start where its whole does.
+pub type ConstantId = Id<Number>;
+
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// Holds every extension that was enabled anywhere in the source.
+    pub language: Language,
+    pub names: Interner,
+    pub types: Types,
+    /// Built-in variables are here once they are used or redeclared.
+    pub variables: Arena<Variable>,
+    /// The variables that are neither local nor parameters, in order of declaration.
+    pub globals: Vec<Global>,
+    pub functions: Arena<Function>,
+    pub main: Option<FunctionId>,
+    /// An operand comes before the expression that uses it.
+    pub expressions: Arena<Expr>,
+    pub expression_lists: ListArena<Expr>,
+    pub statements: Arena<Stmt>,
+    pub statement_lists: ListArena<Stmt>,
+    /// The scalars of all constants: elements, members and matrix columns in order.
+    pub numbers: Arena<Number>,
+    /// The built-in overloads that calls were resolved against.
+    pub overloads: Arena<Overload>,
+    /// What `layout(…) in;` says, with the layouts of `gl_FragCoord`.
+    pub input_layout: Layout,
+    /// What `layout(…) out;` says of the stage, with the layout of `gl_FragDepth`.
+    /// Transform feedback defaults are copied to the outputs instead.
+    pub output_layout: Layout,
+    /// The constant or specialized `uvec3` size of a stage that has workgroups.
+    pub workgroup_size: Option<ExprId>,
+    pub preprocessing: Preprocessing,
+    /// Empty unless [`Options::index`](crate::Options::index) asked for it.
+    pub index: SymbolIndex,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// `None` for a block without an instance name, and for an unnamed parameter.
+    pub name: Option<Symbol>,
+    pub ty: Type,
+    pub storage: Storage,
+    pub qualifiers: Qualifiers,
+    pub usage: Usage,
+    /// Already converted to `ty`. A global's need not be constant: those run, in order,
+    /// before `main`. A specialization constant's is its default.
+    pub initializer: Option<ExprId>,
+    /// For a block of built-ins, such as `gl_in`, the members have theirs.
+    pub builtin: Option<&'static BuiltinVariable>,
+    /// The name where it is declared; a nameless block's is the block's name.
+    pub span: Span,
+}
+
+bitflags::bitflags! {
+    /// What the source does with a variable, whether or not that code ever runs.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Usage: u8 {
+        const NAMED = 1;
+        const WRITTEN = 2;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Global {
+    pub variable: VariableId,
+    pub site: Site,
+}
+
+/// Where a global or a member is declared. In `flat out vec2 a, b[2];`, for `b`:
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Site {
+    /// `vec2`
+    pub ty: Span,
+    /// `b[2]`
+    pub declarator: Span,
+    /// Everything from `flat` to `;`.
+    pub statement: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Symbol,
+    pub parameters: Vec<VariableId>,
+    pub result: Type,
+    /// A [`StmtKind::Block`]; `None` if there is only a prototype.
+    pub body: Option<StmtId>,
+    /// The functions that the body calls, each once, with the first call.
+    pub callees: Vec<(FunctionId, Span)>,
+    /// The name in the definition, or else in the first prototype.
+    pub span: Span,
+    /// That whole definition or prototype.
+    pub extent: Span,
+}
+
+impl Module {
+    pub(crate) fn new(language: Language) -> Module {
+        Module {
+            language,
+            names: Interner::default(),
+            types: Types::default(),
+            variables: Arena::default(),
+            globals: Vec::new(),
+            functions: Arena::default(),
+            main: None,
+            expressions: Arena::default(),
+            expression_lists: ListArena::default(),
+            statements: Arena::default(),
+            statement_lists: ListArena::default(),
+            numbers: Arena::default(),
+            overloads: Arena::default(),
+            input_layout: Layout::default(),
+            output_layout: Layout::default(),
+            workgroup_size: None,
+            preprocessing: Preprocessing::default(),
+            index: SymbolIndex::default(),
+        }
+    }
+
+    /// The scalars of the constant of type `ty` that starts at `value`.
+    pub fn constant(&self, value: ConstantId, ty: Type) -> &[Number] {
+        &self.numbers.as_slice()[value.index()..][..self.types.components(ty) as usize]
+    }
+
+    /// The scalars of `expr`, if it is constant and no specialization can change it.
+    pub fn value_of(&self, expr: ExprId) -> Option<&[Number]> {
+        match self[expr].kind {
+            ExprKind::Constant { value, .. } => Some(self.constant(value, self[expr].ty)),
+            _ => None,
+        }
+    }
+
+    /// The type as GLSL spells it.
+    pub fn type_name(&self, ty: Type) -> String {
+        self.types.name(ty, &self.names)
+    }
+
+    /// The variable's name; for a block without an instance name, the block's.
+    pub fn variable_name(&self, variable: VariableId) -> &str {
+        let Variable { name, ty, .. } = self[variable];
+        let name = name.or_else(|| self.types[self.types.block(ty)?].name);
+        name.map_or("", |name| &self.names[name])
+    }
+
+    /// Whether the variable's outermost array dimension counts vertices or primitives,
+    /// and so takes no locations.
+    pub fn is_per_vertex(&self, variable: VariableId) -> bool {
+        let Variable { storage, ref qualifiers, ty, builtin, .. } = self[variable];
+        let is_plain_builtin = builtin.is_some() && self.types.block(ty).is_none();
+        !is_plain_builtin && storage.is_per_vertex(self.language.stage, qualifiers.flags)
+    }
+
+    /// The variable that `expr` is a part of, if it is made only of members, indices and swizzles.
+    pub fn root_variable(&self, mut expr: ExprId) -> Option<VariableId> {
+        loop {
+            expr = match self[expr].kind {
+                ExprKind::Variable(variable) => return Some(variable),
+                ExprKind::Constant { source, .. } => source?,
+                ExprKind::Specialized { source, .. } => source,
+                kind => kind.whole()?,
+            };
+        }
+    }
+}
+
+macro_rules! index_by {
+    ($($id:ty => $field:ident: $item:ty,)*) => {$(
+        impl std::ops::Index<$id> for Module {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    ExprId => expressions: Expr,
+    ExprList => expression_lists: [ExprId],
+    StmtId => statements: Stmt,
+    StmtList => statement_lists: [StmtId],
+    VariableId => variables: Variable,
+    FunctionId => functions: Function,
+    OverloadId => overloads: Overload,
+    StructId => types: StructType,
+    ArrayId => types: ArrayType,
+    Symbol => names: str,
+}
