@@ -78,7 +78,8 @@ impl<'a> Layouts<'a> {
     pub fn extent(&mut self, ty: Type, rules: Rules) -> Extent {
         let plain = |size, align| Extent { size, align, array_stride: None, matrix_stride: None };
         let vector = |scalar: ScalarKind, width: u8| {
-            let lanes = if rules.packing == Packing::Scalar { 1 } else { width.next_power_of_two() };
+            let lanes =
+                if rules.packing == Packing::Scalar { 1 } else { width.next_power_of_two() };
             plain(scalar.bytes() * u32::from(width), scalar.bytes() * u32::from(lanes))
         };
         match ty {
@@ -116,8 +117,13 @@ impl<'a> Layouts<'a> {
     }
 
     /// Lays out `members` in the order given, with their `offset` and `align` qualifiers.
-    pub fn arrange<'m>(&mut self, members: impl IntoIterator<Item = &'m Member>, rules: Rules) -> StructLayout {
-        let mut layout = StructLayout { members: Vec::new(), size: 0, align: rules.aggregate_align(1) };
+    pub fn arrange<'m>(
+        &mut self,
+        members: impl IntoIterator<Item = &'m Member>,
+        rules: Rules,
+    ) -> StructLayout {
+        let mut layout =
+            StructLayout { members: Vec::new(), size: 0, align: rules.aggregate_align(1) };
         let mut next = 0;
         for member in members {
             let extent = self.extent(member.ty, rules.for_member(member));
@@ -140,6 +146,7 @@ fn repeat(element: Extent, count: u32, rules: Rules) -> Extent {
     let align = rules.aggregate_align(element.align);
     let stride = round_up(element.size, align);
     let last = if rules.packing == Packing::Scalar { element.size } else { stride };
-    let size = count.checked_sub(1).map_or(0, |rest| stride.saturating_mul(rest).saturating_add(last));
+    let size =
+        count.checked_sub(1).map_or(0, |rest| stride.saturating_mul(rest).saturating_add(last));
     Extent { size, align, array_stride: Some(stride), matrix_stride: element.matrix_stride }
 }

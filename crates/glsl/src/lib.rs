@@ -9,7 +9,9 @@ mod module;
 mod options;
 mod type_names;
 
-pub use language::{Extension, Extensions, Gate, Language, Profile, Refusal, Stage, Stages, Target, Version};
+pub use language::{
+    Extension, Extensions, Gate, Language, Profile, Refusal, Stage, Stages, Target, Version,
+};
 pub use module::*;
 pub use options::{Options, Purpose};
 use swizzle_core::{Diagnostic, FileId, Includer, SourceMap};
@@ -19,7 +21,17 @@ pub use type_names::spell as builtin_type_name;
 /// then the shader itself. Included files are added to `sources`.
 ///
 /// There is always a module. It is fit for a back end only if no diagnostic is an error.
-pub fn compile(_sources: &mut SourceMap, _roots: &[FileId], options: &Options, _includer: &dyn Includer) -> (Module, Vec<Diagnostic>) {
-    let language = Language { version: Version::DESKTOP_460, stage: options.stage, target: options.target, extensions: Extensions::NONE };
+pub fn compile(
+    _sources: &mut SourceMap,
+    _roots: &[FileId],
+    options: &Options,
+    _includer: &dyn Includer,
+) -> (Module, Vec<Diagnostic>) {
+    let language = Language {
+        version: Version::DESKTOP_460,
+        stage: options.stage,
+        target: options.target,
+        extensions: Extensions::NONE,
+    };
     (Module::new(language), Vec::new())
 }

@@ -58,7 +58,8 @@ fn numeric(name: &str) -> Option<(Type, Gate)> {
         }
         [ref prefix @ .., b'm', b'a', b't', size @ b'2'..=b'4'] => matrix(prefix, size, size),
         [ref prefix @ .., b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] => {
-            matrix(prefix, columns, rows).map(|(ty, gate)| (ty, if prefix.is_empty() { V120 } else { gate }))
+            matrix(prefix, columns, rows)
+                .map(|(ty, gate)| (ty, if prefix.is_empty() { V120 } else { gate }))
         }
         _ => FAMILIES.iter().find(|row| row.0 == name).map(|row| (Type::Scalar(row.2), row.3)),
     }
@@ -102,7 +103,9 @@ pub(crate) fn image_gate(ImageType { class, shape, texel }: ImageType) -> Option
     const BUFFERS: &[crate::Extension] = &[OES_texture_buffer, EXT_texture_buffer];
     let is_float = texel == F32;
     Some(match (class, shape) {
-        (Sampler, External) if is_float => Gate::with(&[OES_EGL_image_external, OES_EGL_image_external_essl3]),
+        (Sampler, External) if is_float => {
+            Gate::with(&[OES_EGL_image_external, OES_EGL_image_external_essl3])
+        }
         (_, External) | (Shadow, D3 | Buffer | D2Multisample | D2MultisampleArray) => return None,
         (Shadow, _) if !is_float => return None,
         (Texture, _) => Gate::VULKAN,

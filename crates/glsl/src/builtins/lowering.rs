@@ -25,7 +25,9 @@ pub enum Lowering {
     /// A shadow lookup without a `Compare` argument has the reference in the coordinate:
     /// its third lane, or its fourth where the place and layer take three.
     /// The `shadow2D` family spreads the result over a `vec4`.
-    Sample { projective: bool },
+    Sample {
+        projective: bool,
+    },
     Fetch,
     Gather,
     /// `textureSize` and `imageSize`.

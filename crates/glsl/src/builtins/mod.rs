@@ -12,5 +12,7 @@ mod variables;
 pub use functions::{function, functions};
 pub use lowering::*;
 pub use signature::{BuiltinFunction, Overload, Parameter, ParameterType, Role, Signature};
-pub use variables::{BuiltinType, BuiltinVariable, Kind, PerVertex, limit, variables, variables_named};
+pub use variables::{
+    BuiltinType, BuiltinVariable, Kind, PerVertex, limit, variables, variables_named,
+};
 pub(crate) use variables::{Length, per_vertex_members};

@@ -182,9 +182,11 @@ impl Choice {
             Form::Exact(ty) => ty,
             Form::Lanes(Scalar::Is(kind), size) => Type::with_width(kind, self.size(size)),
             Form::Lanes(Scalar::T, size) => Type::with_width(self.kind, self.size(size)),
-            Form::Matrix { columns, rows } => {
-                Type::Matrix { scalar: self.kind, columns: self.size(columns), rows: self.size(rows) }
-            }
+            Form::Matrix { columns, rows } => Type::Matrix {
+                scalar: self.kind,
+                columns: self.size(columns),
+                rows: self.size(rows),
+            },
             Form::Image(class) => {
                 let image = ImageType { class, shape: self.shape, texel: self.kind };
                 language.allows(&type_names::image_gate(image)?).then_some(Type::Image(image))?
@@ -236,7 +238,12 @@ impl BuiltinFunction {
     }
 
     /// Gives `add` each overload of `signature` whose types exist in `language`.
-    pub(crate) fn expand(&'static self, signature: &'static Signature, language: &Language, mut add: impl FnMut(Overload)) {
+    pub(crate) fn expand(
+        &'static self,
+        signature: &'static Signature,
+        language: &Language,
+        mut add: impl FnMut(Overload),
+    ) {
         signature.for_each_choice(language, |choice| {
             let parameter = |pattern: &Pattern| {
                 let ty = choice.ty(pattern.form, language)?;
@@ -247,7 +254,9 @@ impl BuiltinFunction {
                 Some(Parameter { ty, role: pattern.role, optional: pattern.optional })
             };
             let parameters = signature.parameters.iter().map(parameter).collect();
-            if let (Some(parameters), Some(result)) = (parameters, choice.ty(signature.result.form, language)) {
+            if let (Some(parameters), Some(result)) =
+                (parameters, choice.ty(signature.result.form, language))
+            {
                 add(Overload { function: self, signature, result, parameters });
             }
         });
@@ -261,7 +270,9 @@ impl Overload {
             let direction = if parameter.role == Role::Out { "out " } else { "" };
             let text = match parameter.ty {
                 ParameterType::Plain(ty) => format!("{direction}{} {name}", spell(ty)),
-                ParameterType::Array(ty, count) => format!("{direction}{} {name}[{count}]", spell(ty)),
+                ParameterType::Array(ty, count) => {
+                    format!("{direction}{} {name}[{count}]", spell(ty))
+                }
             };
             if parameter.optional { format!("[{text}]") } else { text }
         })

@@ -17,7 +17,9 @@ pub enum Target {
     /// The plain language, desktop or ES.
     OpenGl,
     /// Vulkan 1.`minor`.
-    Vulkan { minor: u8 },
+    Vulkan {
+        minor: u8,
+    },
     WebGl1,
     WebGl2,
 }

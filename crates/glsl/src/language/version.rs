@@ -29,7 +29,9 @@ impl Version {
         let is_desktop = DESKTOP.contains(&number);
         let profile = match (number, profile) {
             (100, None) | (300 | 310 | 320, Some("es")) => Profile::Es,
-            (300 | 310 | 320, _) => return Err(format!("version {number} is written `{number} es`")),
+            (300 | 310 | 320, _) => {
+                return Err(format!("version {number} is written `{number} es`"));
+            }
             _ if !is_desktop && number != 100 => {
                 return Err(format!("there is no GLSL version {number}"));
             }
@@ -54,8 +56,10 @@ impl std::str::FromStr for Version {
     fn from_str(text: &str) -> Result<Version, String> {
         let profile = text.trim_start_matches(|c: char| c.is_ascii_digit());
         let number = text[..text.len() - profile.len()].parse();
-        let number = number.map_err(|_| format!("`{text}` is no GLSL version; try 450 or 300es"))?;
-        let profile = Some(profile.trim()).filter(|&it| !it.is_empty() && (number, it) != (100, "es"));
+        let number =
+            number.map_err(|_| format!("`{text}` is no GLSL version; try 450 or 300es"))?;
+        let profile =
+            Some(profile.trim()).filter(|&it| !it.is_empty() && (number, it) != (100, "es"));
         Version::new(number, profile)
     }
 }

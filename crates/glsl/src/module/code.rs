@@ -28,34 +28,69 @@ pub enum ExprKind {
     /// Stands for what was reported as wrong, or can't be known.
     Error,
     /// A literal, or the value that `source` folded to. `source` is never run.
-    Constant { value: ConstantId, source: Option<ExprId> },
+    Constant {
+        value: ConstantId,
+        source: Option<ExprId>,
+    },
     /// A value that is fixed when the pipeline is made. `source` is a `Variable` (with a
     /// `constant_id`, or with a `Specialized` initializer), or one operation that SPIR-V allows
     /// in a specialization constant, on operands that are `Constant` or `Specialized`.
-    Specialized { default: ConstantId, source: ExprId },
+    Specialized {
+        default: ConstantId,
+        source: ExprId,
+    },
     Variable(VariableId),
     /// Also a member of a block without an instance name; `base` then has the member's span.
-    Member { base: ExprId, index: u32 },
+    Member {
+        base: ExprId,
+        index: u32,
+    },
     /// `base` may be a scalar.
-    Swizzle { base: ExprId, selector: Selector },
-    Index { base: ExprId, index: ExprId },
+    Swizzle {
+        base: ExprId,
+        selector: Selector,
+    },
+    Index {
+        base: ExprId,
+        index: ExprId,
+    },
     /// The block that a buffer reference points to.
     Dereference(ExprId),
     /// `.length()` of an array whose size is [`Runtime`](super::ArraySize::Runtime),
     /// or is [`Implicit`](super::ArraySize::Implicit) when the call is checked.
     Length(ExprId),
-    Unary { op: UnaryOp, operand: ExprId },
+    Unary {
+        op: UnaryOp,
+        operand: ExprId,
+    },
     /// `++` and `--`.
-    Step { step: Step, target: ExprId },
+    Step {
+        step: Step,
+        target: ExprId,
+    },
     /// The operands have one scalar kind, except in a shift and in arithmetic on a buffer
     /// reference. A scalar beside a vector or matrix is left a scalar.
-    Binary { op: BinaryOp, left: ExprId, right: ExprId },
+    Binary {
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+    },
     /// With `op`, `target` is evaluated once, and the operands are as in `Binary`.
-    Assign { op: Option<Arithmetic>, target: ExprId, value: ExprId },
+    Assign {
+        op: Option<Arithmetic>,
+        target: ExprId,
+        value: ExprId,
+    },
     /// `condition ? arms[0] : arms[1]`.
-    Conditional { condition: ExprId, arms: ExprList },
+    Conditional {
+        condition: ExprId,
+        arms: ExprList,
+    },
     /// The comma operator.
-    Sequence { left: ExprId, right: ExprId },
+    Sequence {
+        left: ExprId,
+        right: ExprId,
+    },
     /// An implicit change of scalar kind; the shape stays.
     Convert(ExprId),
     /// A constructor or an initializer list. The arguments of a struct or an array have exactly
@@ -64,11 +99,20 @@ pub enum ExprKind {
     Construct(ExprList),
     /// An argument for an `in` parameter has the parameter's type. One for `out` keeps its own,
     /// and is converted when it is copied back.
-    Call { function: FunctionId, arguments: ExprList },
+    Call {
+        function: FunctionId,
+        arguments: ExprList,
+    },
     /// Arguments are as in `Call`; optional ones may be missing.
-    Builtin { overload: OverloadId, arguments: ExprList },
+    Builtin {
+        overload: OverloadId,
+        arguments: ExprList,
+    },
     /// Never in a module checked for SPIR-V.
-    SubroutineCall { uniform: ExprId, arguments: ExprList },
+    SubroutineCall {
+        uniform: ExprId,
+        arguments: ExprList,
+    },
     /// `nonuniformEXT(…)`.
     NonUniform(ExprId),
     /// The format of `debugPrintfEXT`, with its escapes resolved.
@@ -139,11 +183,26 @@ pub enum StmtKind {
     /// variable are already replaced by its value, so there it does nothing.
     Declare(VariableId),
     Expr(ExprId),
-    If { condition: ExprId, then: StmtId, otherwise: Option<StmtId>, hint: Hint },
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+        hint: Hint,
+    },
     /// The first part of a `for` stands before it, in an enclosing `Block`.
-    Loop { kind: LoopKind, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId, hint: Hint },
+    Loop {
+        kind: LoopKind,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        hint: Hint,
+    },
     /// `body` is empty or starts with a label; labels stand only directly in it.
-    Switch { selector: ExprId, body: StmtList, hint: Hint },
+    Switch {
+        selector: ExprId,
+        body: StmtList,
+        hint: Hint,
+    },
     /// A `Constant` of the selector's type, or `None` for `default`.
     Label(Option<ExprId>),
     Return(Option<ExprId>),

@@ -17,7 +17,11 @@ pub enum Type {
     Void,
     Scalar(ScalarKind),
     Vector(ScalarKind, u8),
-    Matrix { scalar: ScalarKind, columns: u8, rows: u8 },
+    Matrix {
+        scalar: ScalarKind,
+        columns: u8,
+        rows: u8,
+    },
     Array(ArrayId),
     /// A struct or a block.
     Struct(StructId),
@@ -25,7 +29,9 @@ pub enum Type {
     Reference(StructId),
     Image(ImageType),
     /// Vulkan's `sampler` and `samplerShadow`.
-    Sampler { shadow: bool },
+    Sampler {
+        shadow: bool,
+    },
     AtomicCounter,
     AccelerationStructure,
     RayQuery,
@@ -89,7 +95,9 @@ impl Type {
     #[inline]
     pub const fn scalar(self) -> Option<ScalarKind> {
         match self {
-            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => Some(scalar),
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => {
+                Some(scalar)
+            }
             _ => None,
         }
     }
@@ -132,10 +140,15 @@ pub struct ArrayType {
 pub enum ArraySize {
     Fixed(u32),
     /// `size` is an [`ExprKind::Specialized`](super::ExprKind::Specialized).
-    Specialized { size: ExprId, default: u32 },
+    Specialized {
+        size: ExprId,
+        default: u32,
+    },
     /// Not yet known; `used` is one more than the highest constant index so far.
     /// Checking ends by making these `Fixed`.
-    Implicit { used: u32 },
+    Implicit {
+        used: u32,
+    },
     /// The last member of a buffer block, or an array of descriptors.
     Runtime,
 }
@@ -245,7 +258,12 @@ impl Types {
     }
 
     /// Adds a struct whose members [`Self::define`] will give.
-    pub(crate) fn declare(&mut self, name: Option<Symbol>, span: Span, block: Option<Block>) -> StructId {
+    pub(crate) fn declare(
+        &mut self,
+        name: Option<Symbol>,
+        span: Span,
+        block: Option<Block>,
+    ) -> StructId {
         let (members, body, summary) = (Vec::new(), Span::NONE, Summary::default());
         self.structs.push(StructType { name, members, block, span, body, summary });
         StructId::new(self.structs.len() - 1)
@@ -286,7 +304,8 @@ impl Types {
 
     /// How many of [`Self::innermost`] there are in `ty`; an unknown size counts as 1.
     pub fn element_count(&self, ty: Type) -> u32 {
-        self.dimensions(ty).fold(1, |total, array| total.saturating_mul(array.size.count().unwrap_or(1)))
+        self.dimensions(ty)
+            .fold(1, |total, array| total.saturating_mul(array.size.count().unwrap_or(1)))
     }
 
     /// The block that `ty` is, or is an array of.
@@ -323,7 +342,9 @@ impl Types {
             Type::Vector(_, width) => width.into(),
             Type::Matrix { columns, rows, .. } => (columns * rows).into(),
             Type::Struct(id) => self[id].summary.components,
-            Type::Array(_) => self.element_count(ty).saturating_mul(self.components(self.innermost(ty))),
+            Type::Array(_) => {
+                self.element_count(ty).saturating_mul(self.components(self.innermost(ty)))
+            }
             _ => 1,
         }
     }
@@ -376,7 +397,9 @@ impl Types {
             }
             Type::Struct(id) => self[id].summary.holds,
             Type::Reference(_) => Holds::REFERENCE,
-            Type::Image(ImageType { class: ImageClass::Storage, .. }) => Holds::OPAQUE | Holds::STORAGE_IMAGE,
+            Type::Image(ImageType { class: ImageClass::Storage, .. }) => {
+                Holds::OPAQUE | Holds::STORAGE_IMAGE
+            }
             Type::AtomicCounter => Holds::OPAQUE | Holds::ATOMIC_COUNTER,
             _ => Holds::OPAQUE,
         }
@@ -384,7 +407,9 @@ impl Types {
 
     pub(crate) fn name(&self, ty: Type, names: &Interner) -> String {
         let mut text = match self.innermost(ty) {
-            Type::Struct(id) | Type::Reference(id) => self[id].name.map_or("struct", |name| &names[name]).into(),
+            Type::Struct(id) | Type::Reference(id) => {
+                self[id].name.map_or("struct", |name| &names[name]).into()
+            }
             other => crate::type_names::spell(other),
         };
         for array in self.dimensions(ty) {

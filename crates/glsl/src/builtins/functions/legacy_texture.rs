@@ -7,7 +7,8 @@ const OLD_DESKTOP: Gate = DESKTOP.removed(420, NEVER).opengl();
 const OLD_3D: Gate = OLD_DESKTOP.or(&[OES_texture_3D]);
 const RECT: Gate = Gate::desktop(140).or(&[ARB_texture_rectangle]).opengl();
 const EXTERNAL: Gate = Gate::with(&[OES_EGL_image_external]).removed(NEVER, 300);
-const ANY_STAGE_LOD: Gate = Gate::desktop(130).or(&[ARB_shader_texture_lod]).removed(420, NEVER).opengl();
+const ANY_STAGE_LOD: Gate =
+    Gate::desktop(130).or(&[ARB_shader_texture_lod]).removed(420, NEVER).opengl();
 const ARB_LOD: Gate = Gate::with(&[ARB_shader_texture_lod]);
 const EXT_LOD: Gate = Gate::with(&[EXT_shader_texture_lod]);
 

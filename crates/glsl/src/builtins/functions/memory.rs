@@ -6,14 +6,16 @@ use spirv::{MemorySemantics as Memory, Scope};
 use super::notation::*;
 
 const MEMORY_ATOMICS: Gate = BUFFER_BLOCKS.or(&[ARB_compute_shader]);
-const IMAGE_ATOMICS: Gate = Gate::since(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
+const IMAGE_ATOMICS: Gate =
+    Gate::since(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
 const IMAGE_SIZE: Gate = Gate::since(430, 310).or(&[ARB_shader_image_size]);
 const COUNTER_OPERATIONS: Gate = Gate::desktop(460).opengl();
 
 const PLAIN: &[ImageShape] = &[D1, D2, D3, Cube, Rect, Buffer, D1Array, D2Array, CubeArray];
 const MIN: ByKind = ByKind { signed: Op::AtomicSMin, ..always(Op::AtomicUMin) };
 const MAX: ByKind = ByKind { signed: Op::AtomicSMax, ..always(Op::AtomicUMax) };
-pub const EVERYTHING: Memory = Memory::UNIFORM_MEMORY.union(Memory::WORKGROUP_MEMORY).union(Memory::IMAGE_MEMORY);
+pub const EVERYTHING: Memory =
+    Memory::UNIFORM_MEMORY.union(Memory::WORKGROUP_MEMORY).union(Memory::IMAGE_MEMORY);
 
 const memory: Pattern = role(Role::Memory, T);
 const counter: Pattern = exact(Type::AtomicCounter);

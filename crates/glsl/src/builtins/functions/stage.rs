@@ -3,8 +3,10 @@
 
 use super::notation::*;
 
-const DERIVATIVES: Gate = Gate::since(110, 300).or(&[OES_standard_derivatives]).only(Stages::FRAGMENT);
-const DERIVATIVE_CONTROL: Gate = Gate::desktop(450).or(&[ARB_derivative_control]).only(Stages::FRAGMENT);
+const DERIVATIVES: Gate =
+    Gate::since(110, 300).or(&[OES_standard_derivatives]).only(Stages::FRAGMENT);
+const DERIVATIVE_CONTROL: Gate =
+    Gate::desktop(450).or(&[ARB_derivative_control]).only(Stages::FRAGMENT);
 const INTERPOLATE: Gate = SAMPLE_INTERPOLATION.only(Stages::FRAGMENT);
 const EMIT: Gate = GEOMETRY.only(Stages::GEOMETRY);
 const STREAMS: Gate = DESKTOP_GPU_SHADER5.only(Stages::GEOMETRY);

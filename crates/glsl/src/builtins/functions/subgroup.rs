@@ -17,11 +17,22 @@ const QUAD: Gate = Gate::with(&[KHR_shader_subgroup_quad]);
 
 const ADD: ByKind = ByKind { float: Op::GroupNonUniformFAdd, ..always(Op::GroupNonUniformIAdd) };
 const MUL: ByKind = ByKind { float: Op::GroupNonUniformFMul, ..always(Op::GroupNonUniformIMul) };
-const MIN: ByKind = ByKind { float: Op::GroupNonUniformFMin, signed: Op::GroupNonUniformSMin, ..always(Op::GroupNonUniformUMin) };
-const MAX: ByKind = ByKind { float: Op::GroupNonUniformFMax, signed: Op::GroupNonUniformSMax, ..always(Op::GroupNonUniformUMax) };
-const AND: ByKind = ByKind { bool: Op::GroupNonUniformLogicalAnd, ..always(Op::GroupNonUniformBitwiseAnd) };
-const OR: ByKind = ByKind { bool: Op::GroupNonUniformLogicalOr, ..always(Op::GroupNonUniformBitwiseOr) };
-const XOR: ByKind = ByKind { bool: Op::GroupNonUniformLogicalXor, ..always(Op::GroupNonUniformBitwiseXor) };
+const MIN: ByKind = ByKind {
+    float: Op::GroupNonUniformFMin,
+    signed: Op::GroupNonUniformSMin,
+    ..always(Op::GroupNonUniformUMin)
+};
+const MAX: ByKind = ByKind {
+    float: Op::GroupNonUniformFMax,
+    signed: Op::GroupNonUniformSMax,
+    ..always(Op::GroupNonUniformUMax)
+};
+const AND: ByKind =
+    ByKind { bool: Op::GroupNonUniformLogicalAnd, ..always(Op::GroupNonUniformBitwiseAnd) };
+const OR: ByKind =
+    ByKind { bool: Op::GroupNonUniformLogicalOr, ..always(Op::GroupNonUniformBitwiseOr) };
+const XOR: ByKind =
+    ByKind { bool: Op::GroupNonUniformLogicalXor, ..always(Op::GroupNonUniformBitwiseXor) };
 
 const fn group(op: Op) -> Lowering {
     Group(always(op), None)

@@ -16,13 +16,59 @@ const VEC4: Type = Type::Vector(F32, 4);
 
 const mat4: BuiltinType = matrix(4, 4);
 const coordinates: BuiltinType = Array(&vec4, Length::UpTo("gl_MaxTextureCoords"));
-const point: BuiltinType = Struct("gl_PointParameters", &[("size", Type::FLOAT), ("sizeMin", Type::FLOAT), ("sizeMax", Type::FLOAT), ("fadeThresholdSize", Type::FLOAT), ("distanceConstantAttenuation", Type::FLOAT), ("distanceLinearAttenuation", Type::FLOAT), ("distanceQuadraticAttenuation", Type::FLOAT)]);
-const material: BuiltinType = Struct("gl_MaterialParameters", &[("emission", VEC4), ("ambient", VEC4), ("diffuse", VEC4), ("specular", VEC4), ("shininess", Type::FLOAT)]);
-const light: BuiltinType = Struct("gl_LightSourceParameters", &[("ambient", VEC4), ("diffuse", VEC4), ("specular", VEC4), ("position", VEC4), ("halfVector", VEC4), ("spotDirection", VEC3), ("spotExponent", Type::FLOAT), ("spotCutoff", Type::FLOAT), ("spotCosCutoff", Type::FLOAT), ("constantAttenuation", Type::FLOAT), ("linearAttenuation", Type::FLOAT), ("quadraticAttenuation", Type::FLOAT)]);
+const point: BuiltinType = Struct(
+    "gl_PointParameters",
+    &[
+        ("size", Type::FLOAT),
+        ("sizeMin", Type::FLOAT),
+        ("sizeMax", Type::FLOAT),
+        ("fadeThresholdSize", Type::FLOAT),
+        ("distanceConstantAttenuation", Type::FLOAT),
+        ("distanceLinearAttenuation", Type::FLOAT),
+        ("distanceQuadraticAttenuation", Type::FLOAT),
+    ],
+);
+const material: BuiltinType = Struct(
+    "gl_MaterialParameters",
+    &[
+        ("emission", VEC4),
+        ("ambient", VEC4),
+        ("diffuse", VEC4),
+        ("specular", VEC4),
+        ("shininess", Type::FLOAT),
+    ],
+);
+const light: BuiltinType = Struct(
+    "gl_LightSourceParameters",
+    &[
+        ("ambient", VEC4),
+        ("diffuse", VEC4),
+        ("specular", VEC4),
+        ("position", VEC4),
+        ("halfVector", VEC4),
+        ("spotDirection", VEC3),
+        ("spotExponent", Type::FLOAT),
+        ("spotCutoff", Type::FLOAT),
+        ("spotCosCutoff", Type::FLOAT),
+        ("constantAttenuation", Type::FLOAT),
+        ("linearAttenuation", Type::FLOAT),
+        ("quadraticAttenuation", Type::FLOAT),
+    ],
+);
 const light_model: BuiltinType = Struct("gl_LightModelParameters", &[("ambient", VEC4)]);
 const light_model_product: BuiltinType = Struct("gl_LightModelProducts", &[("sceneColor", VEC4)]);
-const light_product: BuiltinType = Struct("gl_LightProducts", &[("ambient", VEC4), ("diffuse", VEC4), ("specular", VEC4)]);
-const fog: BuiltinType = Struct("gl_FogParameters", &[("color", VEC4), ("density", Type::FLOAT), ("start", Type::FLOAT), ("end", Type::FLOAT), ("scale", Type::FLOAT)]);
+const light_product: BuiltinType =
+    Struct("gl_LightProducts", &[("ambient", VEC4), ("diffuse", VEC4), ("specular", VEC4)]);
+const fog: BuiltinType = Struct(
+    "gl_FogParameters",
+    &[
+        ("color", VEC4),
+        ("density", Type::FLOAT),
+        ("start", Type::FLOAT),
+        ("end", Type::FLOAT),
+        ("scale", Type::FLOAT),
+    ],
+);
 
 variables! {
     /// The vertex's position attribute.

@@ -58,7 +58,8 @@ pub enum PerVertex {
 
 impl PerVertex {
     pub fn block_name(self) -> &'static str {
-        ["gl_PerVertex", "gl_MeshPerVertexEXT", "gl_MeshPerPrimitiveEXT", "gl_PerFragment"][self as usize]
+        ["gl_PerVertex", "gl_MeshPerVertexEXT", "gl_MeshPerPrimitiveEXT", "gl_PerFragment"]
+            [self as usize]
     }
 }
 
@@ -101,7 +102,10 @@ static NAMES: NameTable<1024> = name_table!(GROUPS);
 
 /// Every row for `name`, of any version and stage.
 pub fn variables_named(name: &str) -> impl Iterator<Item = &'static BuiltinVariable> {
-    NAMES.candidates(name).map(|(group, index)| &GROUPS[group][index]).filter(move |it| it.name == name)
+    NAMES
+        .candidates(name)
+        .map(|(group, index)| &GROUPS[group][index])
+        .filter(move |it| it.name == name)
 }
 
 /// Every row, of any version and stage.
@@ -112,7 +116,8 @@ pub fn variables() -> impl Iterator<Item = &'static BuiltinVariable> {
 /// The value of a built-in constant in `language`, whether or not a shader can name it there.
 /// `lane` picks from a vector.
 pub fn limit(name: &str, lane: usize, language: &Language) -> u32 {
-    let row = variables_named(name).find(|it| language.allows(&it.gate)).or(variables_named(name).next());
+    let row =
+        variables_named(name).find(|it| language.allows(&it.gate)).or(variables_named(name).next());
     match row.map(|row| row.kind) {
         Some(Kind::Constant(values)) => values[lane] as u32,
         _ => unreachable!("`{name}` is not in the table of constants"),
@@ -120,8 +125,13 @@ pub fn limit(name: &str, lane: usize, language: &Language) -> u32 {
 }
 
 /// The members that `block` has in this version of the language, whatever the stage.
-pub(crate) fn per_vertex_members(block: PerVertex, language: &Language) -> impl Iterator<Item = &'static BuiltinVariable> {
+pub(crate) fn per_vertex_members(
+    block: PerVertex,
+    language: &Language,
+) -> impl Iterator<Item = &'static BuiltinVariable> {
     let language = Language { stage: None, ..*language };
     let rows = raster::VARIABLES.iter().chain(compatibility::VARIABLES);
-    rows.filter(move |row| matches!(row.kind, Kind::Member(it) if it == block) && language.allows(&row.gate))
+    rows.filter(move |row| {
+        matches!(row.kind, Kind::Member(it) if it == block) && language.allows(&row.gate)
+    })
 }
