@@ -49,6 +49,16 @@ impl Code {
         lines.collect::<Vec<_>>().join("\n")
     }
 
+    /// The first paragraph of the explanation, on one line.
+    pub fn summary(&self) -> String {
+        self.doc
+            .lines()
+            .map(str::trim)
+            .take_while(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     /// Starts a diagnostic of this kind.
     #[cold]
     pub fn at(&'static self, span: Span, message: impl Into<String>) -> Diagnostic {

@@ -73,7 +73,8 @@ fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
     let vertex = through_spirv(judge, "vert", &vertex_source(&vertex, &projection(&text)))?;
     let fragment = section(&text, "fragment shader").unwrap_or(PLAIN_FRAGMENT_SHADER.to_owned());
     let fragment = through_spirv(judge, "frag", &fragment_source(&fragment))?;
-    let mut rewritten = format!("[require]\nGLSL >= 4.50\n[vertex shader]\n{vertex}[fragment shader]\n{fragment}");
+    let mut rewritten =
+        format!("[require]\nGLSL >= 4.50\n[vertex shader]\n{vertex}[fragment shader]\n{fragment}");
     if let Some(data) = section(&text, "vertex data") {
         rewritten.extend(["[vertex data]", &data]);
     }
@@ -91,7 +92,8 @@ fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
 
 /// The text under `[title]`. Several shaders of one stage become one, since a SPIR-V module is a whole stage.
 fn section(test: &str, title: &str) -> Option<String> {
-    let bodies = test.split("\n[").filter_map(|section| section.strip_prefix(title)?.strip_prefix(']'));
+    let bodies =
+        test.split("\n[").filter_map(|section| section.strip_prefix(title)?.strip_prefix(']'));
     bodies.map(|body| format!("{body}\n")).reduce(|all, body| all + &body)
 }
 

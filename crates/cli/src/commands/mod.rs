@@ -1,0 +1,38 @@
+//! The commands. Each has a module with its arguments and a `run`.
+
+mod build;
+mod check;
+mod explain;
+mod shell;
+
+use swizzle_compiler::Error;
+
+use crate::Status;
+
+/// A shader compiler for GLSL and DreamShader
+#[derive(clap::Parser)]
+#[command(name = "swizzle", version, args_override_self = true)]
+pub enum Command {
+    /// Report the errors in shaders and materials
+    Check(check::Arguments),
+    /// Compile GLSL to SPIR-V, and DreamShader to material graphs
+    Build(build::Arguments),
+    /// Describe a diagnostic, or list them all
+    Explain(explain::Arguments),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status, Error> {
+        match self {
+            Command::Check(arguments) => check::run(&arguments),
+            Command::Build(arguments) => build::run(&arguments),
+            Command::Explain(arguments) => explain::run(&arguments),
+            Command::Completions { shell } => shell::completions(shell),
+            Command::Man => shell::manual(),
+        }
+    }
+}

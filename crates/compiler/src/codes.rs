@@ -1,0 +1,43 @@
+//! Every kind of diagnostic, of every crate.
+
+use swizzle_core::{Code, nearest_name};
+
+swizzle_core::codes! {
+    /// A file is larger than 64 MiB.
+    ///
+    /// Split it, or leave it out with `exclude` in `swizzle.toml`.
+    FILE_TOO_LARGE = Error "file-too-large";
+
+    /// A `swizzle:` comment names a lint that does not exist, or an error.
+    ///
+    /// Such a comment silences nothing. Errors can't be silenced.
+    UNKNOWN_LINT = Warning "unknown-lint";
+}
+
+/// The codes under the headings of the reference page.
+pub fn by_topic() -> Vec<(&'static str, Vec<&'static Code>)> {
+    vec![("GLSL", swizzle_glsl::codes::all().collect()), ("Files and settings", ALL.to_vec())]
+}
+
+pub fn all() -> impl Iterator<Item = &'static Code> {
+    by_topic().into_iter().flat_map(|(_, codes)| codes)
+}
+
+/// The code called `id`, in any letter case, or a message that offers a near one.
+pub fn find(id: &str) -> Result<&'static Code, String> {
+    all().find(|code| code.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+        match nearest_name(id, all().map(|code| code.id)) {
+            Some(near) => format!("there is no diagnostic `{id}`; did you mean `{near}`?"),
+            None => format!("there is no diagnostic `{id}`; `swizzle explain` lists them"),
+        }
+    })
+}
+
+#[test]
+fn every_code_is_declared_once_and_explained() {
+    let mut seen = std::collections::HashSet::new();
+    for code in all() {
+        assert!(seen.insert(code.id), "{} is declared twice", code.id);
+        assert!(code.explanation().len() > 10, "{} is not explained", code.id);
+    }
+}

@@ -1,0 +1,89 @@
+//! Checks a GLSL file, and links the files of a program.
+
+use swizzle_core::{Diagnostic, FileId, Origin};
+use swizzle_glsl::{Module, Options, Purpose, Stage, Stages, Target, codes};
+
+use crate::compiler::Job;
+use crate::files::{self, SearchPath};
+use crate::{Analysis, Coverage, Error, Shader, infer};
+
+/// What a Vulkan shader is checked against when no target is named.
+const NEWEST_VULKAN: Target = Target::Vulkan { minor: 4 };
+const VULKAN_STAGES: Stages = Stages::RAY.union(Stages::MESH).union(Stages::TASK);
+
+impl Job<'_> {
+    pub fn glsl_file(&mut self) -> Result<(), Error> {
+        let text = self.analysis.sources[self.file].text.clone();
+        let stage = self.settings.stage.or_else(|| infer::stage(self.path, &text));
+        let target = self.settings.target.unwrap_or_else(|| match self.purpose {
+            Purpose::SpirV => Target::Vulkan { minor: 0 },
+            Purpose::Check if stage.is_some_and(|stage| VULKAN_STAGES.has(stage)) => NEWEST_VULKAN,
+            Purpose::Check => Target::OpenGl,
+        });
+        let roots: Vec<_> = self.prelude()?.into_iter().chain([self.file]).collect();
+        let (mut module, mut diagnostics) = self.compile(&roots, &self.options(stage, target));
+        let guessed_opengl = self.settings.target.is_none() && target == Target::OpenGl;
+        if guessed_opengl && diagnostics.iter().any(|it| *it.code == codes::NEEDS_VULKAN) {
+            (module, diagnostics) = self.compile(&roots, &self.options(stage, NEWEST_VULKAN));
+        }
+        self.add_shader(self.file, module, Coverage::Whole, diagnostics);
+        Ok(())
+    }
+
+    /// Adds the project's prelude to the sources, unless this file is that prelude.
+    pub fn prelude(&mut self) -> Result<Option<FileId>, Error> {
+        let is_other = |prelude: &&_| files::absolute(prelude) != files::absolute(self.path);
+        let Some(path) = self.settings.prelude.as_deref().filter(is_other) else { return Ok(None) };
+        let text = self.compiler.files.read(path).map_err(Error::reading(path))?;
+        Ok(Some(self.analysis.sources.add(files::name(path), text, Origin::Root)))
+    }
+
+    pub fn options(&self, stage: Option<Stage>, target: Target) -> Options {
+        Options {
+            version: self.settings.version,
+            defines: self.settings.defines.clone(),
+            purpose: self.purpose,
+            index: self.compiler.index,
+            ..Options::new(stage, target)
+        }
+    }
+
+    pub fn compile(&mut self, roots: &[FileId], options: &Options) -> (Module, Vec<Diagnostic>) {
+        let includer =
+            SearchPath { files: &self.compiler.files, folders: &self.settings.include_folders };
+        swizzle_glsl::compile(&mut self.analysis.sources, roots, options, &includer)
+    }
+
+    /// Records a shader that was compiled from `text`, and returns its place among the shaders.
+    pub fn add_shader(
+        &mut self,
+        text: FileId,
+        module: Module,
+        coverage: Coverage,
+        diagnostics: Vec<Diagnostic>,
+    ) -> usize {
+        self.report(diagnostics);
+        self.analysis.shaders.push(Shader {
+            file: self.file,
+            text,
+            module,
+            coverage,
+            settings: self.settings.clone(),
+        });
+        self.analysis.shaders.len() - 1
+    }
+}
+
+impl Analysis {
+    /// Makes one program of the files that have a stage.
+    pub(crate) fn link_files(&mut self) {
+        let staged = |index: &usize| self.shaders[*index].module.language.stage.is_some();
+        self.link((0..self.shaders.len()).filter(staged).collect());
+    }
+
+    /// Records that these shaders run together.
+    pub(crate) fn link(&mut self, mut program: Vec<usize>) {
+        program.sort_by_key(|&index| self.shaders[index].module.language.stage);
+        self.programs.push(program);
+    }
+}

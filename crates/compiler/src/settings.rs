@@ -1,0 +1,117 @@
+//! What the command line, `swizzle.toml` or a library user decides about a file.
+
+use std::path::PathBuf;
+
+use swizzle_glsl::{Stage, Target, Version};
+
+use crate::Level;
+
+/// What is left unset comes from `swizzle.toml`, and then from the file itself.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub target: Option<Target>,
+    pub stage: Option<Stage>,
+    /// Overrides `#version`.
+    pub version: Option<Version>,
+    /// Macros: the name, with any parameters, and the body.
+    pub defines: Vec<(String, String)>,
+    /// Where includes are looked for, after the including file's folder.
+    pub include_folders: Vec<PathBuf>,
+    pub preset: Option<Preset>,
+    /// A file that an engine puts in front of each shader.
+    pub prelude: Option<PathBuf>,
+    /// A node catalog exported from an Unreal project.
+    pub catalog: Option<PathBuf>,
+    /// Give locations and bindings to what has none.
+    pub auto_map: Option<bool>,
+    /// Put names and lines into SPIR-V.
+    pub debug: Option<bool>,
+    /// Make material graphs with the fewest nodes.
+    pub optimize: Option<bool>,
+    /// Lints and groups of lints. The last entry that covers a lint decides.
+    pub lints: Vec<(String, Level)>,
+}
+
+/// An engine whose additions to a shader are known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preset {
+    Three,
+    /// No engine, even in a project that depends on one.
+    None,
+}
+
+impl std::str::FromStr for Preset {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Preset, String> {
+        match name {
+            "three" => Ok(Preset::Three),
+            "none" => Ok(Preset::None),
+            _ => Err(format!("there is no preset `{name}`; use `three` or `none`")),
+        }
+    }
+}
+
+impl Settings {
+    /// These settings, with those of `stronger` in front of them.
+    pub(crate) fn overridden_by(mut self, stronger: &Settings) -> Settings {
+        self.defines.retain(|(name, _)| stronger.defines.iter().all(|(other, _)| other != name));
+        Settings {
+            target: stronger.target.or(self.target),
+            stage: stronger.stage.or(self.stage),
+            version: stronger.version.or(self.version),
+            defines: [self.defines, stronger.defines.clone()].concat(),
+            include_folders: [stronger.include_folders.clone(), self.include_folders].concat(),
+            preset: stronger.preset.or(self.preset),
+            prelude: stronger.prelude.clone().or(self.prelude),
+            catalog: stronger.catalog.clone().or(self.catalog),
+            auto_map: stronger.auto_map.or(self.auto_map),
+            debug: stronger.debug.or(self.debug),
+            optimize: stronger.optimize.or(self.optimize),
+            lints: [self.lints, stronger.lints.clone()].concat(),
+        }
+    }
+}
+
+/// Reads the spelling of `--target-env`.
+pub fn parse_target(name: &str) -> Result<Target, String> {
+    match (name, name.strip_prefix("vulkan1.").map(str::parse)) {
+        (_, Some(Ok(minor @ 0..=4))) => Ok(Target::Vulkan { minor }),
+        ("vulkan", _) => Ok(Target::Vulkan { minor: 0 }),
+        ("opengl" | "opengl4.5", _) => Ok(Target::OpenGl),
+        ("webgl1" | "webgl", _) => Ok(Target::WebGl1),
+        ("webgl2", _) => Ok(Target::WebGl2),
+        _ => Err(format!(
+            "there is no target `{name}`; use opengl, vulkan1.0 to vulkan1.4, webgl1 or webgl2"
+        )),
+    }
+}
+
+/// The names that `glslc` and `#pragma shader_stage` have for stages, besides their file suffixes.
+const LONG_STAGE_NAMES: [(&str, Stage); 12] = [
+    ("vertex", Stage::Vertex),
+    ("fragment", Stage::Fragment),
+    ("tesscontrol", Stage::TessControl),
+    ("tesseval", Stage::TessEvaluation),
+    ("geometry", Stage::Geometry),
+    ("compute", Stage::Compute),
+    ("raygen", Stage::RayGeneration),
+    ("intersect", Stage::Intersection),
+    ("anyhit", Stage::AnyHit),
+    ("closest", Stage::ClosestHit),
+    ("miss", Stage::Miss),
+    ("callable", Stage::Callable),
+];
+
+pub(crate) fn stage_named(name: &str) -> Option<Stage> {
+    let long = || LONG_STAGE_NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
+    Stage::all().find(|stage| stage.suffix() == name).or_else(long)
+}
+
+/// Reads the spelling of `--stage`: `frag` or `fragment`.
+pub fn parse_stage(name: &str) -> Result<Stage, String> {
+    stage_named(name).ok_or_else(|| {
+        let names: Vec<_> = Stage::all().map(Stage::suffix).collect();
+        format!("there is no stage `{name}`; use one of {}", names.join(", "))
+    })
+}
