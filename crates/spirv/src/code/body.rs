@@ -1,0 +1,146 @@
+//! The function in hand: its instructions, blocks and variables.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Capability, Decoration, Op, StorageClass};
+use swizzle_core::Span;
+use swizzle_glsl::{ExprId, Flags, Module, Type};
+
+use super::Place;
+use crate::assembler::{Id, Section};
+use crate::declare::Form;
+use crate::writer::Writer;
+
+#[derive(Default)]
+pub struct Body {
+    /// The function's start, with the variables that have to stand in its first block.
+    pub(super) head: Section,
+    pub(super) code: Section,
+    /// The block that instructions go to; `None` after a jump.
+    pub(super) block: Option<Id>,
+    /// Where `break` and `continue` go.
+    pub(super) exits: Exits,
+    /// How many selections and loops enclose the block.
+    pub(super) depth: usize,
+    /// The variable that holds each constant which is indexed at run time.
+    pub(super) tables: FxHashMap<Id, Place>,
+    /// The operations of the flat chains in hand that wait for their first operand.
+    pub(super) chain: Vec<ExprId>,
+    /// Whether operations become specialization constants, not instructions.
+    pub is_specializing: bool,
+    /// Whether anything in the module is `precise`. Then no arithmetic is contracted.
+    pub(super) is_precise: bool,
+    /// The values that come from `nonuniformEXT`.
+    pub(super) non_uniform: FxHashSet<Id>,
+    /// The id of `GLSL.std.450`, once it is imported.
+    pub(super) standard_library: Id,
+    /// The file and line that the last `OpLine` of this block gave.
+    pub(super) line: (Id, u32),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Exits {
+    pub leave: Id,
+    pub repeat: Id,
+}
+
+impl Body {
+    pub fn new(module: &Module) -> Body {
+        let members = module.types.structs().flat_map(|(_, it)| &it.members).map(|member| member.qualifiers.flags);
+        let mut flags = module.variables.as_slice().iter().map(|variable| variable.qualifiers.flags).chain(members);
+        Body { is_precise: flags.any(|flags| flags.contains(Flags::PRECISE)), ..Body::default() }
+    }
+}
+
+impl Writer<'_> {
+    /// An instruction with a result of type `ty`.
+    #[inline]
+    pub fn op(&mut self, op: Op, ty: Type, operands: &[Id]) -> Id {
+        let ty = self.type_id(ty);
+        self.typed_op(op, ty, operands)
+    }
+
+    pub fn typed_op(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
+        if self.body.is_specializing {
+            return self.specialized_op(op, ty, operands);
+        }
+        let id = self.out.id();
+        self.body.code.push_parts(op, [ty, id], operands);
+        if !self.body.non_uniform.is_empty() && operands.iter().any(|&operand| self.is_non_uniform(operand)) {
+            self.mark_non_uniform(id);
+        }
+        id
+    }
+
+    #[cold]
+    fn specialized_op(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
+        match op {
+            Op::CompositeConstruct => self.out.unique_value(Op::SpecConstantComposite, ty, operands),
+            _ => self.out.unique_value(Op::SpecConstantOp, ty, &[&[op as u32], operands].concat()),
+        }
+    }
+
+    /// An instruction without a result.
+    #[inline]
+    pub fn effect(&mut self, op: Op, operands: &[Id]) {
+        self.body.code.push(op, operands);
+    }
+
+    pub fn is_non_uniform(&self, id: Id) -> bool {
+        self.body.non_uniform.contains(&id)
+    }
+
+    /// What is computed from `id` is marked too, as Vulkan wants up to the access to a resource.
+    pub fn mark_non_uniform(&mut self, id: Id) {
+        self.require(Capability::ShaderNonUniform);
+        if self.body.non_uniform.insert(id) {
+            self.out.decorate(id, Decoration::NonUniform, &[]);
+        }
+    }
+
+    /// A new variable of this function.
+    pub fn temporary(&mut self, ty: Type, initializer: Option<Id>) -> Place {
+        let pointee = self.type_id(ty);
+        let (pointer_type, id) = (self.pointer_type(StorageClass::Function, pointee), self.out.id());
+        self.body.head.push_parts(Op::Variable, [pointer_type, id, StorageClass::Function as u32], initializer.as_slice());
+        self.decorate_holder(id, ty, Decoration::AliasedPointer);
+        Place::memory(id, StorageClass::Function, ty, Form::Plain)
+    }
+
+    pub fn begin_block(&mut self, label: Id) {
+        self.body.code.push(Op::Label, &[label]);
+        self.body.block = Some(label);
+        self.body.line = (0, 0);
+    }
+
+    /// Ends the block, unless a jump has ended it.
+    pub fn end_block(&mut self, op: Op, operands: &[Id]) {
+        if self.body.block.take().is_some() {
+            self.body.code.push(op, operands);
+        }
+    }
+
+    /// Goes on to `label` and begins its block.
+    pub fn fall_into(&mut self, label: Id) {
+        self.end_block(Op::Branch, &[label]);
+        self.begin_block(label);
+    }
+
+    /// Notes that what follows comes from `span`.
+    #[inline]
+    pub fn locate(&mut self, span: Span) {
+        self.span = span;
+        if self.options.debug {
+            self.write_line(span);
+        }
+    }
+
+    fn write_line(&mut self, span: Span) {
+        let span = self.sources.user_span(span);
+        let Some(file) = self.sources.file_of(span) else { return };
+        let (name, line) = self.sources[file].presumed_line(span.start);
+        let here = (self.out.string(name), line);
+        if std::mem::replace(&mut self.body.line, here) != here {
+            self.body.code.push(Op::Line, &[here.0, line, 0]);
+        }
+    }
+}

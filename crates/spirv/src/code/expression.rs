@@ -1,0 +1,282 @@
+//! Expressions. Each gives a [`Place`], which its user loads, stores to or picks from.
+
+use smallvec::SmallVec;
+use spirv::{Op, StorageClass};
+use swizzle_core::{Arithmetic, ScalarKind};
+use swizzle_glsl::{BinaryOp, Expr, ExprId, ExprKind, Flags, Hint, Holds, Storage, Type, VariableId};
+
+use super::Place;
+use super::control::Arm;
+use crate::assembler::Id;
+use crate::writer::Writer;
+
+/// An operand of `&&`, `||` or `?:` with more nodes than this is worth a branch.
+const CHEAP_NODES: u32 = 8;
+
+/// The operand that is evaluated first, in the kinds of expression that make flat chains.
+fn first_operand(kind: ExprKind) -> Option<ExprId> {
+    match kind {
+        ExprKind::Binary { left, .. } | ExprKind::Sequence { left, .. } => Some(left),
+        ExprKind::Convert(operand) | ExprKind::Dereference(operand) => Some(operand),
+        _ => kind.whole(),
+    }
+}
+
+impl Writer<'_> {
+    pub fn value(&mut self, expr: ExprId) -> Id {
+        let place = self.place(expr);
+        if place.class.is_none() && place.lanes.is_none() { place.base } else { self.load(place) }
+    }
+
+    pub fn values(&mut self, exprs: &[ExprId]) -> SmallVec<[Id; 8]> {
+        exprs.iter().map(|&expr| self.value(expr)).collect()
+    }
+
+    /// Walks down the chain of first operands with a loop, and applies the operations on the way back.
+    pub fn place(&mut self, mut expr: ExprId) -> Place {
+        let outer = self.body.chain.len();
+        while let Some(operand) = first_operand(self.module[expr].kind) {
+            self.body.chain.push(expr);
+            expr = operand;
+        }
+        let mut place = self.start_of_chain(expr);
+        while self.body.chain.len() > outer
+            && let Some(next) = self.body.chain.pop()
+        {
+            place = self.link_of_chain(place, &self.module[next]);
+        }
+        place
+    }
+
+    #[inline]
+    fn link_of_chain(&mut self, operand: Place, expr: &Expr) -> Place {
+        let value = match expr.kind {
+            ExprKind::Swizzle { selector, .. } => return operand.swizzled(selector.swizzle),
+            ExprKind::Member { index, .. } => return self.member(operand, index),
+            ExprKind::Index { index, .. } => return self.indexed(operand, index),
+            ExprKind::Sequence { right, .. } => self.value(right),
+            ExprKind::Binary { op, right, .. } => {
+                let left = self.load(operand);
+                self.binary(op, (left, operand.value_type()), right, expr.ty)
+            }
+            ExprKind::Dereference(_) => return self.dereference(operand),
+            _ => {
+                let value = self.load(operand);
+                self.convert(value, operand.value_type(), expr.ty.scalar().unwrap_or(ScalarKind::F32))
+            }
+        };
+        Place::value(value, expr.ty)
+    }
+
+    #[inline]
+    fn start_of_chain(&mut self, id: ExprId) -> Place {
+        let module = self.module;
+        let Expr { kind, ty, .. } = module[id];
+        let value = match kind {
+            ExprKind::Variable(variable) => return self.named(variable, ty),
+            ExprKind::Constant { value, .. } => match ty {
+                Type::Scalar(_) => self.number(module.numbers[value]),
+                Type::Array(_) | Type::Struct(_) => self.aggregate_constant(value, ty),
+                _ => self.constant(module.constant(value, ty), ty),
+            },
+            ExprKind::Specialized { default, .. } => match self.specialized.get(&id) {
+                Some(&value) => value,
+                None => self.constant(module.constant(default, ty), ty),
+            },
+            ExprKind::Construct(arguments) => self.construct(ty, &module[arguments]),
+            ExprKind::Call { function, arguments } => self.call(function, &module[arguments]),
+            ExprKind::Builtin { overload, arguments } => self.builtin(&module[overload], &module[arguments], ty),
+            ExprKind::Assign { op, target, value } => self.assign(op, target, value),
+            ExprKind::Step { step, target } => {
+                let place = self.place(target);
+                let one = Type::Scalar(ty.scalar().unwrap_or(ScalarKind::I32));
+                let amount = self.filled(one, 1);
+                let (old, new) = self.update(place, step.op, (amount, one));
+                if step.postfix { old } else { new }
+            }
+            ExprKind::Unary { op, operand } => {
+                let operand = self.value(operand);
+                self.unary(op, ty, operand)
+            }
+            ExprKind::Conditional { .. } => self.conditional(id),
+            ExprKind::Length(array) => self.length(array),
+            ExprKind::NonUniform(operand) => return self.non_uniform(operand),
+            ExprKind::String(text) => self.out.string(&module[text]),
+            _ => self.not_supported("this expression"),
+        };
+        Place::value(value, ty)
+    }
+
+    #[inline]
+    fn named(&mut self, variable: VariableId, ty: Type) -> Place {
+        let place = self.variable(variable);
+        match (place.ty, ty) {
+            // A 3x4 built-in is the transpose of the 4x3 one.
+            (Type::Matrix { columns: 4, .. }, Type::Matrix { columns: 3, .. }) => {
+                let matrix = self.load(place);
+                Place::value(self.op(Op::Transpose, ty, &[matrix]), ty)
+            }
+            _ => place,
+        }
+    }
+
+    /// The variable, which is declared if this is its first use.
+    #[inline]
+    pub fn variable(&mut self, id: VariableId) -> Place {
+        match self.variables[id.index()] {
+            Some(place) => place,
+            None => self.first_use(id),
+        }
+    }
+
+    fn first_use(&mut self, id: VariableId) -> Place {
+        let variable = &self.module[id];
+        let place = match (variable.storage, variable.initializer) {
+            (Storage::Const, Some(value)) => Place::value(self.value(value), variable.ty),
+            (Storage::Local | Storage::Parameter(_), _) if self.module.types.innermost(variable.ty) != Type::RayQuery => {
+                let place = self.temporary(variable.ty, None);
+                self.describe_local(place.base, variable);
+                self.instances.locals.push(id);
+                place
+            }
+            _ => self.declare_global(id),
+        };
+        if variable.qualifiers.flags.contains(Flags::NONUNIFORM) {
+            self.body.non_uniform.insert(place.base);
+        }
+        self.variables[id.index()] = Some(place);
+        place
+    }
+
+    fn non_uniform(&mut self, operand: ExprId) -> Place {
+        let mut place = self.place(operand);
+        if place.class.is_some() && self.module.types.holds(place.ty).contains(Holds::OPAQUE) {
+            let pointer = self.pointer(&mut place);
+            self.mark_non_uniform(pointer);
+            return place;
+        }
+        let (value, ty) = (self.load(place), place.value_type());
+        // A joined sampler can't be copied, and has no other user to mislead.
+        let value = if let Type::Image(_) = ty { value } else { self.op(Op::CopyObject, ty, &[value]) };
+        self.mark_non_uniform(value);
+        Place::value(value, ty)
+    }
+
+    fn dereference(&mut self, reference: Place) -> Place {
+        let Type::Reference(block) = reference.ty else { return reference };
+        let pointer = self.load(reference);
+        let mut place = Place::memory(pointer, StorageClass::PhysicalStorageBuffer, Type::Struct(block), self.form_of_block(block));
+        place.align = self.reference_align(block).min(1 << 15) as u16;
+        place
+    }
+
+    fn length(&mut self, array: ExprId) -> Id {
+        let module = self.module;
+        match (module.types.length(module[array].ty), module[array].kind) {
+            (Some(length), _) => self.filled(Type::INT, length as i32),
+            (None, ExprKind::Member { base, index }) => {
+                let mut block = self.place(base);
+                let pointer = self.pointer(&mut block);
+                let length = self.op(Op::ArrayLength, Type::UINT, &[pointer, index]);
+                self.op(Op::Bitcast, Type::INT, &[length])
+            }
+            (None, _) => self.not_supported("the length of an array of descriptors"),
+        }
+    }
+
+    fn assign(&mut self, op: Option<Arithmetic>, target: ExprId, value: ExprId) -> Id {
+        let (place, ty, value) = (self.place(target), self.module[value].ty, self.value(value));
+        match op {
+            Some(op) => self.update(place, op, (value, ty)).1,
+            None => {
+                self.store(place, value);
+                value
+            }
+        }
+    }
+
+    /// `place op= operand`. Returns the old value and the new.
+    fn update(&mut self, mut place: Place, op: Arithmetic, operand: (Id, Type)) -> (Id, Id) {
+        if place.lanes.is_none() {
+            // One access chain serves the load and the store.
+            self.pointer(&mut place);
+        }
+        let (old, ty) = (self.load_for_update(place), place.value_type());
+        let new = self.arithmetic(op, (old, ty), operand, ty);
+        self.store(place, new);
+        (old, new)
+    }
+
+    fn binary(&mut self, op: BinaryOp, left: (Id, Type), right: ExprId, ty: Type) -> Id {
+        if matches!(op, BinaryOp::And | BinaryOp::Or) && !self.is_cheap(right) {
+            return self.short_circuit(left.0, op == BinaryOp::And, right);
+        }
+        let right = (self.value(right), self.module[right].ty);
+        match op {
+            BinaryOp::Arithmetic(op) => self.arithmetic(op, left, right, ty),
+            BinaryOp::Compare(comparison) => self.compare(comparison, left.1, left.0, right.0),
+            BinaryOp::And => self.op(Op::LogicalAnd, ty, &[left.0, right.0]),
+            BinaryOp::Or => self.op(Op::LogicalOr, ty, &[left.0, right.0]),
+            BinaryOp::Xor => self.op(Op::LogicalNotEqual, ty, &[left.0, right.0]),
+        }
+    }
+
+    /// `left`, or else `right` if `left` is `goes_on`.
+    fn short_circuit(&mut self, left: Id, goes_on: bool, right: ExprId) -> Id {
+        let (first, merge) = (self.body.block, self.open_selection(Hint::None));
+        self.branch_unless(left, goes_on, merge);
+        let (right, second) = (self.value(right), self.body.block);
+        self.close_construct(merge);
+        self.op(Op::Phi, Type::BOOL, &[left, first.unwrap_or(0), right, second.unwrap_or(0)])
+    }
+
+    fn conditional(&mut self, id: ExprId) -> Id {
+        let (module, ty) = (self.module, self.module[id].ty);
+        let mut arms = SmallVec::<[_; 2]>::new();
+        let mut last = id;
+        while let ExprKind::Conditional { condition, arms: pair } = module[last].kind {
+            arms.push(Arm { condition, hint: Hint::None, then: module[pair][0] });
+            last = module[pair][1];
+        }
+        if let ([arm], true) = (&arms[..], ty.width().is_some() || self.body.is_specializing)
+            && self.is_cheap(arm.then)
+            && self.is_cheap(last)
+        {
+            let [condition, yes, no] = [arm.condition, arm.then, last].map(|operand| self.value(operand));
+            let lanes = Type::with_width(ScalarKind::Bool, ty.width().filter(|_| self.version < 4).unwrap_or(1));
+            let condition = self.spread(condition, lanes);
+            return self.op(Op::Select, ty, &[condition, yes, no]);
+        }
+        if module.types.holds(ty).contains(Holds::OPAQUE) {
+            return self.not_supported("choosing a sampler or an image with `?:`");
+        }
+        let result = (ty != Type::Void).then(|| self.temporary(ty, None));
+        self.alternatives(&arms, Some(last), |writer, arm| {
+            let value = writer.value(arm);
+            result.inspect(|&result| writer.store(result, value));
+        });
+        result.map_or(0, |result| self.load(result))
+    }
+
+    /// Whether evaluating `expr` when it is not needed is harmless, and costs less than a branch.
+    fn is_cheap(&self, expr: ExprId) -> bool {
+        self.nodes_left(expr, CHEAP_NODES).is_some()
+    }
+
+    fn nodes_left(&self, expr: ExprId, budget: u32) -> Option<u32> {
+        let (module, budget) = (self.module, budget.checked_sub(1)?);
+        match module[expr].kind {
+            ExprKind::Constant { .. } | ExprKind::Specialized { .. } => Some(budget),
+            // A buffer may be racing with other invocations, or too short.
+            ExprKind::Variable(variable) => (!matches!(module[variable].storage, Storage::Buffer | Storage::Shared)).then_some(budget),
+            ExprKind::Member { base: operand, .. }
+            | ExprKind::Swizzle { base: operand, .. }
+            | ExprKind::Unary { operand, .. }
+            | ExprKind::Convert(operand) => self.nodes_left(operand, budget),
+            ExprKind::Index { base, index } if module.value_of(index).is_some() => self.nodes_left(base, budget),
+            ExprKind::Binary { op: BinaryOp::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder), .. } => None,
+            ExprKind::Binary { left, right, .. } => self.nodes_left(right, self.nodes_left(left, budget)?),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Functions and calls.
+//!
+//! An `in` parameter is passed by value, an `out` one as a pointer to a copy, and an opaque one as
+//! a pointer to the resource itself. A storage image's format is part of its SPIR-V type, so a
+//! function that takes images is written once for each set of formats that it is called with.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spirv::{Decoration, FunctionControl, Op, StorageClass};
+use swizzle_glsl::{Direction, ExprId, FunctionId, Holds, Storage, Type, Variable, VariableId};
+
+use super::Place;
+use crate::assembler::Id;
+use crate::declare::Form;
+use crate::writer::Writer;
+
+/// A function, and the form of each of its opaque parameters.
+type Instance = (FunctionId, SmallVec<[Form; 4]>);
+
+#[derive(Default)]
+pub struct Instances {
+    ids: FxHashMap<Instance, Id>,
+    unwritten: Vec<(Instance, Id)>,
+    /// The variables that the function in hand has declared.
+    pub(super) locals: Vec<VariableId>,
+}
+
+enum Passing {
+    Value,
+    Copy(Direction),
+    Resource,
+}
+
+impl Writer<'_> {
+    /// Writes `main` and all that it can reach. Returns its id.
+    pub fn write_functions(&mut self, main: FunctionId) -> Id {
+        let id = self.instance((main, SmallVec::new()));
+        while let Some(((function, forms), id)) = self.instances.unwritten.pop().filter(|_| !self.out.is_full()) {
+            self.write_function(function, &forms, id);
+        }
+        id
+    }
+
+    fn instance(&mut self, instance: Instance) -> Id {
+        *self.instances.ids.entry(instance).or_insert_with_key(|instance| {
+            let id = self.out.id();
+            self.instances.unwritten.push((instance.clone(), id));
+            id
+        })
+    }
+
+    fn passing(&self, parameter: &Variable) -> Passing {
+        match parameter.storage {
+            _ if parameter.ty.scalar().is_none() && self.module.types.holds(parameter.ty).contains(Holds::OPAQUE) => Passing::Resource,
+            Storage::Parameter(direction @ (Direction::Out | Direction::InOut)) => Passing::Copy(direction),
+            _ => Passing::Value,
+        }
+    }
+
+    fn write_function(&mut self, function: FunctionId, forms: &[Form], id: Id) {
+        let is_main = Some(function) == self.module.main;
+        let function = &self.module[function];
+        self.span = function.span;
+        self.limit(function.parameters.len(), 255, "parameters of a function");
+        let mut forms = forms.iter().copied();
+        let parameters: SmallVec<[_; 4]> = function.parameters.iter().map(|&it| self.declare_parameter(it, &mut forms)).collect();
+        let result = self.type_id(function.result);
+        let signature: SmallVec<[Id; 8]> = [result].into_iter().chain(parameters.iter().map(|&(ty, _)| ty)).collect();
+        let signature = self.out.unique_type(Op::TypeFunction, &signature);
+        if self.options.debug || is_main {
+            self.out.name(id, &self.module[function.name]);
+        }
+        let first_block = self.out.id();
+        self.body.head.push(Op::Function, &[result, id, FunctionControl::NONE.bits(), signature]);
+        parameters.iter().for_each(|&(ty, place)| self.body.head.push(Op::FunctionParameter, &[ty, place.base]));
+        self.body.head.push(Op::Label, &[first_block]);
+        self.body.block = Some(first_block);
+        for (&variable, &(_, place)) in function.parameters.iter().zip(&parameters) {
+            self.variables[variable.index()] = place.class.map(|_| place);
+            if place.class.is_none() {
+                self.initialize(variable, place.base);
+            }
+        }
+        if is_main {
+            self.initialize_globals();
+        }
+        function.body.inspect(|&body| self.statement(body));
+        self.end_function(function.result);
+    }
+
+    /// The parameter's SPIR-V type, and what arrives in it.
+    fn declare_parameter(&mut self, variable: VariableId, forms: &mut impl Iterator<Item = Form>) -> (Id, Place) {
+        let parameter = &self.module[variable];
+        let (ty, id) = (parameter.ty, self.out.id());
+        let (class, form) = match self.passing(parameter) {
+            Passing::Value => {
+                self.decorate_holder(id, ty, Decoration::Aliased);
+                return (self.type_id(ty), Place::value(id, ty));
+            }
+            Passing::Copy(_) => (StorageClass::Function, Form::Plain),
+            Passing::Resource => (self.class_of_opaque(ty), forms.next().unwrap_or(Form::Plain)),
+        };
+        self.describe_local(id, parameter);
+        self.decorate_holder(id, ty, Decoration::AliasedPointer);
+        let pointee = self.stored_type(ty, form);
+        (self.pointer_type(class, pointee), Place::memory(id, class, ty, form))
+    }
+
+    pub fn describe_local(&mut self, id: Id, variable: &Variable) {
+        if let Some(name) = variable.name.filter(|_| self.options.debug) {
+            self.out.name(id, &self.module[name]);
+        }
+        self.decorate_precision(id.into(), variable.ty, variable.qualifiers.precision);
+    }
+
+    /// Runs the initializers that are not constant, in order.
+    fn initialize_globals(&mut self) {
+        let module = self.module;
+        for global in module.globals.iter().filter(|global| module[global.variable].storage == Storage::Private) {
+            if let Some(initializer) = module[global.variable].initializer.filter(|&value| module.value_of(value).is_none()) {
+                self.locate(global.site.declarator);
+                let (value, place) = (self.value(initializer), self.variable(global.variable));
+                self.store(place, value);
+            }
+        }
+    }
+
+    fn end_function(&mut self, result: Type) {
+        if result == Type::Void {
+            self.end_block(Op::Return, &[]);
+        } else if self.body.block.is_some() {
+            let ty = self.type_id(result);
+            let undefined = self.out.unique_value(Op::Undef, ty, &[]);
+            self.end_block(Op::ReturnValue, &[undefined]);
+        }
+        self.effect(Op::FunctionEnd, &[]);
+        self.out.append_code(&mut self.body.head);
+        self.out.append_code(&mut self.body.code);
+        self.body.tables.clear();
+        self.body.line = (0, 0);
+        self.instances.locals.drain(..).for_each(|local| self.variables[local.index()] = None);
+    }
+
+    pub fn call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Id {
+        let function = &self.module[id];
+        let mut operands = SmallVec::<[Id; 8]>::from_slice(&[0]);
+        let mut forms = SmallVec::new();
+        let mut copies = Vec::new();
+        for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
+            let (mut place, parameter) = (self.place(argument), &self.module[parameter]);
+            operands.push(match self.passing(parameter) {
+                Passing::Value => self.load(place),
+                Passing::Resource if place.class.is_none() => self.not_supported("passing a sampler that is made or chosen at run time"),
+                Passing::Resource => {
+                    forms.push(place.form);
+                    self.pointer(&mut place)
+                }
+                Passing::Copy(direction) => {
+                    let copy = self.temporary(parameter.ty, None);
+                    if direction == Direction::InOut {
+                        let value = self.load_for_update(place);
+                        self.store_converted(copy, value, place.value_type());
+                    }
+                    copies.push((place, copy));
+                    copy.base
+                }
+            });
+        }
+        operands[0] = self.instance((id, forms));
+        let result = self.op(Op::FunctionCall, function.result, &operands);
+        for (place, copy) in copies {
+            let value = self.load(copy);
+            self.store_converted(place, value, copy.ty);
+        }
+        result
+    }
+
+    /// Stores a value of type `ty`, which may have another scalar kind than the place.
+    pub fn store_converted(&mut self, place: Place, value: Id, ty: Type) {
+        let value = place.ty.scalar().map_or(value, |kind| self.convert(value, ty, kind));
+        self.store(place, value);
+    }
+}

@@ -1,0 +1,164 @@
+//! Qualifiers as decorations, on variables and on members.
+
+use spirv::{BuiltIn, Capability, Decoration};
+use swizzle_core::ScalarKind;
+use swizzle_glsl::{Block, Flags, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage, Type, Usage, Variable};
+
+use crate::assembler::{Id, Target};
+use crate::writer::Writer;
+
+const FLAGS: [(Flags, Decoration, Option<Capability>); 13] = [
+    (Flags::INVARIANT, Decoration::Invariant, None),
+    (Flags::FLAT, Decoration::Flat, None),
+    (Flags::NOPERSPECTIVE, Decoration::NoPerspective, None),
+    (Flags::CENTROID, Decoration::Centroid, None),
+    (Flags::SAMPLE, Decoration::Sample, Some(Capability::SampleRateShading)),
+    (Flags::PATCH, Decoration::Patch, None),
+    (Flags::COHERENT.union(Flags::VOLATILE), Decoration::Coherent, None),
+    (Flags::VOLATILE, Decoration::Volatile, None),
+    (Flags::RESTRICT, Decoration::Restrict, None),
+    (Flags::READONLY, Decoration::NonWritable, None),
+    (Flags::WRITEONLY, Decoration::NonReadable, None),
+    (Flags::PER_PRIMITIVE, Decoration::PerPrimitiveEXT, Some(Capability::MeshShadingEXT)),
+    (Flags::PER_VERTEX, Decoration::PerVertexKHR, Some(Capability::FragmentBarycentricKHR)),
+];
+
+const NUMBERS: [(LayoutKey, Decoration); 3] = [
+    (LayoutKey::Component, Decoration::Component),
+    (LayoutKey::Index, Decoration::Index),
+    (LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex),
+];
+
+impl Writer<'_> {
+    /// All but the location and the binding.
+    pub fn decorate_variable(&mut self, id: Id, variable: &Variable) {
+        let module = self.module;
+        let block = module.types.block(variable.ty);
+        let mut flags = variable.qualifiers.flags;
+        if block.is_some() {
+            // The members have inherited the others.
+            flags &= Flags::PER_PRIMITIVE | Flags::PER_VERTEX | Flags::PATCH;
+        }
+        if let Some(builtin) = variable.builtin.and_then(|builtin| builtin.spirv) {
+            self.out.decorate(id, Decoration::BuiltIn, &[builtin as u32]);
+            self.require_builtin(builtin);
+            let is_integer = variable.ty.scalar().is_some_and(ScalarKind::is_integer);
+            if is_integer && variable.storage == Storage::Input && self.stage == Stage::Fragment {
+                flags |= Flags::FLAT;
+            }
+            if self.changes_while_running(builtin) {
+                self.out.decorate(id, Decoration::Volatile, &[]);
+            }
+            if matches!(builtin, BuiltIn::PrimitivePointIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT) {
+                flags -= Flags::PER_PRIMITIVE;
+            }
+        }
+        self.decorate_qualifiers(id.into(), variable.ty, &variable.qualifiers, flags);
+        self.decorate_holder(id, variable.ty, Decoration::AliasedPointer);
+        if module.types.innermost(variable.ty) == Type::AtomicCounter {
+            self.out.decorate(id, Decoration::Offset, &[variable.qualifiers.layout.get(LayoutKey::Offset).unwrap_or(0)]);
+        }
+        if variable.storage == Storage::Output {
+            self.decorate_capture(id, variable);
+        }
+    }
+
+    pub fn decorate_member(&mut self, target: Target, member: &Member, block: Option<Block>) {
+        let flags = if block.is_some() { member.qualifiers.flags - Flags::PER_VERTEX } else { Flags::empty() };
+        self.decorate_qualifiers(target, member.ty, &member.qualifiers, flags);
+        for (key, decoration) in [(LayoutKey::Location, Decoration::Location), (LayoutKey::XfbOffset, Decoration::Offset)] {
+            member.qualifiers.layout.get(key).inspect(|&number| self.out.decorate(target, decoration, &[number]));
+        }
+        if let Some(builtin) = member.builtin.and_then(|builtin| builtin.spirv) {
+            self.out.decorate(target, Decoration::BuiltIn, &[builtin as u32]);
+            // These three may be declared by a shader for a device that lacks them.
+            let is_optional = matches!(builtin, BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance);
+            if !is_optional || member.usage.contains(Usage::NAMED) {
+                self.require_builtin(builtin);
+            }
+        }
+    }
+
+    fn decorate_qualifiers(&mut self, target: Target, ty: Type, qualifiers: &Qualifiers, flags: Flags) {
+        for (_, decoration, capability) in FLAGS.into_iter().filter(|row| flags.intersects(row.0)) {
+            self.out.decorate(target, decoration, &[]);
+            capability.inspect(|&capability| self.require(capability));
+        }
+        for (key, decoration) in NUMBERS {
+            qualifiers.layout.get(key).inspect(|&number| self.out.decorate(target, decoration, &[number]));
+        }
+        self.decorate_precision(target, ty, qualifiers.precision);
+    }
+
+    pub fn decorate_precision(&mut self, target: Target, ty: Type, precision: Option<Precision>) {
+        let language = &self.module.language;
+        // Desktop OpenGL gives precision qualifiers no meaning.
+        if precision.is_none_or(|precision| precision == Precision::High) || !(language.is_es() || language.target.is_vulkan()) {
+            return;
+        }
+        let inner = self.module.types.innermost(ty);
+        if matches!(inner, Type::Image(_)) || matches!(inner.scalar(), Some(ScalarKind::F32 | ScalarKind::I32 | ScalarKind::U32)) {
+            self.out.decorate(target, Decoration::RelaxedPrecision, &[]);
+        }
+    }
+
+    /// What holds a buffer reference has to say that others may refer to the same memory.
+    pub fn decorate_holder(&mut self, id: Id, ty: Type, decoration: Decoration) {
+        if matches!(self.module.types.innermost(ty), Type::Reference(_)) {
+            self.out.decorate(id, decoration, &[]);
+        }
+    }
+
+    fn changes_while_running(&self, builtin: BuiltIn) -> bool {
+        use BuiltIn::*;
+        match builtin {
+            HelperInvocation => self.version >= 6,
+            RayTmaxKHR => self.stage == Stage::Intersection,
+            SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
+                Stages::RAY.has(self.stage)
+            }
+            _ => false,
+        }
+    }
+
+    /// The stream of an output, and its place in a transform feedback buffer.
+    fn decorate_capture(&mut self, id: Id, variable: &Variable) {
+        let layout = &variable.qualifiers.layout;
+        if let Some(stream) = layout.get(LayoutKey::Stream).filter(|&stream| stream != 0) {
+            self.require(Capability::GeometryStreams);
+            self.out.decorate(id, Decoration::Stream, &[stream]);
+        }
+        let Some((buffer, ..)) = self.captured_parts(variable).next() else { return };
+        self.require(Capability::TransformFeedback);
+        self.interface.has_transform_feedback = true;
+        self.out.decorate(id, Decoration::XfbBuffer, &[buffer]);
+        self.out.decorate(id, Decoration::XfbStride, &[self.capture_stride(buffer)]);
+        if let (Some(offset), None) = (layout.get(LayoutKey::XfbOffset), self.module.types.block(variable.ty)) {
+            self.out.decorate(id, Decoration::Offset, &[offset]);
+        }
+    }
+
+    /// The buffer, offset and type of the variable or of each of its members, as far as they are captured.
+    fn captured_parts<'v>(&'v self, variable: &'v Variable) -> impl Iterator<Item = (u32, u32, Type)> {
+        let block = self.module.types.block(variable.ty);
+        let members = block.into_iter().flat_map(|block| &self.module[block].members).map(|member| (&member.qualifiers.layout, member.ty));
+        let parts = members.chain(block.is_none().then_some((&variable.qualifiers.layout, variable.ty)));
+        parts.filter_map(|(layout, ty)| Some((layout.get(LayoutKey::XfbBuffer).unwrap_or(0), layout.get(LayoutKey::XfbOffset)?, ty)))
+    }
+
+    /// As it is declared, or else just enough for all that is captured in the buffer.
+    fn capture_stride(&self, buffer: u32) -> u32 {
+        use swizzle_glsl::layout::{Layouts, Rules};
+        let outputs = || self.module.globals.iter().map(|global| &self.module[global.variable]).filter(|it| it.storage == Storage::Output);
+        let mut layouts = outputs().map(|output| &output.qualifiers.layout).filter(|it| it.get(LayoutKey::XfbBuffer).unwrap_or(0) == buffer);
+        layouts.find_map(|layout| layout.get(LayoutKey::XfbStride)).unwrap_or_else(|| {
+            let mut sizes = Layouts::new(&self.module.types);
+            let parts = outputs().flat_map(|output| self.captured_parts(output)).filter(|part| part.0 == buffer);
+            let (end, align) = parts.fold((0, 4), |(end, align), (_, offset, ty)| {
+                let extent = sizes.extent(ty, Rules::new(swizzle_glsl::Packing::Scalar));
+                (offset.saturating_add(extent.size).max(end), extent.align.max(align))
+            });
+            end.checked_next_multiple_of(align).unwrap_or(end)
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! What stands outside functions: types, constants, variables and the entry point.
+
+mod constants;
+mod decorations;
+mod entry;
+mod numbering;
+mod types;
+mod variables;
+
+pub use types::{Form, TypeCache};
+pub use variables::Interface;
+pub use {constants::literal, types::is_written};

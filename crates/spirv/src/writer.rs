@@ -1,0 +1,99 @@
+//! The state of one translation, and the order of its steps.
+
+use rustc_hash::FxHashMap;
+use spirv::Capability;
+use swizzle_core::{Diagnostic, Number, SourceMap, Span};
+use swizzle_glsl::layout::Layouts;
+use swizzle_glsl::{ConstantId, ExprId, Module, Stage, Type};
+
+use crate::assembler::{Assembler, Id};
+use crate::code::{Body, Instances, Place};
+use crate::declare::{Interface, TypeCache};
+use crate::requirements::version_of;
+use crate::{Options, codes};
+
+pub struct Writer<'a> {
+    pub module: &'a Module,
+    pub sources: &'a SourceMap,
+    pub options: Options,
+    pub stage: Stage,
+    /// The minor version of SPIR-V 1.
+    pub version: u8,
+    pub out: Assembler,
+    pub capabilities: Vec<Capability>,
+    pub extensions: Vec<&'static str>,
+    pub layouts: Layouts<'a>,
+    pub types: TypeCache,
+    pub numbers: FxHashMap<Number, Id>,
+    pub aggregates: FxHashMap<(ConstantId, Type), Id>,
+    pub interface: Interface,
+    /// What each variable is, once it has been declared.
+    pub variables: Vec<Option<Place>>,
+    /// The id of each [`Specialized`](swizzle_glsl::ExprKind::Specialized) expression.
+    pub specialized: FxHashMap<ExprId, Id>,
+    pub instances: Instances,
+    /// The function in hand.
+    pub body: Body,
+    /// The declaration or statement in hand, for diagnostics.
+    pub span: Span,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(module: &'a Module, sources: &'a SourceMap, options: Options) -> Writer<'a> {
+        Writer {
+            module,
+            sources,
+            options,
+            stage: module.language.stage.expect("a module for SPIR-V has a stage"),
+            version: version_of(module.language.target),
+            out: Assembler::with_capacity(256 + 6 * module.expressions.len()),
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+            layouts: Layouts::new(&module.types),
+            types: TypeCache::default(),
+            numbers: FxHashMap::default(),
+            aggregates: FxHashMap::default(),
+            interface: Interface::default(),
+            variables: vec![None; module.variables.len()],
+            specialized: FxHashMap::default(),
+            instances: Instances::default(),
+            body: Body::new(module),
+            span: Span::NONE,
+            diagnostics: Vec::new(),
+        }
+    }
+
+    pub fn write(mut self) -> Result<Vec<u8>, Vec<Diagnostic>> {
+        let main = self.module.main.expect("a module for SPIR-V has a `main`");
+        self.span = self.module[main].span;
+        self.require_stage();
+        self.declare_specializations();
+        self.declare_interface();
+        let entry = self.write_functions(main);
+        self.span = self.module[main].span;
+        self.write_entry_point(entry);
+        self.require_narrow_arithmetic();
+        self.write_requirements();
+        let too_large = || codes::SPIRV_LIMIT.at(self.span, "the shader is too large for SPIR-V");
+        match self.out.finish(1 << 16 | u32::from(self.version) << 8) {
+            Some(bytes) if self.diagnostics.is_empty() => Ok(bytes),
+            Some(_) => Err(self.diagnostics),
+            None => Err(self.diagnostics.into_iter().chain([too_large()]).collect()),
+        }
+    }
+
+    /// Reports `what` at the statement in hand. The id that it returns only keeps the writer going.
+    #[cold]
+    pub fn not_supported(&mut self, what: &str) -> Id {
+        self.diagnostics.push(codes::NOT_SUPPORTED_IN_SPIRV.at(self.span, format!("{what} is not supported in SPIR-V")));
+        0
+    }
+
+    /// Reports that `count` of `things` are too many, if they are more than `limit`.
+    pub fn limit(&mut self, count: usize, limit: usize, things: &str) {
+        if count > limit {
+            self.diagnostics.push(codes::SPIRV_LIMIT.at(self.span, format!("SPIR-V allows {limit} {things}, and here are {count}")));
+        }
+    }
+}
