@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use swizzle_glsl::Purpose;
+use swizzle_glsl::{Purpose, Target};
 
 use crate::inputs::Kind;
-use crate::{Analysis, Colors, Compiler, Error, output};
+use crate::{Analysis, Colors, Compiler, Error, Shader, codes, output};
 
 /// The format of a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,25 @@ pub struct Build {
 }
 
 impl Build {
+    fn write_spirv(&mut self, path: &Path) {
+        let Analysis { sources, shaders, diagnostics, .. } = &mut self.analysis;
+        let [Shader { module, settings, file, .. }] = &shaders[..] else { return };
+        if module.language.stage.is_none() || module.main.is_none() {
+            let message = "the file's stage is unknown, so it can't be built";
+            return diagnostics
+                .push(codes::UNKNOWN_STAGE.at(sources[*file].span().slice(0, 0), message));
+        }
+        let options = swizzle_spirv::Options {
+            debug: settings.debug.unwrap_or(false),
+            auto_map: settings.auto_map.unwrap_or(false),
+        };
+        let file_name = format!("{}.spv", path.file_name().unwrap_or_default().display());
+        match swizzle_spirv::write(module, sources, options) {
+            Ok(bytes) => self.products.push(Product { file_name, bytes }),
+            Err(errors) => diagnostics.extend(errors),
+        }
+    }
+
     /// The products, or the rendered diagnostics if the input has errors.
     pub fn into_products(self) -> Result<Vec<Product>, Error> {
         if self.analysis.has_errors() {
@@ -71,10 +90,13 @@ impl Compiler {
         if let Some(reason) = kind.refusal(emit) {
             return Err(Error::Usage(format!("{}: {reason}", path.display())));
         }
+        if kind == Kind::Glsl && self.settings_for(path)?.target.is_some_and(Target::is_webgl) {
+            return Err(Error::Usage("WebGL takes GLSL, not SPIR-V; use `swizzle check`".into()));
+        }
         let mut build = Build { analysis: Analysis::default(), products: Vec::new() };
         self.add(&mut build.analysis, path, Purpose::SpirV)?;
         if !build.analysis.has_errors() {
-            return Err(Error::Usage("SPIR-V is not supported".into()));
+            build.write_spirv(path);
         }
         build.analysis.tidy();
         if build.analysis.has_errors() {

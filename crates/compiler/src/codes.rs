@@ -8,6 +8,11 @@ swizzle_core::codes! {
     /// Split it, or leave it out with `exclude` in `swizzle.toml`.
     FILE_TOO_LARGE = Error "file-too-large";
 
+    /// A shader's stage can't be told, so it can't be built.
+    ///
+    /// Name the file `NAME.frag` or the like, write `#pragma shader_stage(fragment)`, or give `--stage`.
+    UNKNOWN_STAGE = Error "unknown-stage";
+
     /// A `swizzle:` comment names a lint that does not exist, or an error.
     ///
     /// Such a comment silences nothing. Errors can't be silenced.
@@ -16,7 +21,11 @@ swizzle_core::codes! {
 
 /// The codes under the headings of the reference page.
 pub fn by_topic() -> Vec<(&'static str, Vec<&'static Code>)> {
-    vec![("GLSL", swizzle_glsl::codes::all().collect()), ("Files and settings", ALL.to_vec())]
+    vec![
+        ("GLSL", swizzle_glsl::codes::all().collect()),
+        ("SPIR-V", swizzle_spirv::codes::ALL.to_vec()),
+        ("Files and settings", ALL.to_vec()),
+    ]
 }
 
 pub fn all() -> impl Iterator<Item = &'static Code> {

@@ -85,7 +85,9 @@ impl Assembler {
 
     /// The one type with these operands.
     pub fn unique_type(&mut self, op: Op, operands: &[u32]) -> Id {
-        self.unique(op, 0, operands, |assembler, id| assembler.globals.push_parts(op, [id], operands))
+        self.unique(op, 0, operands, |assembler, id| {
+            assembler.globals.push_parts(op, [id], operands)
+        })
     }
 
     /// The one constant, or specialization of constants, with these operands.
@@ -110,7 +112,13 @@ impl Assembler {
     }
 
     /// The id that stands for this key. `define` runs the first time.
-    pub fn unique(&mut self, op: Op, variant: u32, operands: &[u32], define: impl FnOnce(&mut Assembler, Id)) -> Id {
+    pub fn unique(
+        &mut self,
+        op: Op,
+        variant: u32,
+        operands: &[u32],
+        define: impl FnOnce(&mut Assembler, Id),
+    ) -> Id {
         self.key.clear();
         self.key.extend([op as u32, variant]);
         self.key.extend_from_slice(operands);
@@ -130,7 +138,9 @@ impl Assembler {
 
     pub fn string(&mut self, text: &str) -> Id {
         let words = string(text);
-        self.unique(Op::String, 0, &words, |assembler, id| assembler.strings.push_parts(Op::String, [id], &words))
+        self.unique(Op::String, 0, &words, |assembler, id| {
+            assembler.strings.push_parts(Op::String, [id], &words)
+        })
     }
 
     pub fn import(&mut self, name: &str) -> Id {
@@ -141,14 +151,22 @@ impl Assembler {
     pub fn name(&mut self, target: impl Into<Target>, name: &str) {
         match target.into() {
             Target::Whole(id) => self.names.push_parts(Op::Name, [id], &string(name)),
-            Target::Member(id, member) => self.names.push_parts(Op::MemberName, [id, member], &string(name)),
+            Target::Member(id, member) => {
+                self.names.push_parts(Op::MemberName, [id, member], &string(name))
+            }
         }
     }
 
     pub fn decorate(&mut self, target: impl Into<Target>, decoration: Decoration, values: &[u32]) {
         match target.into() {
-            Target::Whole(id) => self.decorations.push_parts(Op::Decorate, [id, decoration as u32], values),
-            Target::Member(id, member) => self.decorations.push_parts(Op::MemberDecorate, [id, member, decoration as u32], values),
+            Target::Whole(id) => {
+                self.decorations.push_parts(Op::Decorate, [id, decoration as u32], values)
+            }
+            Target::Member(id, member) => self.decorations.push_parts(
+                Op::MemberDecorate,
+                [id, member, decoration as u32],
+                values,
+            ),
         }
     }
 
@@ -160,13 +178,24 @@ impl Assembler {
 
     /// The module's bytes; `None` if it is past SPIR-V's limits.
     pub fn finish(self, version: u32) -> Option<Vec<u8>> {
-        let sections = [&self.preamble, &self.imports, &self.entry, &self.strings, &self.names, &self.decorations, &self.globals];
+        let sections = [
+            &self.preamble,
+            &self.imports,
+            &self.entry,
+            &self.strings,
+            &self.names,
+            &self.decorations,
+            &self.globals,
+        ];
         if self.is_full() || self.overflowed || sections.iter().any(|section| section.overflowed) {
             return None;
         }
         let header = [spirv::MAGIC_NUMBER, version, 0, self.last_id + 1, 0];
         let mut words = self.functions;
-        let (code, front) = (words.len(), header.len() + sections.iter().map(|section| section.words.len()).sum::<usize>());
+        let (code, front) = (
+            words.len(),
+            header.len() + sections.iter().map(|section| section.words.len()).sum::<usize>(),
+        );
         words.resize(front + code, [0; 4]);
         words.copy_within(..code, front);
         let front = header.iter().chain(sections.iter().flat_map(|section| &section.words));

@@ -24,6 +24,10 @@ pub struct Options {
 /// The SPIR-V of `module`, as little-endian bytes.
 ///
 /// The module must have been checked for [`Purpose::SpirV`](swizzle_glsl::Purpose::SpirV) without an error.
-pub fn write(module: &Module, sources: &SourceMap, options: Options) -> Result<Vec<u8>, Vec<Diagnostic>> {
+pub fn write(
+    module: &Module,
+    sources: &SourceMap,
+    options: Options,
+) -> Result<Vec<u8>, Vec<Diagnostic>> {
     writer::Writer::new(module, sources, options).write()
 }

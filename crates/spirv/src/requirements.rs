@@ -25,10 +25,13 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
     Some(match capability {
         DrawParameters => ("SPV_KHR_shader_draw_parameters", 3),
         MultiView => ("SPV_KHR_multiview", 3),
-        StorageBuffer16BitAccess | UniformAndStorageBuffer16BitAccess | StoragePushConstant16 | StorageInputOutput16 => {
-            ("SPV_KHR_16bit_storage", 3)
+        StorageBuffer16BitAccess
+        | UniformAndStorageBuffer16BitAccess
+        | StoragePushConstant16
+        | StorageInputOutput16 => ("SPV_KHR_16bit_storage", 3),
+        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
+            ("SPV_KHR_8bit_storage", 5)
         }
-        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => ("SPV_KHR_8bit_storage", 5),
         ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", 5),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
@@ -39,7 +42,9 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
         MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER),
         RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
         RayQueryKHR => ("SPV_KHR_ray_query", NEVER),
-        RayTracingPositionFetchKHR | RayQueryPositionFetchKHR => ("SPV_KHR_ray_tracing_position_fetch", NEVER),
+        RayTracingPositionFetchKHR | RayQueryPositionFetchKHR => {
+            ("SPV_KHR_ray_tracing_position_fetch", NEVER)
+        }
         _ => return None,
     })
 }
@@ -71,8 +76,13 @@ impl Writer<'_> {
     pub fn require_version(&mut self, version: u8, feature: &str) {
         if self.version < version {
             let target = if version <= 3 { "vulkan1.1" } else { "vulkan1.2" };
-            let message = format!("{feature} need SPIR-V 1.{version}, and the target has 1.{}", self.version);
-            self.diagnostics.push(codes::NEEDS_NEWER_TARGET.at(self.span, message).note(format!("give `--target-env {target}`")));
+            let message =
+                format!("{feature} need SPIR-V 1.{version}, and the target has 1.{}", self.version);
+            self.diagnostics.push(
+                codes::NEEDS_NEWER_TARGET
+                    .at(self.span, message)
+                    .note(format!("give `--target-env {target}`")),
+            );
         }
     }
 
@@ -105,10 +115,18 @@ impl Writer<'_> {
             (B::ShadingRateKHR | B::PrimitiveShadingRateKHR, _) => &[FragmentShadingRateKHR],
             (B::BaryCoordKHR | B::BaryCoordNoPerspKHR, _) => &[FragmentBarycentricKHR],
             (B::HitTriangleVertexPositionsKHR, _) => &[RayTracingPositionFetchKHR],
-            (B::NumSubgroups | B::SubgroupId | B::SubgroupSize | B::SubgroupLocalInvocationId, _) => &[GroupNonUniform],
-            (B::SubgroupEqMask | B::SubgroupGeMask | B::SubgroupGtMask | B::SubgroupLeMask | B::SubgroupLtMask, _) => {
-                &[GroupNonUniform, GroupNonUniformBallot]
-            }
+            (
+                B::NumSubgroups | B::SubgroupId | B::SubgroupSize | B::SubgroupLocalInvocationId,
+                _,
+            ) => &[GroupNonUniform],
+            (
+                B::SubgroupEqMask
+                | B::SubgroupGeMask
+                | B::SubgroupGtMask
+                | B::SubgroupLeMask
+                | B::SubgroupLtMask,
+                _,
+            ) => &[GroupNonUniform, GroupNonUniformBallot],
             _ => &[],
         };
         capabilities.iter().for_each(|&capability| self.require(capability));
@@ -121,10 +139,16 @@ impl Writer<'_> {
             _ if within(Op::DPdxFine, Op::FwidthCoarse) => DerivativeControl,
             _ if within(Op::ImageQuerySizeLod, Op::ImageQuerySamples) => ImageQuery,
             _ if within(Op::GroupNonUniformAll, Op::GroupNonUniformAllEqual) => GroupNonUniformVote,
-            _ if within(Op::GroupNonUniformBroadcast, Op::GroupNonUniformBallotFindMSB) => GroupNonUniformBallot,
-            _ if within(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor) => GroupNonUniformArithmetic,
+            _ if within(Op::GroupNonUniformBroadcast, Op::GroupNonUniformBallotFindMSB) => {
+                GroupNonUniformBallot
+            }
+            _ if within(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor) => {
+                GroupNonUniformArithmetic
+            }
             Op::GroupNonUniformShuffle | Op::GroupNonUniformShuffleXor => GroupNonUniformShuffle,
-            Op::GroupNonUniformShuffleUp | Op::GroupNonUniformShuffleDown => GroupNonUniformShuffleRelative,
+            Op::GroupNonUniformShuffleUp | Op::GroupNonUniformShuffleDown => {
+                GroupNonUniformShuffleRelative
+            }
             Op::GroupNonUniformQuadBroadcast | Op::GroupNonUniformQuadSwap => GroupNonUniformQuad,
             Op::EmitStreamVertex | Op::EndStreamPrimitive => GeometryStreams,
             Op::IsHelperInvocationEXT => DemoteToHelperInvocation,
@@ -151,7 +175,10 @@ impl Writer<'_> {
             _ => &[],
         };
         capabilities.iter().for_each(|&capability| self.require(capability));
-        let basic = [Unknown, Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i, Rgba32ui, Rgba16ui, Rgba8ui, R32ui];
+        let basic = [
+            Unknown, Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i,
+            Rgba32ui, Rgba16ui, Rgba8ui, R32ui,
+        ];
         if !basic.contains(&format) {
             self.require(StorageImageExtendedFormats);
         }

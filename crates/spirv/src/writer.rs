@@ -86,14 +86,20 @@ impl<'a> Writer<'a> {
     /// Reports `what` at the statement in hand. The id that it returns only keeps the writer going.
     #[cold]
     pub fn not_supported(&mut self, what: &str) -> Id {
-        self.diagnostics.push(codes::NOT_SUPPORTED_IN_SPIRV.at(self.span, format!("{what} is not supported in SPIR-V")));
+        self.diagnostics.push(
+            codes::NOT_SUPPORTED_IN_SPIRV
+                .at(self.span, format!("{what} is not supported in SPIR-V")),
+        );
         0
     }
 
     /// Reports that `count` of `things` are too many, if they are more than `limit`.
     pub fn limit(&mut self, count: usize, limit: usize, things: &str) {
         if count > limit {
-            self.diagnostics.push(codes::SPIRV_LIMIT.at(self.span, format!("SPIR-V allows {limit} {things}, and here are {count}")));
+            self.diagnostics.push(
+                codes::SPIRV_LIMIT
+                    .at(self.span, format!("SPIR-V allows {limit} {things}, and here are {count}")),
+            );
         }
     }
 }

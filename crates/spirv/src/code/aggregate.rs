@@ -16,7 +16,10 @@ const UNROLLED_ELEMENTS: u32 = 16;
 /// The types of the members, elements or columns of `ty`.
 pub fn part_types(types: &Types, ty: Type) -> impl Iterator<Item = Type> {
     let members = if let Type::Struct(id) = ty { &types[id].members[..] } else { &[] };
-    let elements = types.element(ty).into_iter().flat_map(move |it| std::iter::repeat_n(it, types.length(ty).unwrap_or(0) as usize));
+    let elements = types
+        .element(ty)
+        .into_iter()
+        .flat_map(move |it| std::iter::repeat_n(it, types.length(ty).unwrap_or(0) as usize));
     members.iter().map(|member| member.ty).chain(elements)
 }
 
@@ -33,7 +36,9 @@ impl Writer<'_> {
     pub fn decoded(&mut self, loaded: Id, ty: Type) -> Id {
         match ty {
             Type::Array(_) | Type::Struct(_) => self.op(Op::CopyLogical, ty, &[loaded]),
-            _ if ty.scalar() == Some(ScalarKind::Bool) => self.convert(loaded, ty.with_scalar(ScalarKind::U32), ScalarKind::Bool),
+            _ if ty.scalar() == Some(ScalarKind::Bool) => {
+                self.convert(loaded, ty.with_scalar(ScalarKind::U32), ScalarKind::Bool)
+            }
             _ => loaded,
         }
     }
@@ -78,27 +83,44 @@ impl Writer<'_> {
         let mut result = self.number(Number::bool(comparison == Comparison::Equal));
         let carried = self.loop_length(ty).map(|_| self.temporary(Type::BOOL, None));
         carried.inspect(|&carried| self.store(carried, result));
-        self.for_each_part([Place::value(left, ty), Place::value(right, ty)], |writer, [left, right]| {
-            let values = [left, right].map(|part| writer.load(part));
-            let part = writer.compare(comparison, left.ty, values[0], values[1]);
-            let before = carried.map_or(result, |carried| writer.load(carried));
-            result = if writer.out.is_constant(before) { part } else { writer.op(join, Type::BOOL, &[before, part]) };
-            carried.inspect(|&carried| writer.store(carried, result));
-        });
+        self.for_each_part(
+            [Place::value(left, ty), Place::value(right, ty)],
+            |writer, [left, right]| {
+                let values = [left, right].map(|part| writer.load(part));
+                let part = writer.compare(comparison, left.ty, values[0], values[1]);
+                let before = carried.map_or(result, |carried| writer.load(carried));
+                result = if writer.out.is_constant(before) {
+                    part
+                } else {
+                    writer.op(join, Type::BOOL, &[before, part])
+                };
+                carried.inspect(|&carried| writer.store(carried, result));
+            },
+        );
         carried.map_or(result, |carried| self.load(carried))
     }
 
     /// The length of an array that is walked by a loop.
     fn loop_length(&mut self, ty: Type) -> Option<Id> {
         let size = self.module.types.as_array(ty)?.size;
-        if matches!(size, ArraySize::Fixed(..=UNROLLED_ELEMENTS)) { None } else { self.array_length(size) }
+        if matches!(size, ArraySize::Fixed(..=UNROLLED_ELEMENTS)) {
+            None
+        } else {
+            self.array_length(size)
+        }
     }
 
     /// Writes `work` for the matching parts of `wholes`, which have one type.
-    fn for_each_part<const N: usize>(&mut self, wholes: [Place; N], mut work: impl FnMut(&mut Self, [Place; N])) {
+    fn for_each_part<const N: usize>(
+        &mut self,
+        wholes: [Place; N],
+        mut work: impl FnMut(&mut Self, [Place; N]),
+    ) {
         let ty = wholes[0].ty;
         if let Some(length) = self.loop_length(ty) {
-            let wholes = wholes.map(|whole| if whole.class.is_some() { whole } else { self.spilled(whole.base, ty) });
+            let wholes = wholes.map(|whole| {
+                if whole.class.is_some() { whole } else { self.spilled(whole.base, ty) }
+            });
             return self.counted_loop(length, |writer, index| {
                 let parts = wholes.map(|whole| writer.element_at_run_time(whole, index));
                 work(writer, parts);
@@ -109,7 +131,13 @@ impl Writer<'_> {
             if self.out.is_full() {
                 return;
             }
-            let parts = wholes.map(|whole| if let Type::Struct(_) = ty { self.member(whole, index) } else { self.element(whole, index) });
+            let parts = wholes.map(|whole| {
+                if let Type::Struct(_) = ty {
+                    self.member(whole, index)
+                } else {
+                    self.element(whole, index)
+                }
+            });
             work(self, parts);
         }
     }

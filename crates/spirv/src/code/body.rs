@@ -45,8 +45,17 @@ pub struct Exits {
 
 impl Body {
     pub fn new(module: &Module) -> Body {
-        let members = module.types.structs().flat_map(|(_, it)| &it.members).map(|member| member.qualifiers.flags);
-        let mut flags = module.variables.as_slice().iter().map(|variable| variable.qualifiers.flags).chain(members);
+        let members = module
+            .types
+            .structs()
+            .flat_map(|(_, it)| &it.members)
+            .map(|member| member.qualifiers.flags);
+        let mut flags = module
+            .variables
+            .as_slice()
+            .iter()
+            .map(|variable| variable.qualifiers.flags)
+            .chain(members);
         Body { is_precise: flags.any(|flags| flags.contains(Flags::PRECISE)), ..Body::default() }
     }
 }
@@ -65,7 +74,9 @@ impl Writer<'_> {
         }
         let id = self.out.id();
         self.body.code.push_parts(op, [ty, id], operands);
-        if !self.body.non_uniform.is_empty() && operands.iter().any(|&operand| self.is_non_uniform(operand)) {
+        if !self.body.non_uniform.is_empty()
+            && operands.iter().any(|&operand| self.is_non_uniform(operand))
+        {
             self.mark_non_uniform(id);
         }
         id
@@ -74,7 +85,9 @@ impl Writer<'_> {
     #[cold]
     fn specialized_op(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
         match op {
-            Op::CompositeConstruct => self.out.unique_value(Op::SpecConstantComposite, ty, operands),
+            Op::CompositeConstruct => {
+                self.out.unique_value(Op::SpecConstantComposite, ty, operands)
+            }
             _ => self.out.unique_value(Op::SpecConstantOp, ty, &[&[op as u32], operands].concat()),
         }
     }
@@ -100,8 +113,13 @@ impl Writer<'_> {
     /// A new variable of this function.
     pub fn temporary(&mut self, ty: Type, initializer: Option<Id>) -> Place {
         let pointee = self.type_id(ty);
-        let (pointer_type, id) = (self.pointer_type(StorageClass::Function, pointee), self.out.id());
-        self.body.head.push_parts(Op::Variable, [pointer_type, id, StorageClass::Function as u32], initializer.as_slice());
+        let (pointer_type, id) =
+            (self.pointer_type(StorageClass::Function, pointee), self.out.id());
+        self.body.head.push_parts(
+            Op::Variable,
+            [pointer_type, id, StorageClass::Function as u32],
+            initializer.as_slice(),
+        );
         self.decorate_holder(id, ty, Decoration::AliasedPointer);
         Place::memory(id, StorageClass::Function, ty, Form::Plain)
     }

@@ -12,7 +12,8 @@ use crate::writer::Writer;
 
 type Operands = SmallVec<[Id; 8]>;
 
-const SHARED_MEMORY: MemorySemantics = MemorySemantics::ACQUIRE_RELEASE.union(MemorySemantics::WORKGROUP_MEMORY);
+const SHARED_MEMORY: MemorySemantics =
+    MemorySemantics::ACQUIRE_RELEASE.union(MemorySemantics::WORKGROUP_MEMORY);
 
 impl Writer<'_> {
     pub fn builtin(&mut self, overload: &Overload, arguments: &[ExprId], ty: Type) -> Id {
@@ -20,30 +21,57 @@ impl Writer<'_> {
         let kind = first.scalar().unwrap_or(ScalarKind::U32);
         match overload.signature.lowering {
             _ if matches!(first, Type::Image(_)) => self.image_function(overload, arguments, ty),
-            Lowering::Ext(GlslStd450Op::Modf) => self.pair(overload, arguments, Op::ExtInst, Some(GlslStd450Op::ModfStruct)),
-            Lowering::Ext(GlslStd450Op::Frexp) => self.pair(overload, arguments, Op::ExtInst, Some(GlslStd450Op::FrexpStruct)),
-            Lowering::Ext(function) if overload.parameters[0].role == Role::Interpolant => self.interpolate(function, arguments),
+            Lowering::Ext(GlslStd450Op::Modf) => {
+                self.pair(overload, arguments, Op::ExtInst, Some(GlslStd450Op::ModfStruct))
+            }
+            Lowering::Ext(GlslStd450Op::Frexp) => {
+                self.pair(overload, arguments, Op::ExtInst, Some(GlslStd450Op::FrexpStruct))
+            }
+            Lowering::Ext(function) if overload.parameters[0].role == Role::Interpolant => {
+                self.interpolate(function, arguments)
+            }
             Lowering::Ext(function) => {
                 let mut operands = self.standard_function(function);
                 operands.extend(arguments.iter().map(|&argument| self.value(argument)));
-                if function == GlslStd450Op::Fma { self.exact_op(Op::ExtInst, ty, &operands) } else { self.op(Op::ExtInst, ty, &operands) }
+                if function == GlslStd450Op::Fma {
+                    self.exact_op(Op::ExtInst, ty, &operands)
+                } else {
+                    self.op(Op::ExtInst, ty, &operands)
+                }
             }
             Lowering::Core(op) => self.instruction(op, overload, arguments, ty),
             Lowering::Pair(op) => self.pair(overload, arguments, op, None),
             Lowering::Atomic(ops) => {
                 let place = self.place(arguments[0]);
                 let (pointer, data) = (self.scalar_pointer(place), self.values(&arguments[1..]));
-                self.atomic(ops, pointer, place.class == Some(StorageClass::AtomicCounter), &data, ty)
+                self.atomic(
+                    ops,
+                    pointer,
+                    place.class == Some(StorageClass::AtomicCounter),
+                    &data,
+                    ty,
+                )
             }
-            Lowering::Barrier if self.stage == Stage::TessControl => self.barrier(Some(Scope::Workgroup), Scope::Invocation, MemorySemantics::empty()),
-            Lowering::Barrier => self.barrier(Some(Scope::Workgroup), Scope::Workgroup, SHARED_MEMORY),
+            Lowering::Barrier if self.stage == Stage::TessControl => {
+                self.barrier(Some(Scope::Workgroup), Scope::Invocation, MemorySemantics::empty())
+            }
+            Lowering::Barrier => {
+                self.barrier(Some(Scope::Workgroup), Scope::Workgroup, SHARED_MEMORY)
+            }
             Lowering::SubgroupBarrier => {
-                let memory = SHARED_MEMORY | MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
+                let memory =
+                    SHARED_MEMORY | MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
                 self.barrier(Some(Scope::Subgroup), Scope::Subgroup, memory)
             }
-            Lowering::MemoryBarrier(scope, memory) => self.barrier(None, scope, memory | MemorySemantics::ACQUIRE_RELEASE),
-            Lowering::Group(ops, operation) => self.subgroup(ops.for_kind(kind), operation, arguments, None, ty),
-            Lowering::QuadSwap(direction) => self.subgroup(Op::GroupNonUniformQuadSwap, None, arguments, Some(direction), ty),
+            Lowering::MemoryBarrier(scope, memory) => {
+                self.barrier(None, scope, memory | MemorySemantics::ACQUIRE_RELEASE)
+            }
+            Lowering::Group(ops, operation) => {
+                self.subgroup(ops.for_kind(kind), operation, arguments, None, ty)
+            }
+            Lowering::QuadSwap(direction) => {
+                self.subgroup(Op::GroupNonUniformQuadSwap, None, arguments, Some(direction), ty)
+            }
             lowering => {
                 let values = self.values(arguments);
                 self.computed_builtin(lowering, &values, first, ty)
@@ -54,10 +82,20 @@ impl Writer<'_> {
     /// The built-ins that take nothing but values. `first` is the type of the first.
     fn computed_builtin(&mut self, lowering: Lowering, values: &[Id], first: Type, ty: Type) -> Id {
         match (lowering, values) {
-            (Lowering::Compare(comparison), _) => self.op(comparison_op(comparison, first.scalar().unwrap_or(ScalarKind::F32)), ty, values),
-            (Lowering::Select, &[no, yes, condition]) => self.op(Op::Select, ty, &[condition, yes, no]),
-            (Lowering::Dot, _) => self.exact_op(if first == ty { Op::FMul } else { Op::Dot }, ty, values),
-            (Lowering::MatrixCompMult, &[a, b]) => self.lane_by_lane(Arithmetic::Multiply, [(a, ty), (b, ty)], ty),
+            (Lowering::Compare(comparison), _) => self.op(
+                comparison_op(comparison, first.scalar().unwrap_or(ScalarKind::F32)),
+                ty,
+                values,
+            ),
+            (Lowering::Select, &[no, yes, condition]) => {
+                self.op(Op::Select, ty, &[condition, yes, no])
+            }
+            (Lowering::Dot, _) => {
+                self.exact_op(if first == ty { Op::FMul } else { Op::Dot }, ty, values)
+            }
+            (Lowering::MatrixCompMult, &[a, b]) => {
+                self.lane_by_lane(Arithmetic::Multiply, [(a, ty), (b, ty)], ty)
+            }
             (Lowering::Noise, _) => self.filled(ty, 0),
             (Lowering::DebugPrintf, _) => {
                 self.require_extension("SPV_KHR_non_semantic_info", 6);
@@ -90,7 +128,8 @@ impl Writer<'_> {
                 Role::PayloadLocation => operands.push(self.payload(op, argument)),
                 // Whether a ray query's intersection is the committed one is a number in SPIR-V.
                 Role::Constant if self.module[argument].ty == Type::BOOL => {
-                    let is_set = self.module.value_of(argument).is_some_and(|value| value[0].to_bool());
+                    let is_set =
+                        self.module.value_of(argument).is_some_and(|value| value[0].to_bool());
                     operands.push(self.uint(is_set.into()));
                 }
                 _ => operands.push(self.value(argument)),
@@ -114,7 +153,8 @@ impl Writer<'_> {
     }
 
     fn global_where(&mut self, wanted: impl Fn(&swizzle_glsl::Variable) -> bool) -> Option<Id> {
-        let global = self.module.globals.iter().find(|global| wanted(&self.module[global.variable]))?;
+        let global =
+            self.module.globals.iter().find(|global| wanted(&self.module[global.variable]))?;
         Some(self.variable(global.variable).base)
     }
 
@@ -125,18 +165,32 @@ impl Writer<'_> {
             Op::TraceRayKHR => [Storage::RayPayload, Storage::IncomingRayPayload],
             _ => [Storage::CallableData, Storage::IncomingCallableData],
         };
-        let found = self.global_where(|it| storages.contains(&it.storage) && Some(it.qualifiers.layout.get(LayoutKey::Location).unwrap_or(0)) == location);
+        let found = self.global_where(|it| {
+            storages.contains(&it.storage)
+                && Some(it.qualifiers.layout.get(LayoutKey::Location).unwrap_or(0)) == location
+        });
         found.unwrap_or_else(|| self.not_supported("a location that is not that of a payload"))
     }
 
     /// An instruction that gives two values. The result, if there is one, is the first,
     /// and the `out` arguments take the others.
-    fn pair(&mut self, overload: &Overload, arguments: &[ExprId], op: Op, function: Option<GlslStd450Op>) -> Id {
-        let mut operands = function.map(|function| self.standard_function(function)).unwrap_or_default();
-        let mut halves = SmallVec::<[_; 2]>::from_iter((overload.result != Type::Void).then_some((overload.result, None)));
+    fn pair(
+        &mut self,
+        overload: &Overload,
+        arguments: &[ExprId],
+        op: Op,
+        function: Option<GlslStd450Op>,
+    ) -> Id {
+        let mut operands =
+            function.map(|function| self.standard_function(function)).unwrap_or_default();
+        let mut halves = SmallVec::<[_; 2]>::from_iter(
+            (overload.result != Type::Void).then_some((overload.result, None)),
+        );
         for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
             match (parameter.role, parameter.ty) {
-                (Role::Out, ParameterType::Plain(ty)) => halves.push((ty, Some(self.place(argument)))),
+                (Role::Out, ParameterType::Plain(ty)) => {
+                    halves.push((ty, Some(self.place(argument))))
+                }
                 _ => operands.push(self.value(argument)),
             }
         }
@@ -168,14 +222,24 @@ impl Writer<'_> {
         input.lanes.map_or(whole, |lanes| self.shuffle(whole, input.ty, lanes))
     }
 
-    pub fn atomic(&mut self, ops: ByKind, pointer: Id, is_counter: bool, data: &[Id], ty: Type) -> Id {
+    pub fn atomic(
+        &mut self,
+        ops: ByKind,
+        pointer: Id,
+        is_counter: bool,
+        data: &[Id],
+        ty: Type,
+    ) -> Id {
         let op = ops.for_kind(ty.scalar().unwrap_or(ScalarKind::U32));
         if is_counter && !data.is_empty() {
             self.require(Capability::AtomicStorageOps);
         }
-        let (scope, relaxed) = (self.uint(Scope::Device as u32), self.uint(MemorySemantics::empty().bits()));
+        let (scope, relaxed) =
+            (self.uint(Scope::Device as u32), self.uint(MemorySemantics::empty().bits()));
         let result = match *data {
-            [compare, value] => self.op(op, ty, &[pointer, scope, relaxed, relaxed, value, compare]),
+            [compare, value] => {
+                self.op(op, ty, &[pointer, scope, relaxed, relaxed, value, compare])
+            }
             _ => self.op(op, ty, &[&[pointer, scope, relaxed], data].concat()),
         };
         if op != Op::AtomicIDecrement {
@@ -187,30 +251,50 @@ impl Writer<'_> {
     }
 
     /// Orders memory within `scope`, and waits for all the invocations of `execution`.
-    fn barrier(&mut self, execution: Option<Scope>, scope: Scope, semantics: MemorySemantics) -> Id {
+    fn barrier(
+        &mut self,
+        execution: Option<Scope>,
+        scope: Scope,
+        semantics: MemorySemantics,
+    ) -> Id {
         if scope == Scope::Subgroup {
             self.require(Capability::GroupNonUniform);
         }
         if semantics.contains(MemorySemantics::ATOMIC_COUNTER_MEMORY) {
             self.require(Capability::AtomicStorage);
         }
-        let numbers = execution.map(|scope| scope as u32).into_iter().chain([scope as u32, semantics.bits()]);
+        let numbers =
+            execution.map(|scope| scope as u32).into_iter().chain([scope as u32, semantics.bits()]);
         let operands: Operands = numbers.map(|number| self.uint(number)).collect();
-        self.effect(if execution.is_some() { Op::ControlBarrier } else { Op::MemoryBarrier }, &operands);
+        self.effect(
+            if execution.is_some() { Op::ControlBarrier } else { Op::MemoryBarrier },
+            &operands,
+        );
         0
     }
 
-    fn subgroup(&mut self, op: Op, operation: Option<GroupOperation>, arguments: &[ExprId], last: Option<u32>, ty: Type) -> Id {
+    fn subgroup(
+        &mut self,
+        op: Op,
+        operation: Option<GroupOperation>,
+        arguments: &[ExprId],
+        last: Option<u32>,
+        ty: Type,
+    ) -> Id {
         self.require(Capability::GroupNonUniform);
         match operation {
-            Some(GroupOperation::ClusteredReduce) => self.require(Capability::GroupNonUniformClustered),
+            Some(GroupOperation::ClusteredReduce) => {
+                self.require(Capability::GroupNonUniformClustered)
+            }
             _ => self.require_instruction(op),
         }
         let mut operands: Operands = smallvec![self.uint(Scope::Subgroup as u32)];
         operands.extend(operation.map(|operation| operation as u32));
         operands.extend(self.values(arguments));
         operands.extend(last.map(|number| self.uint(number)));
-        if matches!(op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast) && !self.out.is_constant(operands[2]) {
+        if matches!(op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast)
+            && !self.out.is_constant(operands[2])
+        {
             self.require_version(5, "broadcasts from an invocation that is chosen at run time");
         }
         self.op(op, ty, &operands)

@@ -18,21 +18,38 @@ impl Writer<'_> {
         let values = self.values(arguments);
         let kind = match (ty, first) {
             _ if ty == first && arguments.len() == 1 => return values[0],
-            (Type::Reference(_), Type::Scalar(_)) => return self.op(Op::ConvertUToPtr, ty, &values),
-            (Type::Scalar(_), Type::Reference(_)) => return self.op(Op::ConvertPtrToU, ty, &values),
-            (Type::Reference(_), _) | (Type::Vector(..), Type::Reference(_)) => return self.op(Op::Bitcast, ty, &values),
-            (Type::AccelerationStructure, _) => return self.op(Op::ConvertUToAccelerationStructureKHR, ty, &values),
+            (Type::Reference(_), Type::Scalar(_)) => {
+                return self.op(Op::ConvertUToPtr, ty, &values);
+            }
+            (Type::Scalar(_), Type::Reference(_)) => {
+                return self.op(Op::ConvertPtrToU, ty, &values);
+            }
+            (Type::Reference(_), _) | (Type::Vector(..), Type::Reference(_)) => {
+                return self.op(Op::Bitcast, ty, &values);
+            }
+            (Type::AccelerationStructure, _) => {
+                return self.op(Op::ConvertUToAccelerationStructureKHR, ty, &values);
+            }
             (Type::Image(image), _) if !self.has_sampler(image) => return values[0],
             (Type::Image(_), _) => return self.op(Op::SampledImage, ty, &values),
-            (Type::Scalar(kind) | Type::Vector(kind, _) | Type::Matrix { scalar: kind, .. }, _) => kind,
+            (Type::Scalar(kind) | Type::Vector(kind, _) | Type::Matrix { scalar: kind, .. }, _) => {
+                kind
+            }
             _ => return self.composite(ty, &values),
         };
         match (ty, first, &values[..]) {
-            (Type::Matrix { .. }, Type::Matrix { .. }, &[matrix]) => self.resized_matrix(ty, kind, matrix, first),
+            (Type::Matrix { .. }, Type::Matrix { .. }, &[matrix]) => {
+                self.resized_matrix(ty, kind, matrix, first)
+            }
             (Type::Matrix { rows, .. }, Type::Scalar(_), &[value]) => {
-                let (diagonal, zero) = (self.convert(value, first, kind), self.filled(Type::Scalar(kind), 0));
+                let (diagonal, zero) =
+                    (self.convert(value, first, kind), self.filled(Type::Scalar(kind), 0));
                 self.by_columns(ty, |writer, column, at| {
-                    writer.composite(column, &[0, 1, 2, 3].map(|row| if row == at { diagonal } else { zero })[..rows.into()])
+                    writer.composite(
+                        column,
+                        &[0, 1, 2, 3].map(|row| if row == at { diagonal } else { zero })
+                            [..rows.into()],
+                    )
                 })
             }
             (_, Type::Scalar(_), &[value]) => {
@@ -43,7 +60,9 @@ impl Writer<'_> {
                 let mut pieces = self.pieces(arguments, &values, self.module.types.components(ty));
                 pieces.reverse();
                 match ty {
-                    Type::Matrix { .. } => self.by_columns(ty, |writer, column, _| writer.gather(&mut pieces, column, kind)),
+                    Type::Matrix { .. } => self.by_columns(ty, |writer, column, _| {
+                        writer.gather(&mut pieces, column, kind)
+                    }),
                     _ => self.gather(&mut pieces, ty, kind),
                 }
             }
@@ -57,7 +76,10 @@ impl Writer<'_> {
             let whole = Place::value(value, self.module[argument].ty);
             match whole.ty {
                 Type::Matrix { columns, rows, .. } => {
-                    pieces.extend((0..wanted.div_ceil(rows.into()).min(columns.into())).map(|at| self.element(whole, at)));
+                    pieces.extend(
+                        (0..wanted.div_ceil(rows.into()).min(columns.into()))
+                            .map(|at| self.element(whole, at)),
+                    );
                 }
                 _ => pieces.push(whole),
             }
@@ -89,11 +111,18 @@ impl Writer<'_> {
 
     /// What the source has of each column, and the rest from the identity.
     fn resized_matrix(&mut self, ty: Type, kind: ScalarKind, matrix: Id, from: Type) -> Id {
-        let (source, columns) = (Place::value(matrix, from), self.module.types.length(from).unwrap_or(0));
+        let (source, columns) =
+            (Place::value(matrix, from), self.module.types.length(from).unwrap_or(0));
         self.by_columns(ty, |writer, column, at| {
             let known = (at < columns).then(|| writer.element(source, at));
-            let missing = known.and_then(|it| it.ty.width()).unwrap_or(0)..column.width().unwrap_or(0);
-            let lane = |row: u8| Place::value(writer.filled(Type::Scalar(kind), (u32::from(row) == at).into()), Type::Scalar(kind));
+            let missing =
+                known.and_then(|it| it.ty.width()).unwrap_or(0)..column.width().unwrap_or(0);
+            let lane = |row: u8| {
+                Place::value(
+                    writer.filled(Type::Scalar(kind), (u32::from(row) == at).into()),
+                    Type::Scalar(kind),
+                )
+            };
             let mut pieces: Pieces = missing.rev().map(lane).chain(known).collect();
             writer.gather(&mut pieces, column, kind)
         })

@@ -43,15 +43,25 @@ impl Writer<'_> {
     /// Goes on in a new block if `condition` is `wanted`, and to `otherwise` if not.
     pub fn branch_unless(&mut self, condition: Id, wanted: bool, otherwise: Id) {
         let next = self.out.id();
-        self.end_block(Op::BranchConditional, &if wanted { [condition, next, otherwise] } else { [condition, otherwise, next] });
+        self.end_block(
+            Op::BranchConditional,
+            &if wanted { [condition, next, otherwise] } else { [condition, otherwise, next] },
+        );
         self.begin_block(next);
     }
 
     /// `if … else if … else`, of any length. `run` writes the code of an arm.
-    pub fn alternatives<T: Copy>(&mut self, arms: &[Arm<T>], last: Option<T>, mut run: impl FnMut(&mut Self, T)) {
+    pub fn alternatives<T: Copy>(
+        &mut self,
+        arms: &[Arm<T>],
+        last: Option<T>,
+        mut run: impl FnMut(&mut Self, T),
+    ) {
         let length = if self.body.depth < DEPTH_FOR_RUNS { ARMS_IN_A_RUN } else { 1 };
         if arms.len() <= length {
-            return self.nested_arms(arms, last.is_some(), |writer, arm| arm.or(last).into_iter().for_each(|it| run(writer, it)));
+            return self.nested_arms(arms, last.is_some(), |writer, arm| {
+                arm.or(last).into_iter().for_each(|it| run(writer, it))
+            });
         }
         // Whether no condition has held so far.
         let undecided = self.temporary(Type::BOOL, None);
@@ -62,16 +72,23 @@ impl Writer<'_> {
             let merge = self.open_selection(Hint::None);
             self.branch_unless(condition, true, merge);
             self.store(undecided, no);
-            self.nested_arms(arms, true, |writer, arm| match arm.or(last.filter(|_| arms.is_empty())) {
-                Some(arm) => run(writer, arm),
-                None => writer.store(undecided, yes),
+            self.nested_arms(arms, true, |writer, arm| {
+                match arm.or(last.filter(|_| arms.is_empty())) {
+                    Some(arm) => run(writer, arm),
+                    None => writer.store(undecided, yes),
+                }
             });
             self.close_construct(merge);
         }
     }
 
     /// `run` gets `None` for the final `else`.
-    fn nested_arms<T: Copy>(&mut self, arms: &[Arm<T>], has_else: bool, mut run: impl FnMut(&mut Self, Option<T>)) {
+    fn nested_arms<T: Copy>(
+        &mut self,
+        arms: &[Arm<T>],
+        has_else: bool,
+        mut run: impl FnMut(&mut Self, Option<T>),
+    ) {
         let Some((arm, rest)) = arms.split_first() else { return run(self, None) };
         self.locate(self.module[arm.condition].span);
         let condition = self.value(arm.condition);

@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 use spirv::{Op, StorageClass};
 use swizzle_core::{Arithmetic, ScalarKind};
-use swizzle_glsl::{BinaryOp, Expr, ExprId, ExprKind, Flags, Hint, Holds, Storage, Type, VariableId};
+use swizzle_glsl::{
+    BinaryOp, Expr, ExprId, ExprKind, Flags, Hint, Holds, Storage, Type, VariableId,
+};
 
 use super::Place;
 use super::control::Arm;
@@ -62,7 +64,11 @@ impl Writer<'_> {
             ExprKind::Dereference(_) => return self.dereference(operand),
             _ => {
                 let value = self.load(operand);
-                self.convert(value, operand.value_type(), expr.ty.scalar().unwrap_or(ScalarKind::F32))
+                self.convert(
+                    value,
+                    operand.value_type(),
+                    expr.ty.scalar().unwrap_or(ScalarKind::F32),
+                )
             }
         };
         Place::value(value, expr.ty)
@@ -85,7 +91,9 @@ impl Writer<'_> {
             },
             ExprKind::Construct(arguments) => self.construct(ty, &module[arguments]),
             ExprKind::Call { function, arguments } => self.call(function, &module[arguments]),
-            ExprKind::Builtin { overload, arguments } => self.builtin(&module[overload], &module[arguments], ty),
+            ExprKind::Builtin { overload, arguments } => {
+                self.builtin(&module[overload], &module[arguments], ty)
+            }
             ExprKind::Assign { op, target, value } => self.assign(op, target, value),
             ExprKind::Step { step, target } => {
                 let place = self.place(target);
@@ -133,7 +141,9 @@ impl Writer<'_> {
         let variable = &self.module[id];
         let place = match (variable.storage, variable.initializer) {
             (Storage::Const, Some(value)) => Place::value(self.value(value), variable.ty),
-            (Storage::Local | Storage::Parameter(_), _) if self.module.types.innermost(variable.ty) != Type::RayQuery => {
+            (Storage::Local | Storage::Parameter(_), _)
+                if self.module.types.innermost(variable.ty) != Type::RayQuery =>
+            {
                 let place = self.temporary(variable.ty, None);
                 self.describe_local(place.base, variable);
                 self.instances.locals.push(id);
@@ -157,7 +167,8 @@ impl Writer<'_> {
         }
         let (value, ty) = (self.load(place), place.value_type());
         // A joined sampler can't be copied, and has no other user to mislead.
-        let value = if let Type::Image(_) = ty { value } else { self.op(Op::CopyObject, ty, &[value]) };
+        let value =
+            if let Type::Image(_) = ty { value } else { self.op(Op::CopyObject, ty, &[value]) };
         self.mark_non_uniform(value);
         Place::value(value, ty)
     }
@@ -165,7 +176,12 @@ impl Writer<'_> {
     fn dereference(&mut self, reference: Place) -> Place {
         let Type::Reference(block) = reference.ty else { return reference };
         let pointer = self.load(reference);
-        let mut place = Place::memory(pointer, StorageClass::PhysicalStorageBuffer, Type::Struct(block), self.form_of_block(block));
+        let mut place = Place::memory(
+            pointer,
+            StorageClass::PhysicalStorageBuffer,
+            Type::Struct(block),
+            self.form_of_block(block),
+        );
         place.align = self.reference_align(block).min(1 << 15) as u16;
         place
     }
@@ -242,8 +258,12 @@ impl Writer<'_> {
             && self.is_cheap(arm.then)
             && self.is_cheap(last)
         {
-            let [condition, yes, no] = [arm.condition, arm.then, last].map(|operand| self.value(operand));
-            let lanes = Type::with_width(ScalarKind::Bool, ty.width().filter(|_| self.version < 4).unwrap_or(1));
+            let [condition, yes, no] =
+                [arm.condition, arm.then, last].map(|operand| self.value(operand));
+            let lanes = Type::with_width(
+                ScalarKind::Bool,
+                ty.width().filter(|_| self.version < 4).unwrap_or(1),
+            );
             let condition = self.spread(condition, lanes);
             return self.op(Op::Select, ty, &[condition, yes, no]);
         }
@@ -268,14 +288,24 @@ impl Writer<'_> {
         match module[expr].kind {
             ExprKind::Constant { .. } | ExprKind::Specialized { .. } => Some(budget),
             // A buffer may be racing with other invocations, or too short.
-            ExprKind::Variable(variable) => (!matches!(module[variable].storage, Storage::Buffer | Storage::Shared)).then_some(budget),
+            ExprKind::Variable(variable) => {
+                (!matches!(module[variable].storage, Storage::Buffer | Storage::Shared))
+                    .then_some(budget)
+            }
             ExprKind::Member { base: operand, .. }
             | ExprKind::Swizzle { base: operand, .. }
             | ExprKind::Unary { operand, .. }
             | ExprKind::Convert(operand) => self.nodes_left(operand, budget),
-            ExprKind::Index { base, index } if module.value_of(index).is_some() => self.nodes_left(base, budget),
-            ExprKind::Binary { op: BinaryOp::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder), .. } => None,
-            ExprKind::Binary { left, right, .. } => self.nodes_left(right, self.nodes_left(left, budget)?),
+            ExprKind::Index { base, index } if module.value_of(index).is_some() => {
+                self.nodes_left(base, budget)
+            }
+            ExprKind::Binary {
+                op: BinaryOp::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder),
+                ..
+            } => None,
+            ExprKind::Binary { left, right, .. } => {
+                self.nodes_left(right, self.nodes_left(left, budget)?)
+            }
             _ => None,
         }
     }

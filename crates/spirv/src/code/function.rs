@@ -35,7 +35,9 @@ impl Writer<'_> {
     /// Writes `main` and all that it can reach. Returns its id.
     pub fn write_functions(&mut self, main: FunctionId) -> Id {
         let id = self.instance((main, SmallVec::new()));
-        while let Some(((function, forms), id)) = self.instances.unwritten.pop().filter(|_| !self.out.is_full()) {
+        while let Some(((function, forms), id)) =
+            self.instances.unwritten.pop().filter(|_| !self.out.is_full())
+        {
             self.write_function(function, &forms, id);
         }
         id
@@ -51,8 +53,14 @@ impl Writer<'_> {
 
     fn passing(&self, parameter: &Variable) -> Passing {
         match parameter.storage {
-            _ if parameter.ty.scalar().is_none() && self.module.types.holds(parameter.ty).contains(Holds::OPAQUE) => Passing::Resource,
-            Storage::Parameter(direction @ (Direction::Out | Direction::InOut)) => Passing::Copy(direction),
+            _ if parameter.ty.scalar().is_none()
+                && self.module.types.holds(parameter.ty).contains(Holds::OPAQUE) =>
+            {
+                Passing::Resource
+            }
+            Storage::Parameter(direction @ (Direction::Out | Direction::InOut)) => {
+                Passing::Copy(direction)
+            }
             _ => Passing::Value,
         }
     }
@@ -63,16 +71,20 @@ impl Writer<'_> {
         self.span = function.span;
         self.limit(function.parameters.len(), 255, "parameters of a function");
         let mut forms = forms.iter().copied();
-        let parameters: SmallVec<[_; 4]> = function.parameters.iter().map(|&it| self.declare_parameter(it, &mut forms)).collect();
+        let parameters: SmallVec<[_; 4]> =
+            function.parameters.iter().map(|&it| self.declare_parameter(it, &mut forms)).collect();
         let result = self.type_id(function.result);
-        let signature: SmallVec<[Id; 8]> = [result].into_iter().chain(parameters.iter().map(|&(ty, _)| ty)).collect();
+        let signature: SmallVec<[Id; 8]> =
+            [result].into_iter().chain(parameters.iter().map(|&(ty, _)| ty)).collect();
         let signature = self.out.unique_type(Op::TypeFunction, &signature);
         if self.options.debug || is_main {
             self.out.name(id, &self.module[function.name]);
         }
         let first_block = self.out.id();
         self.body.head.push(Op::Function, &[result, id, FunctionControl::NONE.bits(), signature]);
-        parameters.iter().for_each(|&(ty, place)| self.body.head.push(Op::FunctionParameter, &[ty, place.base]));
+        parameters
+            .iter()
+            .for_each(|&(ty, place)| self.body.head.push(Op::FunctionParameter, &[ty, place.base]));
         self.body.head.push(Op::Label, &[first_block]);
         self.body.block = Some(first_block);
         for (&variable, &(_, place)) in function.parameters.iter().zip(&parameters) {
@@ -89,7 +101,11 @@ impl Writer<'_> {
     }
 
     /// The parameter's SPIR-V type, and what arrives in it.
-    fn declare_parameter(&mut self, variable: VariableId, forms: &mut impl Iterator<Item = Form>) -> (Id, Place) {
+    fn declare_parameter(
+        &mut self,
+        variable: VariableId,
+        forms: &mut impl Iterator<Item = Form>,
+    ) -> (Id, Place) {
         let parameter = &self.module[variable];
         let (ty, id) = (parameter.ty, self.out.id());
         let (class, form) = match self.passing(parameter) {
@@ -116,8 +132,15 @@ impl Writer<'_> {
     /// Runs the initializers that are not constant, in order.
     fn initialize_globals(&mut self) {
         let module = self.module;
-        for global in module.globals.iter().filter(|global| module[global.variable].storage == Storage::Private) {
-            if let Some(initializer) = module[global.variable].initializer.filter(|&value| module.value_of(value).is_none()) {
+        for global in module
+            .globals
+            .iter()
+            .filter(|global| module[global.variable].storage == Storage::Private)
+        {
+            if let Some(initializer) = module[global.variable]
+                .initializer
+                .filter(|&value| module.value_of(value).is_none())
+            {
                 self.locate(global.site.declarator);
                 let (value, place) = (self.value(initializer), self.variable(global.variable));
                 self.store(place, value);
@@ -150,7 +173,9 @@ impl Writer<'_> {
             let (mut place, parameter) = (self.place(argument), &self.module[parameter]);
             operands.push(match self.passing(parameter) {
                 Passing::Value => self.load(place),
-                Passing::Resource if place.class.is_none() => self.not_supported("passing a sampler that is made or chosen at run time"),
+                Passing::Resource if place.class.is_none() => {
+                    self.not_supported("passing a sampler that is made or chosen at run time")
+                }
                 Passing::Resource => {
                     forms.push(place.form);
                     self.pointer(&mut place)

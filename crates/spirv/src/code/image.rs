@@ -32,8 +32,13 @@ impl Access {
     /// `operands`, the flags, and the optional operands in the order of their flags.
     fn with_options(&mut self, operands: impl IntoIterator<Item = Id>) -> SmallVec<[Id; 8]> {
         self.options.sort_by_key(|option| option.0.bits());
-        let flags = self.options.iter().map(|option| option.0.bits()).reduce(|all, flag| all | flag);
-        operands.into_iter().chain(flags).chain(self.options.iter().map(|option| option.1)).collect()
+        let flags =
+            self.options.iter().map(|option| option.0.bits()).reduce(|all, flag| all | flag);
+        operands
+            .into_iter()
+            .chain(flags)
+            .chain(self.options.iter().map(|option| option.1))
+            .collect()
     }
 }
 
@@ -47,7 +52,11 @@ impl Writer<'_> {
                 let sample = access.option(ImageOperands::SAMPLE).unwrap_or_else(|| self.uint(0));
                 let (image, texel) = (self.pointer(&mut access.place), self.type_id(ty));
                 let pointer_type = self.pointer_type(StorageClass::Image, texel);
-                let pointer = self.typed_op(Op::ImageTexelPointer, pointer_type, &[image, access.values[0], sample]);
+                let pointer = self.typed_op(
+                    Op::ImageTexelPointer,
+                    pointer_type,
+                    &[image, access.values[0], sample],
+                );
                 return self.atomic(ops, pointer, false, &access.values[1..], ty);
             }
             Lowering::Size => {
@@ -68,7 +77,11 @@ impl Writer<'_> {
         } else if access.place.form == Form::Plain && op == Op::ImageWrite {
             self.require(Capability::StorageImageWriteWithoutFormat);
         }
-        let image = if op == Op::ImageQueryLod { self.load(access.place) } else { self.bare_image(&access) };
+        let image = if op == Op::ImageQueryLod {
+            self.load(access.place)
+        } else {
+            self.bare_image(&access)
+        };
         let operands = access.with_options([image].into_iter().chain(access.values.clone()));
         if ty != Type::Void {
             return self.op(op, ty, &operands);
@@ -79,15 +92,23 @@ impl Writer<'_> {
 
     fn access(&mut self, overload: &Overload, arguments: &[ExprId]) -> Access {
         let module = self.module;
-        let Type::Image(image) = module[arguments[0]].ty else { unreachable!("the caller has seen an image") };
+        let Type::Image(image) = module[arguments[0]].ty else {
+            unreachable!("the caller has seen an image")
+        };
         // A texture joined with a sampler must be used in the block that joins them, and the other
         // arguments may begin new blocks. So such a first argument is evaluated last.
         let is_named = module.root_variable(arguments[0]).is_some();
         let mut access = Access {
-            place: if is_named { self.place(arguments[0]) } else { Place::value(0, Type::Image(image)) },
+            place: if is_named {
+                self.place(arguments[0])
+            } else {
+                Place::value(0, Type::Image(image))
+            },
             image,
             values: smallvec![],
-            coordinate_type: arguments.get(1).map_or(Type::Void, |&coordinate| module[coordinate].ty),
+            coordinate_type: arguments
+                .get(1)
+                .map_or(Type::Void, |&coordinate| module[coordinate].ty),
             reference: None,
             component: None,
             options: smallvec![],
@@ -136,13 +157,17 @@ impl Writer<'_> {
 
     fn sample(&mut self, mut access: Access, projective: bool, ty: Type) -> Id {
         let ImageType { shape, class, .. } = access.image;
-        let (mut coordinate, width) = (access.values[0], access.coordinate_type.width().unwrap_or(1));
+        let (mut coordinate, width) =
+            (access.values[0], access.coordinate_type.width().unwrap_or(1));
         let used = shape.dimensions() + u8::from(shape.is_arrayed());
         if class == ImageClass::Shadow && access.reference.is_none() {
-            access.reference = Some(self.shuffle(coordinate, access.coordinate_type, Swizzle::lane(used.max(2))));
+            access.reference =
+                Some(self.shuffle(coordinate, access.coordinate_type, Swizzle::lane(used.max(2))));
         }
         // SPIR-V wants the divisor right after the lanes that are used.
-        if let Some(lanes) = Swizzle::from_lanes((0..used).chain([width - 1])).filter(|_| projective && width > used + 1) {
+        if let Some(lanes) = Swizzle::from_lanes((0..used).chain([width - 1]))
+            .filter(|_| projective && width > used + 1)
+        {
             coordinate = self.shuffle(coordinate, access.coordinate_type, lanes);
         }
         let is_explicit = access.option(ImageOperands::LOD | ImageOperands::GRAD).is_some();
@@ -153,10 +178,14 @@ impl Writer<'_> {
             (false, None) => [Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod],
             (false, Some(_)) => [Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod],
             (true, None) => [Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod],
-            (true, Some(_)) => [Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod],
+            (true, Some(_)) => {
+                [Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod]
+            }
         };
         let op = ops[usize::from(is_explicit || self.stage != Stage::Fragment)];
-        let operands = access.with_options([self.load(access.place), coordinate].into_iter().chain(access.reference));
+        let operands = access.with_options(
+            [self.load(access.place), coordinate].into_iter().chain(access.reference),
+        );
         if access.reference.is_none() {
             return self.op(op, ty, &operands);
         }
@@ -167,7 +196,9 @@ impl Writer<'_> {
     /// Only a fragment shader has derivatives to choose a level by. A rectangle takes no level.
     fn choose_base_level(&mut self, access: &mut Access) {
         if access.image.shape == ImageShape::Rect {
-            access.options.extend([(ImageOperands::GRAD, self.filled(Type::Vector(ScalarKind::F32, 2), 0)); 2]);
+            access.options.extend(
+                [(ImageOperands::GRAD, self.filled(Type::Vector(ScalarKind::F32, 2), 0)); 2],
+            );
         } else {
             access.options.push((ImageOperands::LOD, self.filled(Type::FLOAT, 0)));
         }
@@ -176,7 +207,9 @@ impl Writer<'_> {
     fn gather_texels(&mut self, mut access: Access, ty: Type) -> Id {
         let (op, selector) = match access.reference {
             Some(reference) => (Op::ImageDrefGather, reference),
-            None => (Op::ImageGather, access.component.unwrap_or_else(|| self.filled(Type::INT, 0))),
+            None => {
+                (Op::ImageGather, access.component.unwrap_or_else(|| self.filled(Type::INT, 0)))
+            }
         };
         let operands = access.with_options([self.load(access.place), access.values[0], selector]);
         self.op(op, ty, &operands)

@@ -27,7 +27,9 @@ fn arithmetic_op(op: Arithmetic, kind: ScalarKind) -> Op {
         Arithmetic::Divide => [Op::FDiv, Op::SDiv, Op::UDiv],
         Arithmetic::Remainder => [Op::FMod, Op::SMod, Op::UMod],
         Arithmetic::ShiftLeft => [Op::ShiftLeftLogical; 3],
-        Arithmetic::ShiftRight => [Op::ShiftRightArithmetic, Op::ShiftRightArithmetic, Op::ShiftRightLogical],
+        Arithmetic::ShiftRight => {
+            [Op::ShiftRightArithmetic, Op::ShiftRightArithmetic, Op::ShiftRightLogical]
+        }
         Arithmetic::And => [Op::BitwiseAnd; 3],
         Arithmetic::Or => [Op::BitwiseOr; 3],
         Arithmetic::Xor => [Op::BitwiseXor; 3],
@@ -45,7 +47,9 @@ pub fn comparison_op(comparison: Comparison, kind: ScalarKind) -> Op {
         Comparison::Less => [Op::FOrdLessThan, Op::SLessThan, Op::ULessThan],
         Comparison::LessEqual => [Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual],
         Comparison::Greater => [Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan],
-        Comparison::GreaterEqual => [Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual],
+        Comparison::GreaterEqual => {
+            [Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual]
+        }
     };
     by_kind(kind, choices)
 }
@@ -54,7 +58,8 @@ impl Writer<'_> {
     /// A vector, matrix, array or struct of `parts`, which is a constant if they all are.
     pub fn composite(&mut self, ty: Type, parts: &[Id]) -> Id {
         let ty_id = self.type_id(ty);
-        let has_vector_parts = matches!(ty, Type::Vector(_, width) if usize::from(width) != parts.len());
+        let has_vector_parts =
+            matches!(ty, Type::Vector(_, width) if usize::from(width) != parts.len());
         if !has_vector_parts && parts.iter().all(|&part| self.out.is_constant(part)) {
             return self.out.unique_value(Op::ConstantComposite, ty_id, parts);
         }
@@ -71,7 +76,10 @@ impl Writer<'_> {
 
     /// A matrix of type `ty` whose columns `make` gives, from their type and number.
     pub fn by_columns(&mut self, ty: Type, mut make: impl FnMut(&mut Self, Type, u32) -> Id) -> Id {
-        let columns: SmallVec<[Id; 4]> = super::part_types(&self.module.types, ty).zip(0..).map(|(column, at)| make(self, column, at)).collect();
+        let columns: SmallVec<[Id; 4]> = super::part_types(&self.module.types, ty)
+            .zip(0..)
+            .map(|(column, at)| make(self, column, at))
+            .collect();
         self.composite(ty, &columns)
     }
 
@@ -93,23 +101,36 @@ impl Writer<'_> {
                 let part = writer.op(Op::CompositeExtract, column, &[operand, at]);
                 writer.op(Op::FNegate, column, &[part])
             }),
-            (UnaryOp::Negate, _) if ty.scalar().is_some_and(ScalarKind::is_float) => self.op(Op::FNegate, ty, &[operand]),
+            (UnaryOp::Negate, _) if ty.scalar().is_some_and(ScalarKind::is_float) => {
+                self.op(Op::FNegate, ty, &[operand])
+            }
             (UnaryOp::Negate, _) => self.op(Op::SNegate, ty, &[operand]),
         }
     }
 
-    pub fn arithmetic(&mut self, op: Arithmetic, left: (Id, Type), right: (Id, Type), ty: Type) -> Id {
+    pub fn arithmetic(
+        &mut self,
+        op: Arithmetic,
+        left: (Id, Type),
+        right: (Id, Type),
+        ty: Type,
+    ) -> Id {
         use Type::{Matrix, Reference, Scalar, Vector};
-        let is_product = op == Arithmetic::Multiply && ty.scalar().is_some_and(ScalarKind::is_float);
+        let is_product =
+            op == Arithmetic::Multiply && ty.scalar().is_some_and(ScalarKind::is_float);
         let (product, operands) = match (left.1, right.1) {
-            (Reference(block), _) | (_, Reference(block)) => return self.reference_arithmetic(op, block, [left, right], ty),
+            (Reference(block), _) | (_, Reference(block)) => {
+                return self.reference_arithmetic(op, block, [left, right], ty);
+            }
             (Vector(..), Scalar(_)) if is_product => (Op::VectorTimesScalar, [left.0, right.0]),
             (Scalar(_), Vector(..)) if is_product => (Op::VectorTimesScalar, [right.0, left.0]),
             (Matrix { .. }, Scalar(_)) if is_product => (Op::MatrixTimesScalar, [left.0, right.0]),
             (Scalar(_), Matrix { .. }) if is_product => (Op::MatrixTimesScalar, [right.0, left.0]),
             (Matrix { .. }, Vector(..)) => (Op::MatrixTimesVector, [left.0, right.0]),
             (Vector(..), Matrix { .. }) => (Op::VectorTimesMatrix, [left.0, right.0]),
-            (Matrix { .. }, Matrix { .. }) if is_product => (Op::MatrixTimesMatrix, [left.0, right.0]),
+            (Matrix { .. }, Matrix { .. }) if is_product => {
+                (Op::MatrixTimesMatrix, [left.0, right.0])
+            }
             _ => return self.lane_by_lane(op, [left, right], ty),
         };
         self.exact_op(product, ty, &operands)
@@ -120,7 +141,9 @@ impl Writer<'_> {
         let (Type::Scalar(kind) | Type::Vector(kind, _)) = ty else {
             return self.by_columns(ty, |writer, column, at| {
                 let parts = operands.map(|(value, ty)| match ty {
-                    Type::Matrix { .. } => (writer.op(Op::CompositeExtract, column, &[value, at]), column),
+                    Type::Matrix { .. } => {
+                        (writer.op(Op::CompositeExtract, column, &[value, at]), column)
+                    }
                     _ => (value, ty),
                 });
                 writer.lane_by_lane(op, parts, column)
@@ -134,9 +157,20 @@ impl Writer<'_> {
     }
 
     /// A reference moves in whole blocks, and two differ by a number of them.
-    fn reference_arithmetic(&mut self, op: Arithmetic, block: StructId, operands: [(Id, Type); 2], ty: Type) -> Id {
+    fn reference_arithmetic(
+        &mut self,
+        op: Arithmetic,
+        block: StructId,
+        operands: [(Id, Type); 2],
+        ty: Type,
+    ) -> Id {
         let size = match self.form_of_block(block) {
-            Form::Laid(rules) => self.layouts.structure(block, rules).members.last().map_or(0, |last| last.offset.saturating_add(last.extent.size)),
+            Form::Laid(rules) => self
+                .layouts
+                .structure(block, rules)
+                .members
+                .last()
+                .map_or(0, |last| last.offset.saturating_add(last.extent.size)),
             _ => 0,
         };
         let stride = u64::from(size).next_multiple_of(self.reference_align(block).into());
@@ -162,13 +196,24 @@ impl Writer<'_> {
     /// Compares two whole values of type `ty`, and gives one `bool`.
     pub fn compare(&mut self, comparison: Comparison, ty: Type, left: Id, right: Id) -> Id {
         match ty {
-            Type::Scalar(kind) => self.op(comparison_op(comparison, kind), Type::BOOL, &[left, right]),
+            Type::Scalar(kind) => {
+                self.op(comparison_op(comparison, kind), Type::BOOL, &[left, right])
+            }
             Type::Vector(kind, _) if !self.body.is_specializing => {
-                let lanes = self.op(comparison_op(comparison, kind), ty.with_scalar(ScalarKind::Bool), &[left, right]);
-                self.op(if comparison == Comparison::Equal { Op::All } else { Op::Any }, Type::BOOL, &[lanes])
+                let lanes = self.op(
+                    comparison_op(comparison, kind),
+                    ty.with_scalar(ScalarKind::Bool),
+                    &[left, right],
+                );
+                self.op(
+                    if comparison == Comparison::Equal { Op::All } else { Op::Any },
+                    Type::BOOL,
+                    &[lanes],
+                )
             }
             Type::Reference(_) => {
-                let [left, right] = [left, right].map(|pointer| self.op(Op::ConvertPtrToU, ADDRESS, &[pointer]));
+                let [left, right] =
+                    [left, right].map(|pointer| self.op(Op::ConvertPtrToU, ADDRESS, &[pointer]));
                 self.compare(comparison, ADDRESS, left, right)
             }
             _ => self.compare_parts(comparison, ty, left, right),
@@ -211,14 +256,29 @@ impl Writer<'_> {
     }
 
     /// The width changes first, by the old signedness, and then the signedness.
-    fn convert_integer(&mut self, mut value: Id, from: Type, kind: ScalarKind, to: ScalarKind) -> Id {
-        let is_resized = |it: &ScalarKind| it.is_integer() && it.bits() == to.bits() && it.is_signed() == kind.is_signed();
+    fn convert_integer(
+        &mut self,
+        mut value: Id,
+        from: Type,
+        kind: ScalarKind,
+        to: ScalarKind,
+    ) -> Id {
+        let is_resized = |it: &ScalarKind| {
+            it.is_integer() && it.bits() == to.bits() && it.is_signed() == kind.is_signed()
+        };
         let resized = ScalarKind::ALL.into_iter().find(is_resized).unwrap_or(to);
         if resized != kind {
             if self.body.is_specializing && kind.is_unsigned() {
-                self.require_version(4, "specialization constants that change the width of an unsigned value");
+                self.require_version(
+                    4,
+                    "specialization constants that change the width of an unsigned value",
+                );
             }
-            value = self.resize(if kind.is_signed() { Op::SConvert } else { Op::UConvert }, value, from.with_scalar(resized));
+            value = self.resize(
+                if kind.is_signed() { Op::SConvert } else { Op::UConvert },
+                value,
+                from.with_scalar(resized),
+            );
         }
         let ty = from.with_scalar(to);
         match resized == to {

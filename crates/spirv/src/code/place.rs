@@ -33,7 +33,15 @@ pub struct Place {
 impl Place {
     #[inline]
     pub fn value(id: Id, ty: Type) -> Place {
-        Place { base: id, class: None, indices: [0; PENDING_INDICES], ty, form: Form::Plain, lanes: None, align: 0 }
+        Place {
+            base: id,
+            class: None,
+            indices: [0; PENDING_INDICES],
+            ty,
+            form: Form::Plain,
+            lanes: None,
+            align: 0,
+        }
     }
 
     pub fn memory(pointer: Id, class: StorageClass, ty: Type, form: Form) -> Place {
@@ -50,7 +58,10 @@ impl Place {
 
     pub fn swizzled(self, swizzle: Swizzle) -> Place {
         let lanes = self.lanes.map_or(swizzle, |inner| inner.then(swizzle));
-        Place { lanes: Some(lanes).filter(|lanes| !lanes.is_identity(self.ty.width().unwrap_or(1))), ..self }
+        Place {
+            lanes: Some(lanes).filter(|lanes| !lanes.is_identity(self.ty.width().unwrap_or(1))),
+            ..self
+        }
     }
 
     /// Notes that the address moves by a multiple of `bytes`.
@@ -67,9 +78,11 @@ impl Writer<'_> {
     pub fn pointer(&mut self, place: &mut Place) -> Id {
         if let (Some(class), true) = (place.class, place.indices[0] != 0) {
             let pointee = self.stored_type(place.ty, place.form);
-            let (ty, [first, second, third]) = (self.pointer_type(class, pointee), std::mem::take(&mut place.indices));
+            let (ty, [first, second, third]) =
+                (self.pointer_type(class, pointee), std::mem::take(&mut place.indices));
             let count = 2 + usize::from(second != 0) + usize::from(third != 0);
-            place.base = self.typed_op(Op::AccessChain, ty, &[place.base, first, second, third][..count]);
+            place.base =
+                self.typed_op(Op::AccessChain, ty, &[place.base, first, second, third][..count]);
         }
         place.base
     }
@@ -103,7 +116,10 @@ impl Writer<'_> {
             None => index,
         };
         if place.class.is_none() {
-            return Place::value(self.op(Op::CompositeExtract, member.ty, &[place.base, position]), member.ty);
+            return Place::value(
+                self.op(Op::CompositeExtract, member.ty, &[place.base, position]),
+                member.ty,
+            );
         }
         if let (Form::Laid(rules), 1..) = (place.form, place.align) {
             place.moved_by(self.layouts.structure(structure, rules).members[index as usize].offset);
@@ -125,8 +141,12 @@ impl Writer<'_> {
 
     pub fn element(&mut self, place: Place, index: u32) -> Place {
         match (self.module.types.element(place.value_type()), place.class) {
-            (Some(Type::Scalar(_)), _) if !matches!(place.ty, Type::Array(_)) => place.swizzled(Swizzle::lane(index as u8)),
-            (Some(ty), None) => Place::value(self.op(Op::CompositeExtract, ty, &[place.base, index]), ty),
+            (Some(Type::Scalar(_)), _) if !matches!(place.ty, Type::Array(_)) => {
+                place.swizzled(Swizzle::lane(index as u8))
+            }
+            (Some(ty), None) => {
+                Place::value(self.op(Op::CompositeExtract, ty, &[place.base, index]), ty)
+            }
             _ => {
                 let index = self.number(Number::i32(index as i32));
                 self.element_in_memory(place, index)
@@ -135,12 +155,18 @@ impl Writer<'_> {
     }
 
     pub fn element_at_run_time(&mut self, place: Place, mut index: Id) -> Place {
-        if let (Type::Vector(kind, _), true) = (place.value_type(), place.class.is_none() || place.ty.width() == Some(1)) {
+        if let (Type::Vector(kind, _), true) =
+            (place.value_type(), place.class.is_none() || place.ty.width() == Some(1))
+        {
             let vector = self.load(place);
-            return Place::value(self.op(Op::VectorExtractDynamic, Type::Scalar(kind), &[vector, index]), Type::Scalar(kind));
+            return Place::value(
+                self.op(Op::VectorExtractDynamic, Type::Scalar(kind), &[vector, index]),
+                Type::Scalar(kind),
+            );
         }
         if let Some(lanes) = place.lanes {
-            let numbers: SmallVec<[_; 4]> = lanes.lanes().map(|lane| Number::i32(lane.into())).collect();
+            let numbers: SmallVec<[_; 4]> =
+                lanes.lanes().map(|lane| Number::i32(lane.into())).collect();
             let table = self.constant(&numbers, Type::Vector(ScalarKind::I32, lanes.width()));
             index = self.op(Op::VectorExtractDynamic, Type::INT, &[table, index]);
         }
@@ -211,8 +237,12 @@ impl Writer<'_> {
     pub fn load_for_update(&mut self, place: Place) -> Id {
         let is_own = matches!(place.class, Some(StorageClass::Function | StorageClass::Private));
         match place.lanes {
-            Some(lanes) if !is_own && (2..place.ty.width().unwrap_or(1)).contains(&lanes.width()) => {
-                let parts: SmallVec<[Id; 4]> = (0..lanes.width()).map(|at| self.load(place.swizzled(Swizzle::lane(at)))).collect();
+            Some(lanes)
+                if !is_own && (2..place.ty.width().unwrap_or(1)).contains(&lanes.width()) =>
+            {
+                let parts: SmallVec<[Id; 4]> = (0..lanes.width())
+                    .map(|at| self.load(place.swizzled(Swizzle::lane(at))))
+                    .collect();
                 self.op(Op::CompositeConstruct, place.value_type(), &parts)
             }
             _ => self.load(place),
@@ -224,10 +254,15 @@ impl Writer<'_> {
         let ty = Type::with_width(from.scalar().unwrap_or(ScalarKind::F32), lanes.width());
         match (from, ty) {
             (Type::Scalar(_), _) => self.spread(value, ty),
-            (_, Type::Scalar(_)) => self.op(Op::CompositeExtract, ty, &[value, lanes.get(0).into()]),
+            (_, Type::Scalar(_)) => {
+                self.op(Op::CompositeExtract, ty, &[value, lanes.get(0).into()])
+            }
             _ => {
                 let mut operands = [value; 6];
-                operands[2..].iter_mut().zip(lanes.lanes()).for_each(|(operand, lane)| *operand = lane.into());
+                operands[2..]
+                    .iter_mut()
+                    .zip(lanes.lanes())
+                    .for_each(|(operand, lane)| *operand = lane.into());
                 self.op(Op::VectorShuffle, ty, &operands[..2 + usize::from(lanes.width())])
             }
         }
@@ -257,7 +292,8 @@ impl Writer<'_> {
             return self.store_whole(place, whole);
         }
         for (position, lane) in (0..).zip(lanes.lanes()) {
-            let (target, part) = (self.lane(place, lane), self.shuffle(value, ty, Swizzle::lane(position)));
+            let (target, part) =
+                (self.lane(place, lane), self.shuffle(value, ty, Swizzle::lane(position)));
             self.store_whole(target, part);
         }
     }
@@ -268,8 +304,13 @@ impl Writer<'_> {
         } else if !self.is_moved_whole(&place) {
             self.store_by_parts(place, value);
         } else {
-            let value = if matches!(place.form, Form::Laid(_)) { self.encoded(value, place.ty, place.form) } else { value };
-            let operands = [self.pointer(&mut place), value, MemoryAccess::ALIGNED.bits(), place.align.into()];
+            let value = if matches!(place.form, Form::Laid(_)) {
+                self.encoded(value, place.ty, place.form)
+            } else {
+                value
+            };
+            let operands =
+                [self.pointer(&mut place), value, MemoryAccess::ALIGNED.bits(), place.align.into()];
             self.effect(Op::Store, &operands[..if place.align == 0 { 2 } else { 4 }]);
         }
     }

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 use spirv::{Capability, Op};
-use swizzle_glsl::{ExprId, Flags, Hint, Jump, LoopKind, StmtId, StmtKind, Storage, Type, Usage, VariableId};
+use swizzle_glsl::{
+    ExprId, Flags, Hint, Jump, LoopKind, StmtId, StmtKind, Storage, Type, Usage, VariableId,
+};
 
 use super::Place;
 use super::control::Arm;
@@ -21,23 +23,35 @@ impl Writer<'_> {
             self.locate(statement.span);
         }
         match statement.kind {
-            StmtKind::Block(list) => self.module[list].iter().for_each(|&inner| self.statement(inner)),
+            StmtKind::Block(list) => {
+                self.module[list].iter().for_each(|&inner| self.statement(inner))
+            }
             StmtKind::Declare(variable) => self.declare_local(variable),
             StmtKind::Expr(expr) => _ = self.place(expr),
             StmtKind::If { .. } => self.if_chain(id),
             StmtKind::Loop { kind, condition, step, body, hint } => {
-                let (before, after) = if kind == LoopKind::DoWhile { (None, condition) } else { (condition, None) };
-                self.repetition(hint, |writer| writer.clause(before), |writer| writer.statement(body), |writer| {
-                    writer.clause(step);
-                    writer.clause(after)
-                });
+                let (before, after) =
+                    if kind == LoopKind::DoWhile { (None, condition) } else { (condition, None) };
+                self.repetition(
+                    hint,
+                    |writer| writer.clause(before),
+                    |writer| writer.statement(body),
+                    |writer| {
+                        writer.clause(step);
+                        writer.clause(after)
+                    },
+                );
             }
-            StmtKind::Switch { selector, body, hint } => self.switch(selector, &self.module[body], hint),
+            StmtKind::Switch { selector, body, hint } => {
+                self.switch(selector, &self.module[body], hint)
+            }
             StmtKind::Label(_) => {}
-            StmtKind::Return(value) => match value.map(|value| (self.value(value), self.module[value].ty)) {
-                None | Some((_, Type::Void)) => self.end_block(Op::Return, &[]),
-                Some((value, _)) => self.end_block(Op::ReturnValue, &[value]),
-            },
+            StmtKind::Return(value) => {
+                match value.map(|value| (self.value(value), self.module[value].ty)) {
+                    None | Some((_, Type::Void)) => self.end_block(Op::Return, &[]),
+                    Some((value, _)) => self.end_block(Op::ReturnValue, &[value]),
+                }
+            }
             StmtKind::Jump(jump) => self.jump(jump),
         }
     }
@@ -52,7 +66,8 @@ impl Writer<'_> {
         match jump {
             Jump::Break => self.end_block(Op::Branch, &[self.body.exits.leave]),
             Jump::Continue => self.end_block(Op::Branch, &[self.body.exits.repeat]),
-            Jump::Discard => self.end_block(if self.version >= 6 { Op::TerminateInvocation } else { Op::Kill }, &[]),
+            Jump::Discard => self
+                .end_block(if self.version >= 6 { Op::TerminateInvocation } else { Op::Kill }, &[]),
             Jump::IgnoreIntersection => self.end_block(Op::IgnoreIntersectionKHR, &[]),
             Jump::TerminateRay => self.end_block(Op::TerminateRayKHR, &[]),
             Jump::Demote => {
@@ -64,7 +79,9 @@ impl Writer<'_> {
 
     fn declare_local(&mut self, id: VariableId) {
         let variable = &self.module[id];
-        if let (Some(initializer), false) = (variable.initializer, variable.storage == Storage::Const) {
+        if let (Some(initializer), false) =
+            (variable.initializer, variable.storage == Storage::Const)
+        {
             let value = self.value(initializer);
             self.initialize(id, value);
         }
@@ -74,8 +91,13 @@ impl Writer<'_> {
     /// unless a debugger wants one or it may be indexed at run time.
     pub fn initialize(&mut self, id: VariableId, value: Id) {
         let variable = &self.module[id];
-        let is_simple = variable.ty.scalar().is_some() && !variable.qualifiers.flags.contains(Flags::NONUNIFORM);
-        if is_simple && !variable.usage.contains(Usage::WRITTEN) && !self.options.debug && self.variables[id.index()].is_none() {
+        let is_simple = variable.ty.scalar().is_some()
+            && !variable.qualifiers.flags.contains(Flags::NONUNIFORM);
+        if is_simple
+            && !variable.usage.contains(Usage::WRITTEN)
+            && !self.options.debug
+            && self.variables[id.index()].is_none()
+        {
             self.variables[id.index()] = Some(Place::value(value, variable.ty));
         } else {
             let place = self.variable(id);
@@ -86,7 +108,9 @@ impl Writer<'_> {
     fn if_chain(&mut self, first: StmtId) {
         let mut arms = SmallVec::<[_; 2]>::new();
         let mut rest = Some(first);
-        while let Some(StmtKind::If { condition, then, otherwise, hint }) = rest.map(|id| self.module[id].kind) {
+        while let Some(StmtKind::If { condition, then, otherwise, hint }) =
+            rest.map(|id| self.module[id].kind)
+        {
             arms.push(Arm { condition, hint, then });
             rest = otherwise;
         }
@@ -99,16 +123,29 @@ impl Writer<'_> {
         let merge = self.open_selection(hint);
         let is_label = |id: StmtId| matches!(module[id].kind, StmtKind::Label(_));
         // Each case is some labels and the statements after them.
-        let cases: Vec<_> = body.chunk_by(|&a, &b| is_label(a) || !is_label(b)).map(|case| (self.out.id(), case)).collect();
+        let cases: Vec<_> = body
+            .chunk_by(|&a, &b| is_label(a) || !is_label(b))
+            .map(|case| (self.out.id(), case))
+            .collect();
         let mut operands = vec![selector, merge];
-        for (block, &statement) in cases.iter().flat_map(|&(block, case)| case.iter().map(move |it| (block, it))) {
+        for (block, &statement) in
+            cases.iter().flat_map(|&(block, case)| case.iter().map(move |it| (block, it)))
+        {
             match module[statement].kind {
                 StmtKind::Label(None) => operands[1] = block,
                 StmtKind::Label(Some(value)) => {
-                    operands.extend(module.value_of(value).into_iter().flat_map(|value| literal(value[0])).chain([block]));
+                    operands.extend(
+                        module
+                            .value_of(value)
+                            .into_iter()
+                            .flat_map(|value| literal(value[0]))
+                            .chain([block]),
+                    );
                 }
                 // A later case can see the variable without passing its declaration.
-                StmtKind::Declare(variable) if module[variable].storage != Storage::Const => _ = self.variable(variable),
+                StmtKind::Declare(variable) if module[variable].storage != Storage::Const => {
+                    _ = self.variable(variable)
+                }
                 _ => {}
             }
         }

@@ -12,7 +12,10 @@ use crate::writer::Writer;
 /// A number as an operand: low word first, and a narrow signed one extended to 32 bits.
 pub fn literal(number: Number) -> SmallVec<[u32; 2]> {
     let bits = if number.kind().is_signed() { number.to_integer() as u64 } else { number.bits() };
-    SmallVec::from_buf_and_len([bits as u32, (bits >> 32) as u32], number.kind().bits().div_ceil(32) as usize)
+    SmallVec::from_buf_and_len(
+        [bits as u32, (bits >> 32) as u32],
+        number.kind().bits().div_ceil(32) as usize,
+    )
 }
 
 impl Writer<'_> {
@@ -22,7 +25,11 @@ impl Writer<'_> {
         }
         let ty = self.type_id(Type::Scalar(number.kind()));
         let id = match number.kind() {
-            ScalarKind::Bool => self.out.constant(if number.to_bool() { Op::ConstantTrue } else { Op::ConstantFalse }, ty, &[]),
+            ScalarKind::Bool => self.out.constant(
+                if number.to_bool() { Op::ConstantTrue } else { Op::ConstantFalse },
+                ty,
+                &[],
+            ),
             _ => self.out.constant(Op::Constant, ty, &literal(number)),
         };
         self.numbers.insert(number, id);
@@ -55,7 +62,9 @@ impl Writer<'_> {
         let parts: SmallVec<[Id; 4]> = match ty {
             Type::Scalar(_) => return self.number(numbers[0]),
             Type::Vector(..) => numbers.iter().map(|&number| self.number(number)).collect(),
-            Type::Array(_) if numbers.len() > 64 && numbers.iter().all(|number| number.bits() == 0) => {
+            Type::Array(_)
+                if numbers.len() > 64 && numbers.iter().all(|number| number.bits() == 0) =>
+            {
                 let ty = self.type_id(ty);
                 return self.out.unique_value(Op::ConstantNull, ty, &[]);
             }
@@ -94,14 +103,23 @@ impl Writer<'_> {
         self.body.is_specializing = false;
     }
 
-    fn declare_specialization_constant(&mut self, id: VariableId, variable: &Variable, number: u32) {
+    fn declare_specialization_constant(
+        &mut self,
+        id: VariableId,
+        variable: &Variable,
+        number: u32,
+    ) {
         let default = match variable.initializer.map(|initializer| self.module[initializer].kind) {
-            Some(ExprKind::Constant { value, .. } | ExprKind::Specialized { default: value, .. }) => self.module.numbers[value],
+            Some(
+                ExprKind::Constant { value, .. } | ExprKind::Specialized { default: value, .. },
+            ) => self.module.numbers[value],
             _ => return,
         };
         let (ty, constant) = (self.type_id(variable.ty), self.out.id());
         match default.kind() {
-            ScalarKind::Bool if default.to_bool() => self.out.globals.push(Op::SpecConstantTrue, &[ty, constant]),
+            ScalarKind::Bool if default.to_bool() => {
+                self.out.globals.push(Op::SpecConstantTrue, &[ty, constant])
+            }
             ScalarKind::Bool => self.out.globals.push(Op::SpecConstantFalse, &[ty, constant]),
             _ => self.out.globals.push_parts(Op::SpecConstant, [ty, constant], &literal(default)),
         }

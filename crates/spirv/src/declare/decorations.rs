@@ -2,7 +2,10 @@
 
 use spirv::{BuiltIn, Capability, Decoration};
 use swizzle_core::ScalarKind;
-use swizzle_glsl::{Block, Flags, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage, Type, Usage, Variable};
+use swizzle_glsl::{
+    Block, Flags, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage, Type, Usage,
+    Variable,
+};
 
 use crate::assembler::{Id, Target};
 use crate::writer::Writer;
@@ -49,14 +52,23 @@ impl Writer<'_> {
             if self.changes_while_running(builtin) {
                 self.out.decorate(id, Decoration::Volatile, &[]);
             }
-            if matches!(builtin, BuiltIn::PrimitivePointIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT) {
+            if matches!(
+                builtin,
+                BuiltIn::PrimitivePointIndicesEXT
+                    | BuiltIn::PrimitiveLineIndicesEXT
+                    | BuiltIn::PrimitiveTriangleIndicesEXT
+            ) {
                 flags -= Flags::PER_PRIMITIVE;
             }
         }
         self.decorate_qualifiers(id.into(), variable.ty, &variable.qualifiers, flags);
         self.decorate_holder(id, variable.ty, Decoration::AliasedPointer);
         if module.types.innermost(variable.ty) == Type::AtomicCounter {
-            self.out.decorate(id, Decoration::Offset, &[variable.qualifiers.layout.get(LayoutKey::Offset).unwrap_or(0)]);
+            self.out.decorate(
+                id,
+                Decoration::Offset,
+                &[variable.qualifiers.layout.get(LayoutKey::Offset).unwrap_or(0)],
+            );
         }
         if variable.storage == Storage::Output {
             self.decorate_capture(id, variable);
@@ -64,28 +76,51 @@ impl Writer<'_> {
     }
 
     pub fn decorate_member(&mut self, target: Target, member: &Member, block: Option<Block>) {
-        let flags = if block.is_some() { member.qualifiers.flags - Flags::PER_VERTEX } else { Flags::empty() };
+        let flags = if block.is_some() {
+            member.qualifiers.flags - Flags::PER_VERTEX
+        } else {
+            Flags::empty()
+        };
         self.decorate_qualifiers(target, member.ty, &member.qualifiers, flags);
-        for (key, decoration) in [(LayoutKey::Location, Decoration::Location), (LayoutKey::XfbOffset, Decoration::Offset)] {
-            member.qualifiers.layout.get(key).inspect(|&number| self.out.decorate(target, decoration, &[number]));
+        for (key, decoration) in [
+            (LayoutKey::Location, Decoration::Location),
+            (LayoutKey::XfbOffset, Decoration::Offset),
+        ] {
+            member
+                .qualifiers
+                .layout
+                .get(key)
+                .inspect(|&number| self.out.decorate(target, decoration, &[number]));
         }
         if let Some(builtin) = member.builtin.and_then(|builtin| builtin.spirv) {
             self.out.decorate(target, Decoration::BuiltIn, &[builtin as u32]);
             // These three may be declared by a shader for a device that lacks them.
-            let is_optional = matches!(builtin, BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance);
+            let is_optional = matches!(
+                builtin,
+                BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance
+            );
             if !is_optional || member.usage.contains(Usage::NAMED) {
                 self.require_builtin(builtin);
             }
         }
     }
 
-    fn decorate_qualifiers(&mut self, target: Target, ty: Type, qualifiers: &Qualifiers, flags: Flags) {
+    fn decorate_qualifiers(
+        &mut self,
+        target: Target,
+        ty: Type,
+        qualifiers: &Qualifiers,
+        flags: Flags,
+    ) {
         for (_, decoration, capability) in FLAGS.into_iter().filter(|row| flags.intersects(row.0)) {
             self.out.decorate(target, decoration, &[]);
             capability.inspect(|&capability| self.require(capability));
         }
         for (key, decoration) in NUMBERS {
-            qualifiers.layout.get(key).inspect(|&number| self.out.decorate(target, decoration, &[number]));
+            qualifiers
+                .layout
+                .get(key)
+                .inspect(|&number| self.out.decorate(target, decoration, &[number]));
         }
         self.decorate_precision(target, ty, qualifiers.precision);
     }
@@ -93,11 +128,15 @@ impl Writer<'_> {
     pub fn decorate_precision(&mut self, target: Target, ty: Type, precision: Option<Precision>) {
         let language = &self.module.language;
         // Desktop OpenGL gives precision qualifiers no meaning.
-        if precision.is_none_or(|precision| precision == Precision::High) || !(language.is_es() || language.target.is_vulkan()) {
+        if precision.is_none_or(|precision| precision == Precision::High)
+            || !(language.is_es() || language.target.is_vulkan())
+        {
             return;
         }
         let inner = self.module.types.innermost(ty);
-        if matches!(inner, Type::Image(_)) || matches!(inner.scalar(), Some(ScalarKind::F32 | ScalarKind::I32 | ScalarKind::U32)) {
+        if matches!(inner, Type::Image(_))
+            || matches!(inner.scalar(), Some(ScalarKind::F32 | ScalarKind::I32 | ScalarKind::U32))
+        {
             self.out.decorate(target, Decoration::RelaxedPrecision, &[]);
         }
     }
@@ -114,9 +153,13 @@ impl Writer<'_> {
         match builtin {
             HelperInvocation => self.version >= 6,
             RayTmaxKHR => self.stage == Stage::Intersection,
-            SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
-                Stages::RAY.has(self.stage)
-            }
+            SubgroupSize
+            | SubgroupLocalInvocationId
+            | SubgroupEqMask
+            | SubgroupGeMask
+            | SubgroupGtMask
+            | SubgroupLeMask
+            | SubgroupLtMask => Stages::RAY.has(self.stage),
             _ => false,
         }
     }
@@ -133,27 +176,52 @@ impl Writer<'_> {
         self.interface.has_transform_feedback = true;
         self.out.decorate(id, Decoration::XfbBuffer, &[buffer]);
         self.out.decorate(id, Decoration::XfbStride, &[self.capture_stride(buffer)]);
-        if let (Some(offset), None) = (layout.get(LayoutKey::XfbOffset), self.module.types.block(variable.ty)) {
+        if let (Some(offset), None) =
+            (layout.get(LayoutKey::XfbOffset), self.module.types.block(variable.ty))
+        {
             self.out.decorate(id, Decoration::Offset, &[offset]);
         }
     }
 
     /// The buffer, offset and type of the variable or of each of its members, as far as they are captured.
-    fn captured_parts<'v>(&'v self, variable: &'v Variable) -> impl Iterator<Item = (u32, u32, Type)> {
+    fn captured_parts<'v>(
+        &'v self,
+        variable: &'v Variable,
+    ) -> impl Iterator<Item = (u32, u32, Type)> {
         let block = self.module.types.block(variable.ty);
-        let members = block.into_iter().flat_map(|block| &self.module[block].members).map(|member| (&member.qualifiers.layout, member.ty));
-        let parts = members.chain(block.is_none().then_some((&variable.qualifiers.layout, variable.ty)));
-        parts.filter_map(|(layout, ty)| Some((layout.get(LayoutKey::XfbBuffer).unwrap_or(0), layout.get(LayoutKey::XfbOffset)?, ty)))
+        let members = block
+            .into_iter()
+            .flat_map(|block| &self.module[block].members)
+            .map(|member| (&member.qualifiers.layout, member.ty));
+        let parts =
+            members.chain(block.is_none().then_some((&variable.qualifiers.layout, variable.ty)));
+        parts.filter_map(|(layout, ty)| {
+            Some((
+                layout.get(LayoutKey::XfbBuffer).unwrap_or(0),
+                layout.get(LayoutKey::XfbOffset)?,
+                ty,
+            ))
+        })
     }
 
     /// As it is declared, or else just enough for all that is captured in the buffer.
     fn capture_stride(&self, buffer: u32) -> u32 {
         use swizzle_glsl::layout::{Layouts, Rules};
-        let outputs = || self.module.globals.iter().map(|global| &self.module[global.variable]).filter(|it| it.storage == Storage::Output);
-        let mut layouts = outputs().map(|output| &output.qualifiers.layout).filter(|it| it.get(LayoutKey::XfbBuffer).unwrap_or(0) == buffer);
+        let outputs = || {
+            self.module
+                .globals
+                .iter()
+                .map(|global| &self.module[global.variable])
+                .filter(|it| it.storage == Storage::Output)
+        };
+        let mut layouts = outputs()
+            .map(|output| &output.qualifiers.layout)
+            .filter(|it| it.get(LayoutKey::XfbBuffer).unwrap_or(0) == buffer);
         layouts.find_map(|layout| layout.get(LayoutKey::XfbStride)).unwrap_or_else(|| {
             let mut sizes = Layouts::new(&self.module.types);
-            let parts = outputs().flat_map(|output| self.captured_parts(output)).filter(|part| part.0 == buffer);
+            let parts = outputs()
+                .flat_map(|output| self.captured_parts(output))
+                .filter(|part| part.0 == buffer);
             let (end, align) = parts.fold((0, 4), |(end, align), (_, offset, ty)| {
                 let extent = sizes.extent(ty, Rules::new(swizzle_glsl::Packing::Scalar));
                 (offset.saturating_add(extent.size).max(end), extent.align.max(align))

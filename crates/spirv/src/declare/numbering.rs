@@ -30,7 +30,12 @@ impl<'a> Numbering<'a> {
         for &id in variables.iter().filter(|_| auto_map) {
             let Some((space, count)) = numbering.need(id) else { continue };
             let placed_members = numbering.placed_members(id);
-            for (start, count) in numbering.written(id, space).map(|start| (start, count)).into_iter().chain(placed_members) {
+            for (start, count) in numbering
+                .written(id, space)
+                .map(|start| (start, count))
+                .into_iter()
+                .chain(placed_members)
+            {
                 numbering.take(space, start, count);
             }
         }
@@ -47,30 +52,44 @@ impl<'a> Numbering<'a> {
         };
         match variable.storage {
             Storage::Input | Storage::Output => {
-                let per_vertex = types.element(variable.ty).filter(|_| self.module.is_per_vertex(id));
-                Some((Space::Locations(variable.storage), types.locations(per_vertex.unwrap_or(variable.ty))))
+                let per_vertex =
+                    types.element(variable.ty).filter(|_| self.module.is_per_vertex(id));
+                Some((
+                    Space::Locations(variable.storage),
+                    types.locations(per_vertex.unwrap_or(variable.ty)),
+                ))
             }
             _ if layout.has(LayoutKey::PushConstant) || layout.has(LayoutKey::ShaderRecord) => None,
             Storage::Uniform | Storage::Buffer if is_resource => {
                 // In OpenGL each element of an array has its own binding.
-                let count = if self.module.language.target.is_vulkan() { 1 } else { types.element_count(variable.ty) };
+                let count = if self.module.language.target.is_vulkan() {
+                    1
+                } else {
+                    types.element_count(variable.ty)
+                };
                 Some((Space::Bindings(layout.get(LayoutKey::Set).unwrap_or(0)), count))
             }
-            Storage::Uniform => Some((Space::Locations(Storage::Uniform), uniform_locations(types, variable.ty))),
+            Storage::Uniform => {
+                Some((Space::Locations(Storage::Uniform), uniform_locations(types, variable.ty)))
+            }
             _ => None,
         }
     }
 
     fn written(&self, id: VariableId, space: Space) -> Option<u32> {
-        let key = if let Space::Bindings(_) = space { LayoutKey::Binding } else { LayoutKey::Location };
+        let key =
+            if let Space::Bindings(_) = space { LayoutKey::Binding } else { LayoutKey::Location };
         self.module[id].qualifiers.layout.get(key)
     }
 
     /// The first location and the count of each member of a block that has its own.
     fn placed_members(&self, id: VariableId) -> impl Iterator<Item = (u32, u32)> + use<'a> {
         let types = &self.module.types;
-        let members = types.block(self.module[id].ty).into_iter().flat_map(|block| &types[block].members);
-        members.filter_map(|member| Some((member.qualifiers.layout.get(LayoutKey::Location)?, types.locations(member.ty))))
+        let members =
+            types.block(self.module[id].ty).into_iter().flat_map(|block| &types[block].members);
+        members.filter_map(|member| {
+            Some((member.qualifiers.layout.get(LayoutKey::Location)?, types.locations(member.ty)))
+        })
     }
 
     fn take(&mut self, space: Space, start: u32, count: u32) {
@@ -81,7 +100,9 @@ impl<'a> Numbering<'a> {
     fn take_lowest(&mut self, space: Space, count: u32) -> u32 {
         let taken = self.taken.entry(space).or_default();
         let mut free = 0_u32;
-        while let Some(range) = taken.first_entry().filter(|range| *range.key() < free.saturating_add(count)) {
+        while let Some(range) =
+            taken.first_entry().filter(|range| *range.key() < free.saturating_add(count))
+        {
             free = free.max(range.remove());
         }
         // The gaps that were too small are given up, so that numbers follow the order of declaration.
@@ -91,7 +112,9 @@ impl<'a> Numbering<'a> {
 
     /// The decorations that say where the variable is.
     pub fn numbers(&mut self, id: VariableId) -> Result<Vec<(Decoration, u32)>, Box<Diagnostic>> {
-        let Some((space, count)) = self.need(id).filter(|_| self.placed_members(id).next().is_none()) else {
+        let Some((space, count)) =
+            self.need(id).filter(|_| self.placed_members(id).next().is_none())
+        else {
             return Ok(Vec::new());
         };
         let number = match self.written(id, space) {
@@ -106,7 +129,11 @@ impl<'a> Numbering<'a> {
             }
             Space::Bindings(_) => {
                 let location = self.module[id].qualifiers.layout.get(LayoutKey::Location);
-                location.map(|location| (Decoration::Location, location)).into_iter().chain([(Decoration::Binding, number)]).collect()
+                location
+                    .map(|location| (Decoration::Location, location))
+                    .into_iter()
+                    .chain([(Decoration::Binding, number)])
+                    .collect()
             }
         })
     }
@@ -116,8 +143,11 @@ impl<'a> Numbering<'a> {
             Space::Locations(_) => (&codes::MISSING_LOCATION, "location"),
             Space::Bindings(_) => (&codes::MISSING_BINDING, "binding"),
         };
-        code.at(self.module[id].span, format!("`{}` has no {key}, and SPIR-V needs one", self.module.variable_name(id)))
-            .note(format!("write `layout({key} = N)`, or give `--auto-map`"))
+        code.at(
+            self.module[id].span,
+            format!("`{}` has no {key}, and SPIR-V needs one", self.module.variable_name(id)),
+        )
+        .note(format!("write `layout({key} = N)`, or give `--auto-map`"))
     }
 }
 
@@ -126,7 +156,9 @@ impl<'a> Numbering<'a> {
 fn uniform_locations(types: &Types, ty: Type) -> u32 {
     types.element_count(ty).saturating_mul(match types.innermost(ty) {
         inner @ Type::Struct(_) if types.locations(inner) > 1 << 16 => types.locations(inner),
-        Type::Struct(id) => types[id].members.iter().map(|member| uniform_locations(types, member.ty)).sum(),
+        Type::Struct(id) => {
+            types[id].members.iter().map(|member| uniform_locations(types, member.ty)).sum()
+        }
         _ => 1,
     })
 }

@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use swizzle_core::ScalarKind;
 use swizzle_glsl::layout::Rules;
-use swizzle_glsl::{ArraySize, ArrayType, Extension, Extensions, ImageClass, ImageShape, ImageType, MatrixOrder, Member, Packing, StructId, Type};
+use swizzle_glsl::{
+    ArraySize, ArrayType, Extension, Extensions, ImageClass, ImageShape, ImageType, MatrixOrder,
+    Member, Packing, StructId, Type,
+};
 
 use crate::assembler::{Id, Target};
 use crate::writer::Writer;
@@ -65,7 +68,11 @@ impl Writer<'_> {
             Type::Matrix { scalar, columns, rows } => (scalar, columns, rows),
             _ => return self.other_type(ty, form),
         };
-        let kind = if kind == ScalarKind::Bool && matches!(form, Form::Laid(_)) { ScalarKind::U32 } else { kind };
+        let kind = if kind == ScalarKind::Bool && matches!(form, Form::Laid(_)) {
+            ScalarKind::U32
+        } else {
+            kind
+        };
         match self.types.numeric[kind as usize][usize::from(columns - 1)][usize::from(rows - 1)] {
             0 => self.define_numeric(kind, columns, rows),
             known => known,
@@ -74,7 +81,11 @@ impl Writer<'_> {
 
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
         let out = &mut self.out;
-        *self.types.pointers.entry((class, pointee)).or_insert_with(|| out.unique_type(Op::TypePointer, &[class as u32, pointee]))
+        *self
+            .types
+            .pointers
+            .entry((class, pointee))
+            .or_insert_with(|| out.unique_type(Op::TypePointer, &[class as u32, pointee]))
     }
 
     #[cold]
@@ -107,8 +118,14 @@ impl Writer<'_> {
             EXT_shader_explicit_arithmetic_types_int16,
             EXT_shader_explicit_arithmetic_types_float16,
         ]);
-        let storage_16 = [StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16];
-        let storage_8 = [StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8];
+        let storage_16 = [
+            StorageBuffer16BitAccess,
+            UniformAndStorageBuffer16BitAccess,
+            StoragePushConstant16,
+            StorageInputOutput16,
+        ];
+        let storage_8 =
+            [StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8];
         for kind in ScalarKind::ALL {
             let (capability, storage): (_, &[_]) = match (kind.bits(), kind.is_float()) {
                 _ if self.types.numeric[kind as usize][0][0] == 0 => continue,
@@ -119,8 +136,11 @@ impl Writer<'_> {
                 (64, true) => (Float64, &[]),
                 _ => continue,
             };
-            let is_computed = self.types.computed >> kind as u16 & 1 == 1 || self.module.language.extensions.meets(arithmetic);
-            if is_computed || !storage.iter().any(|capability| self.capabilities.contains(capability)) {
+            let is_computed = self.types.computed >> kind as u16 & 1 == 1
+                || self.module.language.extensions.meets(arithmetic);
+            if is_computed
+                || !storage.iter().any(|capability| self.capabilities.contains(capability))
+            {
                 self.require(capability);
             }
         }
@@ -154,13 +174,23 @@ impl Writer<'_> {
             Type::Reference(block) => {
                 self.require(Capability::PhysicalStorageBufferAddresses);
                 let id = self.out.id();
-                self.out.globals.push(Op::TypeForwardPointer, &[id, StorageClass::PhysicalStorageBuffer as u32]);
+                self.out.globals.push(
+                    Op::TypeForwardPointer,
+                    &[id, StorageClass::PhysicalStorageBuffer as u32],
+                );
                 self.types.undefined.push((id, block));
                 id
             }
             Type::Image(image) => {
-                let id = self.image_type(image, if let Form::Image(format) = form { format } else { ImageFormat::Unknown });
-                if self.has_sampler(image) { self.out.unique_type(Op::TypeSampledImage, &[id]) } else { id }
+                let id = self.image_type(
+                    image,
+                    if let Form::Image(format) = form { format } else { ImageFormat::Unknown },
+                );
+                if self.has_sampler(image) {
+                    self.out.unique_type(Op::TypeSampledImage, &[id])
+                } else {
+                    id
+                }
             }
             Type::Sampler { .. } => self.out.unique_type(Op::TypeSampler, &[]),
             Type::AtomicCounter => {
@@ -185,7 +215,13 @@ impl Writer<'_> {
     /// How the members of a block are stored.
     pub fn form_of_block(&self, block: StructId) -> Form {
         let packing = self.module[block].block.and_then(|block| block.packing);
-        packing.map_or(Form::Plain, |packing| Form::Laid(Rules::new(if packing.is_chosen_by_driver() { Packing::Std140 } else { packing })))
+        packing.map_or(Form::Plain, |packing| {
+            Form::Laid(Rules::new(if packing.is_chosen_by_driver() {
+                Packing::Std140
+            } else {
+                packing
+            }))
+        })
     }
 
     /// The type of a member or an element. Outside buffers, holding a narrow value counts as computing with it.
@@ -201,7 +237,9 @@ impl Writer<'_> {
         };
         // The elements of an array of blocks are separate buffers.
         let stride = match form {
-            Form::Laid(rules) if self.module.types.block(ty).is_none() => self.layouts.extent(ty, rules).array_stride,
+            Form::Laid(rules) if self.module.types.block(ty).is_none() => {
+                self.layouts.extent(ty, rules).array_stride
+            }
             _ => None,
         };
         self.out.unique(op, stride.unwrap_or(0), &operands, |out, id| {
@@ -213,7 +251,9 @@ impl Writer<'_> {
     /// The constant that is an array's length, if it has one.
     pub fn array_length(&mut self, size: ArraySize) -> Option<Id> {
         match size {
-            ArraySize::Fixed(count) | ArraySize::Implicit { used: count } => Some(self.uint(count.max(1))),
+            ArraySize::Fixed(count) | ArraySize::Implicit { used: count } => {
+                Some(self.uint(count.max(1)))
+            }
             ArraySize::Specialized { size, .. } => Some(self.value(size)),
             ArraySize::Runtime => None,
         }
@@ -223,25 +263,40 @@ impl Writer<'_> {
         let declaration = &self.module[structure];
         let members = || declaration.members.iter().filter(|member| is_written(member));
         self.limit(declaration.members.len(), 16_383, "members in a struct");
-        let types: Vec<Id> = members().map(|member| self.part_type(member.ty, form.of_member(member))).collect();
+        let types: Vec<Id> =
+            members().map(|member| self.part_type(member.ty, form.of_member(member))).collect();
         let id = self.out.id();
         self.out.globals.push_parts(Op::TypeStruct, [id], &types);
         declaration.name.inspect(|&name| self.out.name(id, &self.module[name]));
-        let placements = if let Form::Laid(rules) = form { Some(self.layouts.structure(structure, rules)) } else { None };
+        let placements = if let Form::Laid(rules) = form {
+            Some(self.layouts.structure(structure, rules))
+        } else {
+            None
+        };
         for (index, member) in members().enumerate() {
             let target = Target::Member(id, index as u32);
             self.out.name(target, &self.module[member.name]);
             self.decorate_member(target, member, declaration.block);
-            let (Some(layout), Form::Laid(rules)) = (&placements, form.of_member(member)) else { continue };
+            let (Some(layout), Form::Laid(rules)) = (&placements, form.of_member(member)) else {
+                continue;
+            };
             self.out.decorate(target, Decoration::Offset, &[layout.members[index].offset]);
             if let Some(stride) = layout.members[index].extent.matrix_stride {
-                let order = if rules.order == MatrixOrder::RowMajor { Decoration::RowMajor } else { Decoration::ColMajor };
+                let order = if rules.order == MatrixOrder::RowMajor {
+                    Decoration::RowMajor
+                } else {
+                    Decoration::ColMajor
+                };
                 self.out.decorate(target, order, &[]);
                 self.out.decorate(target, Decoration::MatrixStride, &[stride]);
             }
         }
         if declaration.block.is_some() {
-            let decoration = if self.is_old_style_buffer(structure) { Decoration::BufferBlock } else { Decoration::Block };
+            let decoration = if self.is_old_style_buffer(structure) {
+                Decoration::BufferBlock
+            } else {
+                Decoration::Block
+            };
             self.out.decorate(id, decoration, &[]);
         }
         id
@@ -249,7 +304,8 @@ impl Writer<'_> {
 
     /// Whether a value of this type is an image joined with a sampler. SPIR-V 1.6 joins no buffer with one.
     pub fn has_sampler(&self, image: ImageType) -> bool {
-        matches!(image.class, ImageClass::Sampler | ImageClass::Shadow) && (image.shape != ImageShape::Buffer || self.version < 6)
+        matches!(image.class, ImageClass::Sampler | ImageClass::Shadow)
+            && (image.shape != ImageShape::Buffer || self.version < 6)
     }
 
     /// The type of the image alone, without any sampler.
@@ -265,9 +321,17 @@ impl Writer<'_> {
             _ => Dim::Dim2D,
         };
         let texel = self.type_id(Type::Scalar(image.texel));
-        let [depth, arrayed, multisampled] =
-            [image.class == ImageClass::Shadow, image.shape.is_arrayed(), image.shape.is_multisampled()].map(u32::from);
-        let sampled = if matches!(image.class, ImageClass::Storage | ImageClass::Subpass) { 2 } else { 1 };
-        self.out.unique_type(Op::TypeImage, &[texel, dimensions as u32, depth, arrayed, multisampled, sampled, format as u32])
+        let [depth, arrayed, multisampled] = [
+            image.class == ImageClass::Shadow,
+            image.shape.is_arrayed(),
+            image.shape.is_multisampled(),
+        ]
+        .map(u32::from);
+        let sampled =
+            if matches!(image.class, ImageClass::Storage | ImageClass::Subpass) { 2 } else { 1 };
+        self.out.unique_type(
+            Op::TypeImage,
+            &[texel, dimensions as u32, depth, arrayed, multisampled, sampled, format as u32],
+        )
     }
 }

@@ -25,16 +25,27 @@ impl Writer<'_> {
     pub fn declare_interface(&mut self) {
         let module = self.module;
         let is_visible = |variable: &Variable| {
-            let is_builtin_block = module.types.block(variable.ty).is_some_and(|block| module[block].members.iter().any(|it| it.builtin.is_some()));
-            let is_own = matches!(variable.storage, Storage::Private | Storage::Const | Storage::Shared);
+            let is_builtin_block = module
+                .types
+                .block(variable.ty)
+                .is_some_and(|block| module[block].members.iter().any(|it| it.builtin.is_some()));
+            let is_own =
+                matches!(variable.storage, Storage::Private | Storage::Const | Storage::Shared);
             !is_own && variable.builtin.is_none() && !is_builtin_block
         };
-        let visible: Vec<_> = module.globals.iter().map(|global| global.variable).filter(|&id| is_visible(&module[id])).collect();
+        let visible: Vec<_> = module
+            .globals
+            .iter()
+            .map(|global| global.variable)
+            .filter(|&id| is_visible(&module[id]))
+            .collect();
         let mut numbering = Numbering::new(module, &visible, self.options.auto_map);
         for variable in visible {
             let id = self.declare_global(variable).base;
             match numbering.numbers(variable) {
-                Ok(numbers) => numbers.into_iter().for_each(|(decoration, number)| self.out.decorate(id, decoration, &[number])),
+                Ok(numbers) => numbers
+                    .into_iter()
+                    .for_each(|(decoration, number)| self.out.decorate(id, decoration, &[number])),
                 Err(diagnostic) => self.diagnostics.push(*diagnostic),
             }
         }
@@ -49,7 +60,11 @@ impl Writer<'_> {
         }
         let class = self.storage_class(variable);
         let builtin = variable.builtin.and_then(|builtin| builtin.spirv);
-        let shared = self.interface.builtins.iter().find(|(known, place)| Some(*known) == builtin && place.class == Some(class));
+        let shared = self
+            .interface
+            .builtins
+            .iter()
+            .find(|(known, place)| Some(*known) == builtin && place.class == Some(class));
         let place = match shared {
             Some(&(_, place)) => place,
             None => self.define_global(id, class, builtin),
@@ -59,7 +74,12 @@ impl Writer<'_> {
         place
     }
 
-    fn define_global(&mut self, id: VariableId, class: StorageClass, builtin: Option<BuiltIn>) -> Place {
+    fn define_global(
+        &mut self,
+        id: VariableId,
+        class: StorageClass,
+        builtin: Option<BuiltIn>,
+    ) -> Place {
         let module = self.module;
         let variable = &module[id];
         let ty = match (builtin, variable.ty) {
@@ -75,9 +95,16 @@ impl Writer<'_> {
         let is_moved_only = self.require_narrow_storage(ty, class) || form != Form::Plain;
         let pointee = if is_moved_only { self.stored_type(ty, form) } else { self.type_id(ty) };
         let pointer_type = self.pointer_type(class, pointee);
-        let initializer = variable.initializer.filter(|&value| module.value_of(value).is_some()).map(|value| self.value(value));
+        let initializer = variable
+            .initializer
+            .filter(|&value| module.value_of(value).is_some())
+            .map(|value| self.value(value));
         let pointer = self.out.id();
-        self.out.globals.push_parts(Op::Variable, [pointer_type, pointer, class as u32], initializer.as_slice());
+        self.out.globals.push_parts(
+            Op::Variable,
+            [pointer_type, pointer, class as u32],
+            initializer.as_slice(),
+        );
         if self.options.debug || !matches!(class, StorageClass::Private | StorageClass::Workgroup) {
             self.out.name(pointer, variable.name.map_or("", |name| &module[name]));
         }
@@ -102,11 +129,17 @@ impl Writer<'_> {
         match (variable.storage, self.module.types.block(variable.ty)) {
             (Storage::Input, _) => StorageClass::Input,
             (Storage::Output, _) => StorageClass::Output,
-            (Storage::Uniform, _) if layout.has(LayoutKey::PushConstant) => StorageClass::PushConstant,
+            (Storage::Uniform, _) if layout.has(LayoutKey::PushConstant) => {
+                StorageClass::PushConstant
+            }
             (Storage::Uniform, Some(_)) => StorageClass::Uniform,
             (Storage::Uniform, None) => self.class_of_opaque(variable.ty),
-            (Storage::Buffer, _) if layout.has(LayoutKey::ShaderRecord) => StorageClass::ShaderRecordBufferKHR,
-            (Storage::Buffer, Some(block)) if self.is_old_style_buffer(block) => StorageClass::Uniform,
+            (Storage::Buffer, _) if layout.has(LayoutKey::ShaderRecord) => {
+                StorageClass::ShaderRecordBufferKHR
+            }
+            (Storage::Buffer, Some(block)) if self.is_old_style_buffer(block) => {
+                StorageClass::Uniform
+            }
             (Storage::Buffer, _) => {
                 self.require_extension("SPV_KHR_storage_buffer_storage_class", 3);
                 StorageClass::StorageBuffer
@@ -118,7 +151,9 @@ impl Writer<'_> {
             (Storage::HitAttribute, _) => StorageClass::HitAttributeKHR,
             (Storage::CallableData, _) => StorageClass::CallableDataKHR,
             (Storage::IncomingCallableData, _) => StorageClass::IncomingCallableDataKHR,
-            (Storage::Local | Storage::Private | Storage::Const | Storage::Parameter(_), _) => StorageClass::Private,
+            (Storage::Local | Storage::Private | Storage::Const | Storage::Parameter(_), _) => {
+                StorageClass::Private
+            }
         }
     }
 
@@ -133,19 +168,29 @@ impl Writer<'_> {
 
     /// Before SPIR-V 1.3 a storage buffer is a `Uniform` with a `BufferBlock`, which can't hold 8-bit values.
     pub fn is_old_style_buffer(&self, id: StructId) -> bool {
-        let is_buffer = self.module[id].block.is_some_and(|block| block.storage == Storage::Buffer && block.reference_align.is_none());
-        is_buffer && self.version < 3 && !self.module.types.holds(Type::Struct(id)).contains(Holds::BITS_8)
+        let is_buffer = self.module[id].block.is_some_and(|block| {
+            block.storage == Storage::Buffer && block.reference_align.is_none()
+        });
+        is_buffer
+            && self.version < 3
+            && !self.module.types.holds(Type::Struct(id)).contains(Holds::BITS_8)
     }
 
     /// Asks for access to the 8-bit and 16-bit values in `ty`. Returns whether `class` has such access.
     pub fn require_narrow_storage(&mut self, ty: Type, class: StorageClass) -> bool {
         use Capability::*;
-        let is_buffer = self.module.types.block(ty).is_some_and(|block| self.is_old_style_buffer(block));
+        let is_buffer =
+            self.module.types.block(ty).is_some_and(|block| self.is_old_style_buffer(block));
         let (bits_16, bits_8) = match class {
             StorageClass::Input | StorageClass::Output => (StorageInputOutput16, Int8),
             StorageClass::PushConstant => (StoragePushConstant16, StoragePushConstant8),
-            StorageClass::Uniform if !is_buffer => (UniformAndStorageBuffer16BitAccess, UniformAndStorageBuffer8BitAccess),
-            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer | StorageClass::ShaderRecordBufferKHR => {
+            StorageClass::Uniform if !is_buffer => {
+                (UniformAndStorageBuffer16BitAccess, UniformAndStorageBuffer8BitAccess)
+            }
+            StorageClass::Uniform
+            | StorageClass::StorageBuffer
+            | StorageClass::PhysicalStorageBuffer
+            | StorageClass::ShaderRecordBufferKHR => {
                 (StorageBuffer16BitAccess, StorageBuffer8BitAccess)
             }
             _ => return false,
