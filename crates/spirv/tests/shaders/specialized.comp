@@ -15,6 +15,6 @@ float first(float values[COUNT]) { return values[0]; }
 void main() {
     float local[COUNT];
     for (int i = 0; i < local.length(); i++) local[i] = GAIN * float(CHOSEN + SIZE[i]);
-    scratch[1][gl_LocalInvocationID.x] = first(local);
+    scratch[0][gl_LocalInvocationID.x] = first(local);
     data.head[0] = scratch[0][0] * float(gl_WorkGroupSize.y);
 }

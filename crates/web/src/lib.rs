@@ -1,0 +1,15 @@
+//! Shaders where the web keeps them: in the strings of a script, and behind an engine's additions.
+//!
+//! `script` finds the shaders in JavaScript and TypeScript, as texts that remember where each byte
+//! came from. `three` does to them what Three.js does. `check` compiles them under the most
+//! charitable assumptions about what only the running program knows.
+
+mod check;
+pub mod codes;
+mod material;
+mod script;
+mod text;
+mod three;
+
+pub use check::{Checked, CheckedShader, Checker};
+pub use three::Installation;

@@ -1,0 +1,27 @@
+//! Shaders that run together, and what is known about the material that they belong to.
+
+use swizzle_core::Span;
+use swizzle_glsl::Stage;
+
+use crate::text::Text;
+
+#[derive(Clone, Debug, Default)]
+pub struct Material {
+    pub shaders: Vec<(Stage, Text)>,
+    /// Whether it is a `RawShaderMaterial`; `None` if no constructor was seen.
+    pub is_raw: Option<bool>,
+    /// Whether its `glslVersion` is `GLSL3`; `None` if that can't be told.
+    pub is_glsl3: Option<bool>,
+    pub defines: Vec<Define>,
+    /// Whether `defines` are all that it can have.
+    pub has_all_defines: bool,
+    /// Its `vertexColors`; `None` if that can't be told.
+    pub has_vertex_colors: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Define {
+    pub name: String,
+    pub value: Text,
+    pub span: Span,
+}

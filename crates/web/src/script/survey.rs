@@ -1,0 +1,163 @@
+//! One walk over a script, which notes its names and the places where a shader may stand.
+
+use oxc_ast::AstKind;
+use oxc_ast::ast::{
+    AssignmentExpression, AssignmentTarget, BindingPattern, Expression, JSXOpeningElement, NewExpression, ObjectExpression, Program,
+};
+use oxc_ast_visit::{Visit, walk};
+use oxc_span::{GetSpan, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub const STAGE_KEYS: [&str; 2] = ["vertexShader", "fragmentShader"];
+
+#[derive(Clone, Copy)]
+pub enum Meaning<'a> {
+    Value(&'a Expression<'a>),
+    Import,
+    /// A parameter, or a part of a pattern.
+    Other,
+}
+
+#[derive(Default)]
+pub struct Survey<'a> {
+    /// The scope of each declaration of each name, in the order of their places.
+    names: FxHashMap<&'a str, Vec<(Span, Meaning<'a>)>>,
+    reassigned: FxHashSet<&'a str>,
+    /// Those with a `vertexShader` or a `fragmentShader`.
+    pub objects: Vec<&'a ObjectExpression<'a>>,
+    /// Of a `ShaderMaterial` or a `RawShaderMaterial`.
+    pub constructions: Vec<&'a NewExpression<'a>>,
+    pub elements: Vec<&'a JSXOpeningElement<'a>>,
+    /// To a `vertexShader` or a `fragmentShader`.
+    pub assignments: Vec<&'a AssignmentExpression<'a>>,
+    /// The outermost string expression around each string that is marked as GLSL, with its name.
+    pub marked: Vec<(&'a str, &'a Expression<'a>)>,
+    /// The properties that are assigned to, with the name of the object that has them.
+    pub changed: FxHashSet<(&'a str, &'a str)>,
+    /// The properties that are read or written with a dot.
+    pub mentioned: FxHashSet<&'a str>,
+    pub imports_three: bool,
+    scopes: Vec<Span>,
+    /// Where a token follows a `/* glsl */` comment.
+    after_marks: FxHashSet<u32>,
+    /// The outermost expression in hand that may be making a string, and the name last declared.
+    string: Option<&'a Expression<'a>>,
+    name: &'a str,
+}
+
+/// The last name in `a.b.c`.
+pub fn last_name<'a>(expression: &'a Expression<'a>) -> &'a str {
+    match expression.get_inner_expression() {
+        Expression::Identifier(name) => name.name.as_str(),
+        other => other.as_member_expression().and_then(|member| member.static_property_name()).unwrap_or_default(),
+    }
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(program: &Program<'a>) -> Survey<'a> {
+        let text = program.source_text;
+        let marks = program.comments.iter().filter(|it| it.content_span().source_text(text).trim_matches([' ', '*']).eq_ignore_ascii_case("glsl"));
+        let after_marks = marks.map(|mark| (text.len() - text[mark.span.end as usize..].trim_start().len()) as u32).collect();
+        let mut survey = Survey { after_marks, ..Survey::default() };
+        survey.visit_program(program);
+        survey.names.values_mut().for_each(|scopes| scopes.sort_by_key(|(scope, _)| scope.start));
+        survey
+    }
+
+    /// What `name` means at `place`. A name that is assigned to anywhere has no one value.
+    pub fn meaning(&self, name: &str, place: Span) -> Meaning<'a> {
+        let scopes = self.names.get(name).filter(|_| !self.reassigned.contains(name)).map_or(&[][..], Vec::as_slice);
+        let before = &scopes[..scopes.partition_point(|(scope, _)| scope.start <= place.start)];
+        before.iter().rev().find(|(scope, _)| scope.contains_inclusive(place)).map_or(Meaning::Other, |found| found.1)
+    }
+
+    fn declare(&mut self, name: &'a str, meaning: Meaning<'a>) {
+        let scope = self.scopes.last().copied().unwrap_or(Span::new(0, u32::MAX));
+        self.names.entry(name).or_default().push((scope, meaning));
+    }
+
+    fn note_assignment(&mut self, assignment: &'a AssignmentExpression<'a>) {
+        if let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left {
+            self.reassigned.insert(name.name.as_str());
+        }
+        let Some(member) = assignment.left.as_member_expression() else { return };
+        let property = member.static_property_name().unwrap_or_default();
+        self.changed.insert((last_name(member.object()), property));
+        self.name = property;
+        if STAGE_KEYS.contains(&property) {
+            self.assignments.push(assignment);
+        }
+    }
+}
+
+fn is_scope(kind: AstKind) -> bool {
+    use AstKind::*;
+    matches!(kind, BlockStatement(_) | Function(_) | ArrowFunctionExpression(_) | ForStatement(_) | ForInStatement(_) | ForOfStatement(_) | CatchClause(_))
+}
+
+impl<'a> Visit<'a> for Survey<'a> {
+    fn enter_node(&mut self, kind: AstKind<'a>) {
+        match kind {
+            _ if is_scope(kind) => self.scopes.push(kind.span()),
+            AstKind::BindingIdentifier(name) => {
+                self.name = name.name.as_str();
+                self.declare(self.name, Meaning::Other);
+            }
+            AstKind::ObjectProperty(property) => {
+                self.name = if let oxc_ast::ast::PropertyKey::StaticIdentifier(key) = &property.key { key.name.as_str() } else { "" };
+            }
+            AstKind::StaticMemberExpression(member) => _ = self.mentioned.insert(member.property.name.as_str()),
+            AstKind::AssignmentExpression(assignment) => self.note_assignment(assignment),
+            AstKind::UpdateExpression(update) => self.reassigned.extend(update.argument.get_identifier_name()),
+            AstKind::NewExpression(new) if matches!(last_name(&new.callee), "ShaderMaterial" | "RawShaderMaterial") => self.constructions.push(new),
+            AstKind::JSXOpeningElement(element) => self.elements.push(element),
+            AstKind::ObjectExpression(object) => {
+                let mut properties = object.properties.iter().filter_map(|it| it.as_property());
+                if properties.any(|it| STAGE_KEYS.iter().any(|key| it.key.is_specific_static_name(key))) {
+                    self.objects.push(object);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// What a declaration says of its name comes after, and so beats, what `enter_node` noted.
+    fn leave_node(&mut self, kind: AstKind<'a>) {
+        match kind {
+            _ if is_scope(kind) => _ = self.scopes.pop(),
+            AstKind::VariableDeclarator(declarator) => {
+                if let (BindingPattern::BindingIdentifier(name), Some(value)) = (&declarator.id, &declarator.init) {
+                    self.declare(name.name.as_str(), Meaning::Value(value));
+                }
+            }
+            AstKind::ImportDeclaration(import) => {
+                self.imports_three |= import.source.value.split('/').next() == Some("three");
+                import.specifiers.iter().flatten().for_each(|it| self.declare(it.local().name.as_str(), Meaning::Import));
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        let (expression, outer) = (self.alloc(expression), self.string);
+        self.string = match expression {
+            Expression::CallExpression(call) if !matches!(last_name(&call.callee), "join" | "replace" | "replaceAll" | "trim") => None,
+            Expression::ArrayExpression(_) | Expression::StaticMemberExpression(_) => outer,
+            Expression::BinaryExpression(_)
+            | Expression::CallExpression(_)
+            | Expression::ParenthesizedExpression(_)
+            | Expression::StringLiteral(_)
+            | Expression::TaggedTemplateExpression(_)
+            | Expression::TemplateLiteral(_) => outer.or(Some(expression)),
+            _ => None,
+        };
+        let is_tagged = matches!(expression, Expression::TaggedTemplateExpression(tagged) if last_name(&tagged.tag) == "glsl");
+        if let Some(string) = self.string.filter(|_| is_tagged || self.after_marks.contains(&expression.span().start))
+            && self.marked.last().is_none_or(|last| !std::ptr::eq(last.1, string))
+        {
+            self.marked.push((self.name, string));
+        }
+        walk::walk_expression(self, expression);
+        self.string = outer;
+    }
+}

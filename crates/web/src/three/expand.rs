@@ -1,0 +1,178 @@
+//! The changes that are made to a shader as text: includes, light counts and unrolled loops.
+
+use std::ops::Range;
+
+use swizzle_core::{Diagnostic, Edit, IncludeRequest, Includer, Origin, SourceMap, Span, limits, nearest_name};
+
+use super::{Installation, Setup, find_chunk};
+use crate::codes;
+use crate::text::{Text, UNKNOWN, directives};
+
+/// Each name with how many it counts in a scene with no special feature. A longer name stands
+/// before its prefix. A scene may have any number of lights, and four leaves room for constant indices.
+const COUNTS: [(&str, u32); 16] = [
+    ("NUM_SUN_LIGHTS", 4),
+    ("NUM_DIR_LIGHTS", 4),
+    ("NUM_SPOT_LIGHTS", 4),
+    ("NUM_RECT_AREA_LIGHTS", 4),
+    ("NUM_POINT_LIGHTS", 4),
+    ("NUM_HEMI_LIGHTS", 4),
+    ("NUM_SPOT_LIGHT_MAPS", 0),
+    ("NUM_SPOT_LIGHT_COORDS", 0),
+    ("NUM_SUN_LIGHT_SHADOWS", 0),
+    ("NUM_DIR_LIGHT_SHADOWS", 0),
+    ("NUM_SPOT_LIGHT_SHADOWS_WITH_MAPS", 0),
+    ("NUM_SPOT_LIGHT_SHADOWS", 0),
+    ("NUM_POINT_LIGHT_SHADOWS", 0),
+    ("NUM_LIGHT_PROBE_GRIDS", 0),
+    ("NUM_CLIPPING_PLANES", 0),
+    ("UNION_CLIPPING_PLANES", 0),
+];
+
+/// Unrolling stops at this many bytes.
+const UNROLLED_BYTES: usize = 4 << 20;
+
+pub fn has_version(text: &str) -> Option<Range<usize>> {
+    directives(text, "version").next().map(|(line, _)| line)
+}
+
+struct Expander<'a> {
+    sources: &'a mut SourceMap,
+    three: &'a dyn Installation,
+    includer: &'a dyn Includer,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    bytes_left: usize,
+}
+
+/// `text` as Three.js hands it on, without the prefix.
+pub fn expand(
+    text: &Text,
+    setup: &Setup,
+    (three, includer): (&dyn Installation, &dyn Includer),
+    sources: &mut SourceMap,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Text {
+    let mut expander = Expander { sources, three, includer, diagnostics, bytes_left: limits::SOURCE_BYTES / 2 };
+    unroll(replace_counts(expander.with_chunks(&for_bundlers(text), 0), setup))
+}
+
+/// What bundlers' plug-ins resolve before Three.js runs: `#include ./path`, and glslify's imports.
+fn for_bundlers(text: &Text) -> Text {
+    let unquoted = directives(text.as_str(), "include").filter_map(|(line, rest)| {
+        let path = rest.split_whitespace().next()?.trim_end_matches(';');
+        (!path.starts_with(['<', '"']) && !path.contains(UNKNOWN)).then(|| (line, path.trim_matches('\'')))
+    });
+    let text = text.replacing(unquoted, |new, line, path| {
+        let extension = if std::path::Path::new(path).extension().is_none() { ".glsl" } else { "" };
+        new.make(text.origin(line), &format!("#include \"{path}{extension}\""));
+    });
+    let imports = directives(text.as_str(), "pragma").filter(|(_, rest)| rest.contains("glslify") && rest.contains("require"));
+    text.replacing(imports, |new, line, _| new.make(text.origin(line), &format!("{UNKNOWN};")))
+}
+
+impl Expander<'_> {
+    /// Three.js replaces an include wherever it begins a line: also in a comment, or under `#if 0`.
+    fn with_chunks(&mut self, text: &Text, depth: usize) -> Text {
+        let includes = directives(text.as_str(), "include").filter_map(|(line, rest)| {
+            let (name, after) = rest.trim_start().strip_prefix('<')?.split_once('>')?;
+            Some((line.start..line.end - after.len(), name))
+        });
+        text.replacing(includes, |new, directive, name| {
+            let span = text.origin(directive.clone());
+            match find_chunk(self.three, name).filter(|(_, range)| depth < limits::NESTING && range.len() < self.bytes_left) {
+                Some((file, range)) => {
+                    self.bytes_left -= range.len();
+                    let chunk = self.sources.add(file.name, file.text, Origin::Foreign(Some(span)));
+                    let (source, mut own) = (&self.sources[chunk], Text::default());
+                    own.copy(source.span().slice(range.start, range.len()), &source.text[range]);
+                    new.append(&self.with_chunks(&own, depth + 1));
+                }
+                None if self.includer.include(IncludeRequest { path: name, from: "", angled: true }).is_ok() => new.append_part(text, directive),
+                None => {
+                    self.report_unknown(name, span);
+                    new.make(span, &format!("{UNKNOWN};"));
+                }
+            }
+        })
+    }
+
+    fn report_unknown(&mut self, name: &str, directive: Span) {
+        let Some(revision) = self.three.revision().filter(|_| !name.contains(UNKNOWN) && !self.three.is_added_by_project(name)) else { return };
+        let diagnostic = codes::UNKNOWN_CHUNK.at(directive, format!("Three.js r{revision} has no chunk `{name}`"));
+        let names = self.three.chunk_names();
+        self.diagnostics.push(match nearest_name(name, names.iter().map(String::as_str)) {
+            Some(near) => diagnostic.suggest(format!("did you mean `{near}`?"), [Edit::new(directive, format!("#include <{near}>"))]),
+            None => diagnostic,
+        });
+    }
+}
+
+fn replace_counts(text: Text, setup: &Setup) -> Text {
+    let source = text.as_str();
+    let mut found: Vec<_> = ["NUM_", "UNION_"].iter().flat_map(|start| memchr::memmem::find_iter(source.as_bytes(), start)).filter_map(|at| {
+        let &(name, count) = COUNTS.iter().find(|(name, _)| source[at..].starts_with(name))?;
+        Some((at..at + name.len(), setup.count(name).unwrap_or(count)))
+    }).collect();
+    if found.is_empty() {
+        return text;
+    }
+    found.sort_by_key(|(range, _)| range.start);
+    text.replacing(found, |new, range, count| new.make(text.origin(range), &count.to_string()))
+}
+
+/// A loop between the two pragmas, in exactly the form that Three.js unrolls.
+struct Loop {
+    indices: Range<u32>,
+    body: Range<usize>,
+}
+
+fn unroll(text: Text) -> Text {
+    const START: &str = "#pragma unroll_loop_start";
+    const END: &str = "#pragma unroll_loop_end";
+    let source = text.as_str();
+    let (mut loops, mut at, mut bytes) = (Vec::new(), 0, 0);
+    while let Some(start) = source[at..].find(START).map(|found| at + found)
+        && let Some(end) = source[start..].find(END).map(|found| start + found)
+    {
+        at = end;
+        let Some(found) = parse_loop(&source[..end], start + START.len()) else { continue };
+        bytes += found.indices.len().saturating_mul(found.body.len() + 1);
+        if bytes < UNROLLED_BYTES {
+            loops.push((start..end + END.len(), found));
+        }
+    }
+    if loops.is_empty() {
+        return text;
+    }
+    text.replacing(loops, |new, _, Loop { indices, body }| {
+        let body = text.part(body);
+        for index in indices {
+            new.append(&body.replacing(index_places(body.as_str()), |new, range, ()| new.make(body.origin(range), &index.to_string())));
+        }
+    })
+}
+
+/// Reads `for (int i = N; i < M; i++) {…}`, which has to fill `source` from `start` on.
+fn parse_loop(source: &str, start: usize) -> Option<Loop> {
+    let mut rest = &source[start..];
+    let mut bounds = Vec::new();
+    for word in ["for", "(", "int ", "i", "=", "", ";", "i", "<", "", ";", "i", "++", ")", "{"] {
+        rest = rest.trim_start().strip_prefix(word)?;
+        if word.is_empty() {
+            let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            bounds.push(digits.parse().ok()?);
+            rest = after;
+        }
+    }
+    let start = source.len() - rest.len();
+    Some(Loop { indices: bounds[0]..bounds[1], body: start..start + rest.trim_end().strip_suffix('}')?.len() })
+}
+
+/// Each `i` that stands alone in brackets, and each `UNROLLED_LOOP_INDEX`.
+fn index_places(body: &str) -> Vec<(Range<usize>, ())> {
+    let is_index = |at: usize| body[..at].trim_end().ends_with('[') && body[at + 1..].trim_start().starts_with(']');
+    let found = body.match_indices('i').filter(|found| is_index(found.0)).chain(body.match_indices("UNROLLED_LOOP_INDEX"));
+    let mut places: Vec<_> = found.map(|(at, word)| (at..at + word.len(), ())).collect();
+    places.sort_by_key(|place| place.0.start);
+    places
+}

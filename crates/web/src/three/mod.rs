@@ -1,0 +1,36 @@
+//! What Three.js does to a shader before WebGL sees it.
+
+mod expand;
+mod prefix;
+
+pub use expand::{expand, has_version};
+pub use prefix::{FEATURES, Feature, Setup, declares_builtins, prefix};
+use swizzle_core::IncludedFile;
+
+/// The user's copy of Three.js, and the project around it.
+pub trait Installation {
+    /// The number after `0.` in its version. `None` if it is not installed.
+    fn revision(&self) -> Option<u32>;
+    /// A file under `src/renderers/shaders`.
+    fn shader_file(&self, path: &str) -> Option<IncludedFile>;
+    fn chunk_names(&self) -> Vec<String>;
+    /// Whether a script of the project may add this name to `ShaderChunk`.
+    fn is_added_by_project(&self, chunk: &str) -> bool;
+}
+
+/// The file that has the chunk, and where in it the chunk's template literal is.
+fn find_chunk(three: &dyn Installation, name: &str) -> Option<(IncludedFile, std::ops::Range<usize>)> {
+    if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        return None;
+    }
+    let whole_shader = || {
+        let (material, stage) = name.rsplit_once('_')?;
+        let export = [("vert", "const vertex"), ("frag", "const fragment")].into_iter().find(|it| it.0 == stage)?.1;
+        Some((three.shader_file(&format!("ShaderLib/{material}.glsl.js"))?, export))
+    };
+    let (file, export) = three.shader_file(&format!("ShaderChunk/{name}.glsl.js")).map(|file| (file, "export")).or_else(whole_shader)?;
+    let after = |from: usize, mark: &str| Some(from + file.text[from..].find(mark)? + mark.len());
+    let start = after(after(0, export)?, "`")?;
+    let range = start..after(start, "`")? - 1;
+    Some((file, range))
+}
