@@ -78,6 +78,19 @@ impl Tools {
         Ok(path)
     }
 
+    /// The `node_modules` folder with npm's `three` and `gl-transitions`.
+    pub fn web_packages(&self) -> Result<PathBuf> {
+        let folder = self.folder("web")?;
+        if !folder.join("node_modules/gl-transitions").exists() {
+            let mut install = Command::new("npm");
+            install
+                .args(["install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix"])
+                .arg(&folder);
+            install.args(["three@0.188.0", "gl-transitions@1.71.0"]).text()?;
+        }
+        Ok(folder.join("node_modules"))
+    }
+
     /// Installs those of Debian's `packages` that the system lacks, which takes root.
     pub fn debian(&self, packages: &[&str]) -> Result<()> {
         let installed = |package: &str| {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use swizzle_compiler::inputs::{self, Input};
+use swizzle_compiler::inputs::{self, Input, Kind};
 use swizzle_compiler::{Analysis, Compiler, Error};
 
 use crate::arguments::Shared;
@@ -40,6 +40,7 @@ impl Session {
         }
         let (inputs, errors) = compiler.find_inputs(&paths);
         let mut report = Report::new(shared.format);
+        report.has_scripts = inputs.iter().any(|input| input.kind() == Kind::Script);
         errors.into_iter().for_each(|error| report.fail(&error));
         Ok(Session {
             compiler,

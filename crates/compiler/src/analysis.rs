@@ -6,13 +6,14 @@ use std::sync::Arc;
 use swizzle_core::{Diagnostic, FileId, Origin, SourceMap};
 use swizzle_glsl::Module;
 
-use crate::{Colors, Finding, Settings, render};
+use crate::inputs::Kind;
+use crate::{Colors, Finding, MaterialKind, Settings, render};
 
 /// The result of checking one file, or the files of one program.
 #[derive(Debug, Default)]
 pub struct Analysis {
     pub sources: SourceMap,
-    /// The files that were asked for, in order.
+    /// The files that were asked for, in pipeline order.
     pub roots: Vec<FileId>,
     /// With the lint levels applied, in the order of their places.
     pub diagnostics: Vec<Diagnostic>,
@@ -20,6 +21,8 @@ pub struct Analysis {
     pub shaders: Vec<Shader>,
     /// The sets of `shaders` that run together, each in pipeline order.
     pub programs: Vec<Vec<usize>>,
+    /// How many shaders a script has that could not be checked at all.
+    pub unchecked: usize,
 }
 
 #[derive(Debug)]
@@ -30,6 +33,8 @@ pub struct Shader {
     pub text: FileId,
     pub module: Module,
     pub coverage: Coverage,
+    /// The kind of Three.js material that it was checked as.
+    pub material: Option<MaterialKind>,
     pub settings: Arc<Settings>,
 }
 
@@ -39,12 +44,15 @@ pub enum Coverage {
     Whole,
     /// Some of it is decided when the program runs.
     Part,
-    Nothing,
 }
 
 impl Analysis {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    pub(crate) fn error_count(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
     }
 
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
@@ -75,7 +83,9 @@ impl Analysis {
 
     /// Whether it is one GLSL file without a `main`, which other files are meant to include.
     pub fn is_library(&self) -> bool {
-        matches!(&self.shaders[..], [only] if only.file == only.text && only.module.main.is_none())
+        let is_script =
+            |file: FileId| Kind::of(Path::new(&*self.sources[file].name)) == Some(Kind::Script);
+        matches!(&self.shaders[..], [only] if only.module.main.is_none() && !is_script(only.file))
     }
 
     /// Orders the diagnostics and drops repeats, as from a file that two stages include.

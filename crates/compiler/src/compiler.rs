@@ -10,7 +10,8 @@ use swizzle_glsl::Purpose;
 use crate::config::{self, Config};
 use crate::files::{self, Cache, Files};
 use crate::inputs::Kind;
-use crate::{Analysis, Error, Settings, codes};
+use crate::web_file::Package;
+use crate::{Analysis, Error, Settings, codes, infer};
 
 /// Checks and builds files. One compiler can serve many threads at once.
 ///
@@ -21,6 +22,7 @@ pub struct Compiler {
     pub(crate) files: Files,
     /// By absolute folder.
     configs: Cache<Option<Arc<Config>>>,
+    pub(crate) packages: Cache<Arc<Package>>,
     pub(crate) index: bool,
 }
 
@@ -48,6 +50,7 @@ impl Compiler {
             settings: Arc::new(settings),
             files: Files::default(),
             configs: Cache::default(),
+            packages: Cache::default(),
             index: false,
         }
     }
@@ -72,6 +75,7 @@ impl Compiler {
     pub fn refresh(&mut self) {
         self.files.included = Cache::default();
         self.configs = Cache::default();
+        self.packages = Cache::default();
     }
 
     /// A compiler like this one in which these files have other text.
@@ -129,8 +133,10 @@ impl Compiler {
     /// Faults in the input are in the result; an error means that a file could not be used.
     pub fn analyze(&self, paths: &[impl AsRef<Path>]) -> Result<Analysis, Error> {
         let mut analysis = Analysis::default();
-        for path in paths {
-            self.add(&mut analysis, path.as_ref(), Purpose::Check)?;
+        let mut paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+        paths.sort_by_key(|path| infer::stage_of_name(path));
+        for path in &paths {
+            self.add(&mut analysis, path, Purpose::Check)?;
         }
         if paths.len() > 1 {
             analysis.link_files();
@@ -164,7 +170,7 @@ impl Compiler {
         let mut job = Job { compiler: self, path, file, settings, purpose, analysis };
         match Kind::of(path).unwrap_or(Kind::Glsl) {
             Kind::Glsl => job.glsl_file(),
-            Kind::Script => Err(Error::Usage("shaders in scripts are not supported".into())),
+            Kind::Script => job.script_file(),
             Kind::DreamShader => Err(Error::Usage("DreamShader is not supported".into())),
         }
     }

@@ -15,6 +15,9 @@ impl Job<'_> {
     pub fn glsl_file(&mut self) -> Result<(), Error> {
         let text = self.analysis.sources[self.file].text.clone();
         let stage = self.settings.stage.or_else(|| infer::stage(self.path, &text));
+        if self.three_file(stage)? {
+            return Ok(());
+        }
         let target = self.settings.target.unwrap_or_else(|| match self.purpose {
             Purpose::SpirV => Target::Vulkan { minor: 0 },
             Purpose::Check if stage.is_some_and(|stage| VULKAN_STAGES.has(stage)) => NEWEST_VULKAN,
@@ -68,6 +71,7 @@ impl Job<'_> {
             text,
             module,
             coverage,
+            material: None,
             settings: self.settings.clone(),
         });
         self.analysis.shaders.len() - 1

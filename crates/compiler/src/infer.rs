@@ -43,6 +43,11 @@ pub(crate) fn stage_of_name(path: &Path) -> Option<Stage> {
     split_name(path).map(|(_, stage)| stage)
 }
 
+/// By the name that a script gives a shader: `vertexShader`, `blurFrag`, `fs`.
+pub(crate) fn stage_of_variable(name: &str) -> Option<Stage> {
+    stage_of_name(Path::new(&format!("{name}.glsl")))
+}
+
 /// By `#pragma shader_stage`, the name, or the content. `None` for a library that does not say.
 pub(crate) fn stage(path: &Path, text: &str) -> Option<Stage> {
     stage_of_pragma(text).or_else(|| stage_of_name(path)).or_else(|| stage_of_content(text))

@@ -68,7 +68,7 @@ impl Compiler {
     }
 }
 
-fn walk(folder: &Path) -> Vec<Result<PathBuf, Error>> {
+pub(crate) fn walk(folder: &Path) -> Vec<Result<PathBuf, Error>> {
     let mut builder = ignore::WalkBuilder::new(folder);
     builder
         .require_git(false)

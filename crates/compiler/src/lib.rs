@@ -44,6 +44,7 @@ pub mod output;
 mod render;
 pub mod rewrite;
 mod settings;
+mod web_file;
 
 pub use analysis::{Analysis, Coverage, Shader};
 pub use build::{Build, Emit, Product};
@@ -54,4 +55,5 @@ pub use glsl::{Stage, Target, Version};
 pub use lints::Level;
 pub use render::{Colors, render};
 pub use settings::{Preset, Settings, parse_stage, parse_target};
+pub use swizzle_web::MaterialKind;
 pub use {swizzle_core as core, swizzle_glsl as glsl};

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use swizzle_core::{Edit, SourceMap};
+use swizzle_core::{Edit, Origin, SourceMap, Span};
 
 use crate::Error;
+use crate::inputs::Kind;
 use crate::output::Staged;
 
 /// A file's text as it was read, and as it should be.
@@ -53,15 +54,20 @@ impl Edits {
             let span = sources.editable_span(edit.span)?;
             let source = &sources[sources.file_of(span)?];
             let range = source.range(span);
+            let text = if takes_line_breaks(sources, edit.span) {
+                edit.text.clone()
+            } else {
+                edit.text.replace('\n', "\\n")
+            };
             let conflicts =
-                self.files.get(&source.name).is_some_and(|file| file.conflicts(&range, &edit.text));
-            (!conflicts).then_some((source, range, &edit.text))
+                self.files.get(&source.name).is_some_and(|file| file.conflicts(&range, &text));
+            (!conflicts).then_some((source, range, text))
         });
         let Some(located) = located.collect::<Option<Vec<_>>>() else { return false };
         for (source, range, text) in located {
             let empty = || FileEdits { text: source.text.clone(), replacements: BTreeMap::new() };
             let file = self.files.entry(source.name.clone()).or_insert_with(empty);
-            file.replacements.insert((range.start, range.end), text.clone());
+            file.replacements.insert((range.start, range.end), text);
         }
         true
     }
@@ -81,6 +87,18 @@ impl Edits {
         };
         self.files.into_iter().map(rewrite).filter(|rewrite| *rewrite.old != rewrite.new).collect()
     }
+}
+
+/// Whether a line break may be put at `span` as it is. In a script only a template literal takes
+/// one, and one is known by the line breaks that it has already.
+fn takes_line_breaks(sources: &SourceMap, span: Span) -> bool {
+    let Some(source) = sources.file_of(span).map(|file| &sources[file]) else { return true };
+    let Origin::Derived(segments) = &source.origin else { return true };
+    let holding = segments
+        .partition_point(|segment| segment.offset as usize <= source.range(span).start)
+        .saturating_sub(1);
+    Kind::of(Path::new(&*source.name)) != Some(Kind::Script)
+        || segments.get(holding).is_some_and(|segment| sources.text(segment.from).contains('\n'))
 }
 
 /// Writes every file, in the encoding that it has, or fails before changing any.

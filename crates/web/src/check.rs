@@ -11,7 +11,7 @@ use crate::codes;
 use crate::material::Material;
 use crate::script::Script;
 use crate::text::{Text, UNKNOWN, directives, word_places};
-use crate::three::{self, FEATURES, Installation, Setup};
+use crate::three::{self, FEATURES, Installation, MaterialKind, Setup};
 
 /// Past this many, undeclared names are not looked into.
 const ASSUMPTION_ROUNDS: usize = 8;
@@ -50,7 +50,8 @@ pub struct CheckedShader {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether nothing of it was unknown.
     pub is_whole: bool,
-    pub is_for_three: bool,
+    /// `None` if Three.js adds nothing to it.
+    pub material: Option<MaterialKind>,
 }
 
 /// One way in which a material could be running.
@@ -69,16 +70,20 @@ struct Attempt {
 
 impl Attempt {
     fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.shaders.iter().flat_map(|shader| &shader.diagnostics).filter(|diagnostic| diagnostic.is_error())
+        self.shaders
+            .iter()
+            .flat_map(|shader| &shader.diagnostics)
+            .filter(|diagnostic| diagnostic.is_error())
     }
 }
 
 fn has_main(text: &Text) -> bool {
-    word_places(text.as_str(), "main").any(|at| text.as_str()[..at.start].trim_end().ends_with("void"))
+    word_places(text.as_str(), "main")
+        .any(|at| text.as_str()[..at.start].trim_end().ends_with("void"))
 }
 
 fn is_undeclared(diagnostic: &Diagnostic) -> bool {
-    diagnostic.code.id.starts_with("undeclared") || *diagnostic.code == swizzle_glsl::codes::UNDEFINED_MACRO
+    diagnostic.code.id.starts_with("undeclared") || diagnostic.code.id == "undefined-macro"
 }
 
 impl Checker<'_> {
@@ -86,11 +91,18 @@ impl Checker<'_> {
     pub fn script(mut self) -> Checked {
         let script = match Script::parse(&self.sources[self.file]) {
             Ok(script) => script,
-            Err(diagnostic) => return Checked { diagnostics: vec![*diagnostic], ..Checked::default() },
+            Err(diagnostic) => {
+                return Checked { diagnostics: vec![*diagnostic], ..Checked::default() };
+            }
         };
         self.is_for_three = self.is_for_three.or(Some(script.uses_three));
         let mut checked = Checked { unchecked: script.unknown, ..Checked::default() };
-        checked.programs.extend(script.materials.iter().map(|material| self.material(material, &script.defines_set_later)));
+        checked.programs.extend(
+            script
+                .materials
+                .iter()
+                .map(|material| self.material(material, &script.defines_set_later)),
+        );
         for (name, text) in script.loose {
             match (self.infer_stage)(&name, text.as_str()).filter(|_| has_main(&text)) {
                 Some(stage) => {
@@ -103,29 +115,40 @@ impl Checker<'_> {
         checked
     }
 
-    /// Checks a GLSL file that a Three.js material will be given.
-    pub fn file(mut self, stage: Option<Stage>) -> Checked {
+    /// Checks a GLSL file that a Three.js material will be given, which is of this `kind` if that is known.
+    pub fn file(mut self, stage: Option<Stage>, kind: Option<MaterialKind>) -> Checked {
         let text = Text::of(&self.sources[self.file]);
         let program = match stage.filter(|_| has_main(&text)) {
-            Some(stage) => self.material(&Material { shaders: vec![(stage, text)], ..Material::default() }, &[]),
+            Some(stage) => self.material(
+                &Material { shaders: vec![(stage, text)], kind, ..Material::default() },
+                &[],
+            ),
             None => vec![self.snippet(&text, true)],
         };
         Checked { programs: vec![program], ..Checked::default() }
     }
 
-    fn material(&mut self, material: &Material, defines_set_later: &[String]) -> Vec<CheckedShader> {
+    fn material(
+        &mut self,
+        material: &Material,
+        defines_set_later: &[String],
+    ) -> Vec<CheckedShader> {
         let setups = self.setups(material);
-        let mut best = self.attempt(material, Assumptions { setup: setups.first().cloned(), defines: Vec::new() });
+        let mut best = self
+            .attempt(material, Assumptions { setup: setups.first().cloned(), defines: Vec::new() });
         best = self.with_declarations(material, best, defines_set_later);
         for setup in setups.into_iter().skip(1) {
             if best.errors().next().is_some() {
-                let other = self.attempt(material, Assumptions { setup: Some(setup), defines: Vec::new() });
+                let other =
+                    self.attempt(material, Assumptions { setup: Some(setup), defines: Vec::new() });
                 let other = self.with_declarations(material, other, defines_set_later);
                 best = std::cmp::min_by_key(best, other, |attempt| attempt.errors().count());
             }
         }
         for (name, error) in best.assumptions.defines {
-            let message = format!("`{name}` is not declared, and is taken for a define that is set elsewhere");
+            let message = format!(
+                "`{name}` is not declared, and is taken for a define that is set elsewhere"
+            );
             best.shaders[0].diagnostics.push(codes::ASSUMED_DEFINE.at(error.span, message));
         }
         best.shaders
@@ -133,31 +156,58 @@ impl Checker<'_> {
 
     /// The kinds of material that it can be, the likeliest first. None if Three.js adds nothing to it.
     fn setups(&self, material: &Material) -> Vec<Setup> {
-        let any = |test: fn(&str) -> bool| material.shaders.iter().any(|(_, text)| test(text.as_str()));
-        if self.is_for_three != Some(true) || material.is_raw.is_none() && any(|text| three::has_version(text).is_some()) {
+        let any =
+            |test: fn(&str) -> bool| material.shaders.iter().any(|(_, text)| test(text.as_str()));
+        if self.is_for_three != Some(true) || material.kind.is_none() && any(three::states_version)
+        {
             return Vec::new();
         }
-        let kinds = match material.is_raw {
-            Some(is_raw) => vec![is_raw],
-            None if any(three::declares_builtins) => vec![true, false],
+        let kinds = match material.kind {
+            Some(kind) => vec![kind],
+            None if any(three::declares_builtins) => vec![MaterialKind::Raw, MaterialKind::Shader],
             // A fragment shader that sets its own precision runs in either kind.
-            None if any(|text| word_places(text, "precision").next().is_some()) => vec![false, true],
-            None => vec![false],
+            None if any(|text| word_places(text, "precision").next().is_some()) => {
+                vec![MaterialKind::Shader, MaterialKind::Raw]
+            }
+            None => vec![MaterialKind::Shader],
         };
         let versions = material.is_glsl3.map_or(vec![false, true], |known| vec![known]);
-        let colors = if material.has_vertex_colors == Some(true) { vec![vec![&FEATURES[0]], vec![&FEATURES[1]]] } else { vec![Vec::new()] };
-        let pairs = kinds.into_iter().flat_map(|is_raw| versions.iter().map(move |&is_glsl3| (is_raw, is_glsl3)));
-        pairs.flat_map(|(is_raw, is_glsl3)| colors.iter().map(move |features| Setup { is_raw, is_glsl3, features: features.clone() })).collect()
+        let colors = if material.has_vertex_colors == Some(true) {
+            vec![vec![&FEATURES[0]], vec![&FEATURES[1]]]
+        } else {
+            vec![Vec::new()]
+        };
+        let pairs = kinds
+            .into_iter()
+            .flat_map(|kind| versions.iter().map(move |&is_glsl3| (kind, is_glsl3)));
+        pairs
+            .flat_map(|(kind, is_glsl3)| {
+                colors.iter().map(move |features| Setup {
+                    kind,
+                    is_glsl3,
+                    features: features.clone(),
+                })
+            })
+            .collect()
     }
 
     /// Looks for what could be declaring the names that `best` lacks.
-    fn with_declarations(&mut self, material: &Material, mut best: Attempt, defines_set_later: &[String]) -> Attempt {
+    fn with_declarations(
+        &mut self,
+        material: &Material,
+        mut best: Attempt,
+        defines_set_later: &[String],
+    ) -> Attempt {
         for _ in 0..ASSUMPTION_ROUNDS {
             let mut assumptions = best.assumptions.clone();
             for error in best.errors().filter(|error| is_undeclared(error)) {
                 let name = self.sources.text(error.span);
-                let is_capitals = name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
-                let may_be_define = is_capitals && !material.has_all_defines || defines_set_later.iter().any(|it| it == name);
+                let is_capitals = name.len() > 1
+                    && name.bytes().all(|byte| {
+                        byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_'
+                    });
+                let may_be_define = is_capitals && !material.has_all_defines
+                    || defines_set_later.iter().any(|it| it == name);
                 if may_be_define && assumptions.defines.iter().all(|known| known.0 != name) {
                     assumptions.defines.push((name.to_owned(), error.clone()));
                 }
@@ -175,21 +225,36 @@ impl Checker<'_> {
 
     /// The attempt with one more feature on that has the fewest errors, if that is fewer than before.
     fn with_another_feature(&mut self, material: &Material, before: &Attempt) -> Option<Attempt> {
-        let setup = before.assumptions.setup.as_ref().filter(|setup| !setup.is_raw)?;
-        let may_add_colors = material.has_vertex_colors.is_none() && !FEATURES[..2].iter().any(|it| setup.features.contains(&it));
+        let setup =
+            before.assumptions.setup.as_ref().filter(|setup| setup.kind == MaterialKind::Shader)?;
+        let may_add_colors = material.has_vertex_colors.is_none()
+            && !FEATURES[..2].iter().any(|it| setup.features.contains(&it));
         let (errors, lacks_names) = (before.errors().count(), before.errors().any(is_undeclared));
         // Where a count is 0, an array of that size is an error of another kind.
-        let has_counts = errors > 0 && material.shaders.iter().any(|(_, text)| text.as_str().contains("NUM_"));
+        let has_counts =
+            errors > 0 && material.shaders.iter().any(|(_, text)| text.as_str().contains("NUM_"));
         let features = FEATURES.iter().skip(if may_add_colors { 0 } else { 2 });
-        let attempts = features.filter(|it| (lacks_names || has_counts) && !setup.features.contains(it)).map(|feature| {
-            let setup = Setup { features: [&setup.features[..], &[feature]].concat(), ..*setup };
-            self.attempt(material, Assumptions { setup: Some(setup), ..before.assumptions.clone() })
-        });
-        attempts.min_by_key(|attempt| attempt.errors().count()).filter(|attempt| attempt.errors().count() < errors)
+        let attempts = features
+            .filter(|it| (lacks_names || has_counts) && !setup.features.contains(it))
+            .map(|feature| {
+                let setup =
+                    Setup { features: [&setup.features[..], &[feature]].concat(), ..*setup };
+                self.attempt(
+                    material,
+                    Assumptions { setup: Some(setup), ..before.assumptions.clone() },
+                )
+            });
+        attempts
+            .min_by_key(|attempt| attempt.errors().count())
+            .filter(|attempt| attempt.errors().count() < errors)
     }
 
     fn attempt(&mut self, material: &Material, assumptions: Assumptions) -> Attempt {
-        let shaders = material.shaders.iter().map(|(stage, text)| self.compile(Some(*stage), text, material, &assumptions)).collect();
+        let shaders = material
+            .shaders
+            .iter()
+            .map(|(stage, text)| self.compile(Some(*stage), text, material, &assumptions))
+            .collect();
         Attempt { assumptions, shaders }
     }
 
@@ -197,8 +262,13 @@ impl Checker<'_> {
     /// as statements if that fits better. Unless it `is_file` of declarations, it need not be
     /// complete, and only its swizzles are judged.
     fn snippet(&mut self, text: &Text, is_file: bool) -> CheckedShader {
-        let setup = (self.is_for_three == Some(true)).then(|| Setup { is_raw: true, is_glsl3: true, features: Vec::new() });
-        let (material, assumptions) = (Material::default(), Assumptions { setup, defines: Vec::new() });
+        let setup = (self.is_for_three == Some(true)).then(|| Setup {
+            kind: MaterialKind::Raw,
+            is_glsl3: true,
+            features: Vec::new(),
+        });
+        let (material, assumptions) =
+            (Material::default(), Assumptions { setup, defines: Vec::new() });
         let mut read = |before: &str, after: &str| {
             let mut whole = Text::default();
             whole.make(text.origin(0..0), &format!("{SNIPPET_PREFIX}{UNKNOWN};\n{before}"));
@@ -206,46 +276,94 @@ impl Checker<'_> {
             whole.make(text.origin(text.len()..text.len()), after);
             self.compile(None, &whole, &material, &assumptions)
         };
-        let errors = |shader: &CheckedShader| shader.diagnostics.iter().filter(|it| it.is_error()).count();
+        let errors =
+            |shader: &CheckedShader| shader.diagnostics.iter().filter(|it| it.is_error()).count();
         let declarations = read("", "");
-        let statements = (errors(&declarations) > 0).then(|| read("void snippet() {\n", "\n}")).filter(|it| errors(it) < errors(&declarations));
+        let statements = (errors(&declarations) > 0)
+            .then(|| read("void snippet() {\n", "\n}"))
+            .filter(|it| errors(it) < errors(&declarations));
         let is_complete = is_file && statements.is_none();
         let mut shader = statements.unwrap_or(declarations);
         shader.diagnostics.retain(|it| is_complete || it.code.id.contains("swizzle"));
         shader
     }
 
-    fn compile(&mut self, stage: Option<Stage>, text: &Text, material: &Material, assumptions: &Assumptions) -> CheckedShader {
+    fn compile(
+        &mut self,
+        stage: Option<Stage>,
+        text: &Text,
+        material: &Material,
+        assumptions: &Assumptions,
+    ) -> CheckedShader {
         let mut options = Options { stage, ..self.options.clone() };
-        options.defines.extend(assumptions.defines.iter().map(|(name, _)| (name.clone(), UNKNOWN.to_owned())));
-        let is_version_3 = stage.is_none() || directives(text.as_str(), "version").any(|(_, rest)| rest.contains("300"));
-        options.default_version = Some(if is_version_3 { Version::ES_300 } else { Version::ES_100 });
-        options.target = self.target.unwrap_or(if is_version_3 || assumptions.setup.is_some() { Target::WebGl2 } else { Target::WebGl1 });
+        options
+            .defines
+            .extend(assumptions.defines.iter().map(|(name, _)| (name.clone(), UNKNOWN.to_owned())));
+        let is_version_3 = stage.is_none()
+            || directives(text.as_str(), "version").any(|(_, rest)| rest.contains("300"));
+        options.default_version =
+            Some(if is_version_3 { Version::ES_300 } else { Version::ES_100 });
+        options.target = self.target.unwrap_or(if is_version_3 || assumptions.setup.is_some() {
+            Target::WebGl2
+        } else {
+            Target::WebGl1
+        });
         let mut roots = Vec::from_iter(self.defines(material));
         let mut diagnostics = Vec::new();
         let text = match &assumptions.setup {
             None => text.clone(),
             Some(setup) => {
-                options.default_version = Some(if setup.is_raw && !setup.is_glsl3 { Version::ES_100 } else { Version::ES_300 });
-                let is_defined = |name: &str| material.defines.iter().map(|it| &it.name).chain(options.defines.iter().map(|it| &it.0)).any(|it| it == name);
-                let prefix = three::prefix(stage.unwrap_or(Stage::Fragment), setup, self.three, is_defined);
+                options.default_version =
+                    Some(if setup.kind == MaterialKind::Raw && !setup.is_glsl3 {
+                        Version::ES_100
+                    } else {
+                        Version::ES_300
+                    });
+                let is_defined = |name: &str| {
+                    material
+                        .defines
+                        .iter()
+                        .map(|it| &it.name)
+                        .chain(options.defines.iter().map(|it| &it.0))
+                        .any(|it| it == name)
+                };
+                let prefix =
+                    three::prefix(stage.unwrap_or(Stage::Fragment), setup, self.three, is_defined);
                 roots.push(self.sources.add("<Three.js prefix>", prefix, Origin::Foreign(None)));
                 let text = without_version(text, stage.is_some(), &mut diagnostics);
-                three::expand(&text, setup, (self.three, self.includer), self.sources, &mut diagnostics)
+                three::expand(
+                    &text,
+                    setup,
+                    (self.three, self.includer),
+                    self.sources,
+                    &mut diagnostics,
+                )
             }
         };
-        let is_whole = assumptions.defines.is_empty() && !text.as_str().contains(UNKNOWN) && material.defines.iter().all(|it| !it.value.is_unknown());
+        let is_whole = assumptions.defines.is_empty()
+            && !text.as_str().contains(UNKNOWN)
+            && material.defines.iter().all(|it| !it.value.is_unknown());
         let text = text.into_source(self.sources, self.file);
         roots.extend(self.prelude.into_iter().chain([text]));
         let (module, found) = swizzle_glsl::compile(self.sources, &roots, &options, self.includer);
         diagnostics.extend(found);
-        CheckedShader { text, module, diagnostics, is_whole, is_for_three: assumptions.setup.is_some() }
+        CheckedShader {
+            text,
+            module,
+            diagnostics,
+            is_whole,
+            material: assumptions.setup.as_ref().map(|setup| setup.kind),
+        }
     }
 
     /// The material's `defines` as directives, so that a fault in one is shown at its property.
     fn defines(&mut self, material: &Material) -> Option<FileId> {
         let mut text = Text::default();
-        for define in material.defines.iter().filter(|define| self.options.defines.iter().all(|given| given.0 != define.name)) {
+        for define in material
+            .defines
+            .iter()
+            .filter(|define| self.options.defines.iter().all(|given| given.0 != define.name))
+        {
             text.make(define.span, &format!("#define {} ", define.name));
             text.append(&define.value);
             text.make(define.span, "\n");
@@ -255,7 +373,8 @@ impl Checker<'_> {
 }
 
 /// Lets a snippet be written for either version of GLSL ES.
-const SNIPPET_PREFIX: &str = "precision highp float; precision highp sampler3D; precision highp sampler2DArray;
+const SNIPPET_PREFIX: &str =
+    "precision highp float; precision highp sampler3D; precision highp sampler2DArray;
 #define attribute in
 #define varying in
 #define texture2D texture
@@ -265,7 +384,13 @@ const SNIPPET_PREFIX: &str = "precision highp float; precision highp sampler3D; 
 /// Blanks the `#version` line, which can't follow a prefix, and reports it if `is_error`.
 fn without_version(text: &Text, is_error: bool, diagnostics: &mut Vec<Diagnostic>) -> Text {
     text.replacing(three::has_version(text.as_str()).map(|line| (line, ())), |_, line, ()| {
-        let diagnostic = codes::VERSION_IN_MATERIAL.at(text.origin(line), "`#version` must come first, and Three.js puts text in front of it");
-        diagnostics.extend(is_error.then(|| diagnostic.note("remove the line, and set the material's `glslVersion`")));
+        let diagnostic = codes::VERSION_IN_MATERIAL.at(
+            text.origin(line),
+            "`#version` must come first, and Three.js puts text in front of it",
+        );
+        diagnostics.extend(
+            is_error
+                .then(|| diagnostic.note("remove the line, and set the material's `glslVersion`")),
+        );
     })
 }

@@ -3,13 +3,14 @@
 use swizzle_core::Span;
 use swizzle_glsl::Stage;
 
+use crate::MaterialKind;
 use crate::text::Text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Material {
     pub shaders: Vec<(Stage, Text)>,
-    /// Whether it is a `RawShaderMaterial`; `None` if no constructor was seen.
-    pub is_raw: Option<bool>,
+    /// `None` if no constructor was seen.
+    pub kind: Option<MaterialKind>,
     /// Whether its `glslVersion` is `GLSL3`; `None` if that can't be told.
     pub is_glsl3: Option<bool>,
     pub defines: Vec<Define>,

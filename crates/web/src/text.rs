@@ -53,7 +53,9 @@ impl Text {
     fn push(&mut self, from: Span, text: &str, verbatim: bool) {
         match self.segments.last_mut() {
             Some(_) if text.is_empty() => {}
-            Some(last) if verbatim && last.verbatim && last.from.end == from.start => last.from.end = from.end,
+            Some(last) if verbatim && last.verbatim && last.from.end == from.start => {
+                last.from.end = from.end
+            }
             _ => self.segments.push(Segment { offset: self.text.len() as u32, from, verbatim }),
         }
         self.text += text;
@@ -82,18 +84,29 @@ impl Text {
 
     /// The pieces under `range`, cut to it: their origin, their range, and whether they are copies.
     fn runs(&self, range: Range<usize>) -> impl Iterator<Item = (Span, Range<usize>, bool)> {
-        let first = self.segments.partition_point(|segment| segment.offset as usize <= range.start).saturating_sub(1);
+        let first = self
+            .segments
+            .partition_point(|segment| segment.offset as usize <= range.start)
+            .saturating_sub(1);
         let runs = (first..self.segments.len()).map(move |index| {
             let Segment { offset, from, verbatim } = self.segments[index];
             let end = self.segments.get(index + 1).map_or(self.len(), |next| next.offset as usize);
             let part = range.start.max(offset as usize)..range.end.min(end);
-            (if verbatim { from.slice(part.start - offset as usize, part.len()) } else { from }, part, verbatim)
+            (
+                if verbatim { from.slice(part.start - offset as usize, part.len()) } else { from },
+                part,
+                verbatim,
+            )
         });
         runs.take_while(|run| run.1.start <= run.1.end)
     }
 
     /// A copy in which each range, in order, is replaced by what `replace` adds for it.
-    pub fn replacing<T>(&self, found: impl IntoIterator<Item = (Range<usize>, T)>, mut replace: impl FnMut(&mut Text, Range<usize>, T)) -> Text {
+    pub fn replacing<T>(
+        &self,
+        found: impl IntoIterator<Item = (Range<usize>, T)>,
+        mut replace: impl FnMut(&mut Text, Range<usize>, T),
+    ) -> Text {
         let (mut result, mut copied) = (Text::default(), 0);
         for (range, value) in found {
             result.append_part(self, copied..range.start);
@@ -115,13 +128,20 @@ impl Text {
 
 /// Where `word` stands in `text`, other than as a part of a longer name.
 pub fn word_places<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Range<usize>> {
-    let is_name = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-    let places = memchr::memmem::find_iter(text.as_bytes(), word).map(|start| start..start + word.len());
-    places.filter(move |at| !is_name(text.as_bytes()[..at.start].last()) && !is_name(text.as_bytes().get(at.end)))
+    let is_name =
+        |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+    let places =
+        memchr::memmem::find_iter(text.as_bytes(), word).map(|start| start..start + word.len());
+    places.filter(move |at| {
+        !is_name(text.as_bytes()[..at.start].last()) && !is_name(text.as_bytes().get(at.end))
+    })
 }
 
 /// The lines of `text` that are the directive `#name`: the range from `#` to the line's end, and what follows the name.
-pub fn directives<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = (Range<usize>, &'a str)> {
+pub fn directives<'a>(
+    text: &'a str,
+    name: &'a str,
+) -> impl Iterator<Item = (Range<usize>, &'a str)> {
     memchr::memchr_iter(b'#', text.as_bytes()).filter_map(move |start| {
         let rest = text[start + 1..].trim_start_matches([' ', '\t']).strip_prefix(name)?;
         let before = text[..start].trim_end_matches([' ', '\t']);

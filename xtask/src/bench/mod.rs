@@ -3,6 +3,7 @@
 mod generated;
 mod measure;
 mod spirv;
+mod web;
 
 use anyhow::Result;
 
@@ -11,7 +12,7 @@ use crate::context::{Context, Inputs, Profile};
 type Suite = fn(&Context) -> Result<()>;
 
 const SUITES: &[(&str, Suite)] =
-    &[("spirv", spirv::against_peers), ("spirv-scaling", spirv::scaling)];
+    &[("spirv", spirv::against_peers), ("spirv-scaling", spirv::scaling), ("web", web::addons)];
 
 #[derive(clap::Args)]
 pub struct Arguments {

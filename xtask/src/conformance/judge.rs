@@ -64,7 +64,7 @@ impl<'a> Judge<'a> {
         Ok(output)
     }
 
-    /// glslang's SPIR-V for `source`, which has passed `spirv-val`.
+    /// glslang's SPIR-V for `source`.
     pub fn reference(&self, source: &Path, target: &str) -> Result<PathBuf> {
         let output = self.file("spv", "")?;
         Command::new(&self.glslc)
@@ -73,11 +73,10 @@ impl<'a> Judge<'a> {
             .arg("-o")
             .arg(&output)
             .text()?;
-        self.validate(&output, target)?;
         Ok(output)
     }
 
-    fn validate(&self, module: &Path, target: &str) -> Result<()> {
+    pub fn validate(&self, module: &Path, target: &str) -> Result<()> {
         let environment = if target == "opengl" { "opengl4.5" } else { target };
         let mut validate = Command::new(&self.validator);
         validate

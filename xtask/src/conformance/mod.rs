@@ -1,6 +1,7 @@
 //! The conformance run. Each part is a module and a row of [`PARTS`].
 
 mod cases;
+mod checks;
 mod interface;
 mod judge;
 mod piglit_compile;
@@ -10,6 +11,7 @@ mod random_programs;
 mod report;
 mod swizzles;
 mod vulkan_shaders;
+mod web;
 
 use std::time::Instant;
 
@@ -28,6 +30,10 @@ const PARTS: &[(&str, Part)] = &[
     ("swizzles", swizzles::run),
     ("cases", cases::run),
     ("random-programs", random_programs::run),
+    ("three-addons", web::three_addons),
+    ("planted-swizzles", web::planted_swizzles),
+    ("gl-transitions", web::transitions),
+    ("webgl-verdicts", web::verdicts),
 ];
 
 #[derive(clap::Args)]

@@ -2,12 +2,12 @@
 //!
 //! A test counts when it does not link and all the extensions that it requires are promised ones.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use rayon::prelude::*;
-use serde::Deserialize;
 
+use super::checks::{self, Diagnostic};
 use super::{Report, Selection};
 use crate::context::Context;
 use crate::files;
@@ -22,15 +22,6 @@ struct Test {
     must_compile: bool,
     /// The version to assume, where the file states none.
     version: Option<&'static str>,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    file: PathBuf,
-    line: u32,
-    severity: String,
-    code: String,
-    message: String,
 }
 
 pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
@@ -77,7 +68,7 @@ impl Test {
     fn verdict(&self, first_error: Option<&Diagnostic>) -> Result<()> {
         match (self.must_compile, first_error) {
             (true, Some(error)) => {
-                bail!("refused at line {}: {} {}", error.line, error.code, error.message)
+                bail!("refused at {error}")
             }
             (false, None) => bail!("accepted"),
             _ => Ok(()),
@@ -89,9 +80,7 @@ impl Test {
 fn judge(context: &Context, piglit: &Path, batch: &[Test]) -> Vec<(String, Result<()>)> {
     match (check(context, piglit, batch), batch) {
         (Ok(diagnostics), _) => {
-            let first_error = |test: &Test| {
-                diagnostics.iter().find(|item| item.severity == "error" && item.file == test.name)
-            };
+            let first_error = |test: &Test| diagnostics.iter().find(|item| item.file == test.name);
             batch.iter().map(|test| (test.name.clone(), test.verdict(first_error(test)))).collect()
         }
         (Err(crash), [test]) => vec![(test.name.clone(), Err(crash))],
@@ -103,18 +92,10 @@ fn judge(context: &Context, piglit: &Path, batch: &[Test]) -> Vec<(String, Resul
 }
 
 fn check(context: &Context, piglit: &Path, batch: &[Test]) -> Result<Vec<Diagnostic>> {
-    let mut command = context.swizzle();
-    command.current_dir(piglit).args(["check", "--format", "json", "--target-env", "opengl"]);
-    if let Some(version) = batch[0].version {
-        command.args(["--std", version]);
-    }
-    let output = command.args(batch.iter().map(|test| &test.name)).output()?;
-    if !matches!(output.status.code(), Some(0 | 1)) {
-        return Err(anyhow!(
-            "crashed ({}): {}",
-            output.status,
-            String::from_utf8_lossy(&output.stderr).trim()
-        ));
-    }
-    Ok(serde_json::from_slice(&output.stdout)?)
+    let version = batch[0].version.into_iter().flat_map(|version| ["--std", version]);
+    let arguments = ["--target-env", "opengl"]
+        .into_iter()
+        .chain(version)
+        .chain(batch.iter().map(|test| &*test.name));
+    checks::errors(context, piglit, &arguments.collect::<Vec<_>>())
 }

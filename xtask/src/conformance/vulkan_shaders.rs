@@ -50,16 +50,16 @@ fn run(context: &Context, selection: &Selection, folder: &Path) -> Result<Report
     let (ours, reference) = (sizes.ours.into_inner(), sizes.reference.into_inner());
     let report =
         Report::of(results).note(format!("{ours} bytes of SPIR-V against glslang's {reference}"));
-    Ok(if left_out == 0 {
-        report
-    } else {
-        report.note(format!("glslang gives no valid SPIR-V for {left_out} more"))
-    })
+    Ok(if left_out == 0 { report } else { report.note(format!("glslang refuses {left_out} more")) })
 }
 
 fn compare(judge: &Judge, source: &Path, reference: &Path, sizes: &Sizes) -> Result<()> {
     let ours = judge.build(source, TARGET, &[])?;
     judge.build(source, "vulkan1.3", &["-g"])?;
+    if judge.validate(reference, TARGET).is_err() {
+        // glslang's output is no measure here.
+        return Ok(());
+    }
     sizes.ours.fetch_add(ours.metadata()?.len(), Ordering::Relaxed);
     sizes.reference.fetch_add(reference.metadata()?.len(), Ordering::Relaxed);
     let (ours, reference) = (interface::describe(&ours)?, interface::describe(reference)?);

@@ -27,11 +27,14 @@ pub enum Format {
     Github,
 }
 
+/// How many shaders were checked whole, in part, and not at all.
+type ShaderCounts = [usize; 3];
+
 /// What is kept of an analysis once its sources are gone.
 pub struct Outcome {
     /// Each with its rendering, if the format is `human`.
     findings: Vec<(Finding, String)>,
-    coverages: Vec<Coverage>,
+    shaders: ShaderCounts,
     /// The absolute paths of the files that the inputs brought in.
     pub included: Vec<PathBuf>,
     pub is_library: bool,
@@ -42,9 +45,11 @@ impl Outcome {
         let rendered = |diagnostic| {
             style.map(|colors| render(&analysis.sources, diagnostic, colors)).unwrap_or_default()
         };
+        let covered =
+            |coverage| analysis.shaders.iter().filter(|shader| shader.coverage == coverage).count();
         Outcome {
             findings: analysis.findings().zip(analysis.diagnostics.iter().map(rendered)).collect(),
-            coverages: analysis.shaders.iter().map(|shader| shader.coverage).collect(),
+            shaders: [covered(Coverage::Whole), covered(Coverage::Part), analysis.unchecked],
             included: analysis
                 .dependencies()
                 .into_iter()
@@ -64,11 +69,13 @@ pub struct Report {
     rendered: String,
     failures: Vec<String>,
     files: usize,
-    coverages: Vec<Coverage>,
+    shaders: ShaderCounts,
     /// The absolute paths of the files that the inputs brought in.
     pub included: FxHashSet<PathBuf>,
     /// Whether the process goes on to other runs.
     pub outlives_run: bool,
+    /// Whether an input is a script, so that files and shaders are counted apart.
+    pub has_scripts: bool,
 }
 
 impl Report {
@@ -80,9 +87,10 @@ impl Report {
             rendered: String::new(),
             failures: Vec::new(),
             files: 0,
-            coverages: Vec::new(),
+            shaders: [0; 3],
             included: FxHashSet::default(),
             outlives_run: false,
+            has_scripts: false,
         }
     }
 
@@ -98,7 +106,7 @@ impl Report {
                 self.rendered += &rendered;
             }
         }
-        self.coverages.extend(outcome.coverages);
+        self.shaders.iter_mut().zip(outcome.shaders).for_each(|(total, count)| *total += count);
         self.included.extend(outcome.included);
     }
 
@@ -164,11 +172,9 @@ impl Report {
             .collect();
         let found = if found.is_empty() { "no errors".to_owned() } else { found.join(", ") };
         let mut text = format!("Checked {}: {found}.\n", counted(self.files, "file"));
-        let covered = |coverage| self.coverages.iter().filter(|it| **it == coverage).count();
-        let [whole, part, nothing] =
-            [Coverage::Whole, Coverage::Part, Coverage::Nothing].map(covered);
-        if part + nothing > 0 || whole > self.files {
-            let shaders = counted(self.coverages.len(), "shader");
+        let [whole, part, nothing] = self.shaders;
+        if part + nothing > 0 || self.has_scripts && whole > 0 {
+            let shaders = counted(whole + part + nothing, "shader");
             let _ = writeln!(
                 text,
                 "Of {shaders}: {whole} checked whole, {part} in part, {nothing} not at all."

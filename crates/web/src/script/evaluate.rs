@@ -1,6 +1,9 @@
 //! Works out the text that an expression gives, as far as its own file tells.
 
-use oxc_ast::ast::{BinaryOperator, CallExpression, Expression, ObjectExpression, ObjectPropertyKind, TemplateLiteral, UnaryOperator};
+use oxc_ast::ast::{
+    BinaryOperator, CallExpression, Expression, ObjectExpression, ObjectPropertyKind,
+    TemplateLiteral, UnaryOperator,
+};
 use oxc_span::{GetSpan, Span};
 use swizzle_core::{Source, limits};
 
@@ -28,7 +31,8 @@ impl<'a> Evaluator<'a> {
 
     /// Runs `work` one level deeper, unless that is too deep or too much.
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.bytes_left = self.bytes_left.checked_sub(BYTES_A_STEP).filter(|_| self.depth < limits::NESTING)?;
+        self.bytes_left =
+            self.bytes_left.checked_sub(BYTES_A_STEP).filter(|_| self.depth < limits::NESTING)?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
@@ -39,7 +43,9 @@ impl<'a> Evaluator<'a> {
     pub fn resolve(&mut self, expression: &'a Expression<'a>) -> Meaning<'a> {
         let expression = expression.get_inner_expression();
         let next = self.nested(|this| match (expression, expression.as_member_expression()) {
-            (Expression::Identifier(name), _) => Some(this.follow(this.survey.meaning(&name.name, name.span))),
+            (Expression::Identifier(name), _) => {
+                Some(this.follow(this.survey.meaning(&name.name, name.span)))
+            }
             (_, Some(member)) => {
                 let key = member.static_property_name()?;
                 match this.resolve(member.object()) {
@@ -76,11 +82,17 @@ impl<'a> Evaluator<'a> {
         match value {
             Expression::StringLiteral(string) => self.literal(&mut text, string.span.shrink(1)),
             Expression::TemplateLiteral(template) => self.template(&mut text, template),
-            Expression::TaggedTemplateExpression(tagged) if last_name(&tagged.tag) == "glsl" => self.template(&mut text, &tagged.quasi),
+            Expression::TaggedTemplateExpression(tagged) if last_name(&tagged.tag) == "glsl" => {
+                self.template(&mut text, &tagged.quasi)
+            }
             Expression::CallExpression(call) => return self.method(call),
-            Expression::BooleanLiteral(flag) => text.make(place(self.source, expression.span()), flag.as_str()),
+            Expression::BooleanLiteral(flag) => {
+                text.make(place(self.source, expression.span()), flag.as_str())
+            }
             _ => match self.number(value) {
-                Some(number) => text.make(place(self.source, expression.span()), &number.to_string()),
+                Some(number) => {
+                    text.make(place(self.source, expression.span()), &number.to_string())
+                }
                 None => return self.concatenation(value),
             },
         }
@@ -110,7 +122,11 @@ impl<'a> Evaluator<'a> {
         }
         let second = *operands.last()?;
         let starts_with_string = [rest, second].into_iter().any(|operand| self.is_string(operand));
-        let mut text = if starts_with_string { self.text(rest) } else { Text::unknown(place(self.source, rest.span().merge(operands.pop()?.span()))) };
+        let mut text = if starts_with_string {
+            self.text(rest)
+        } else {
+            Text::unknown(place(self.source, rest.span().merge(operands.pop()?.span())))
+        };
         operands.into_iter().rev().for_each(|operand| text.append(&self.text(operand)));
         Some(text)
     }
@@ -123,7 +139,11 @@ impl<'a> Evaluator<'a> {
     fn number(&mut self, expression: &'a Expression<'a>) -> Option<f64> {
         let number = self.nested(|this| match this.resolve(expression) {
             Meaning::Value(Expression::NumericLiteral(number)) => Some(number.value),
-            Meaning::Value(Expression::UnaryExpression(unary)) if unary.operator == UnaryOperator::UnaryNegation => Some(0.0 - this.number(&unary.argument)?),
+            Meaning::Value(Expression::UnaryExpression(unary))
+                if unary.operator == UnaryOperator::UnaryNegation =>
+            {
+                Some(0.0 - this.number(&unary.argument)?)
+            }
             Meaning::Value(Expression::BinaryExpression(binary)) => {
                 let (right, left) = (this.number(&binary.right)?, this.number(&binary.left)?);
                 match binary.operator {
@@ -142,20 +162,36 @@ impl<'a> Evaluator<'a> {
     /// `lines.join(…)`, `text.trim()` and `text.replace("…", …)`.
     fn method(&mut self, call: &'a CallExpression<'a>) -> Option<Text> {
         let member = call.callee.as_member_expression()?;
-        let arguments = call.arguments.iter().map(|argument| argument.as_expression()).collect::<Option<Vec<_>>>()?;
+        let arguments = call
+            .arguments
+            .iter()
+            .map(|argument| argument.as_expression())
+            .collect::<Option<Vec<_>>>()?;
         match (member.static_property_name()?, &arguments[..]) {
             ("join", &[separator]) => {
-                let Meaning::Value(Expression::ArrayExpression(array)) = self.resolve(member.object()) else { return None };
+                let Meaning::Value(Expression::ArrayExpression(array)) =
+                    self.resolve(member.object())
+                else {
+                    return None;
+                };
                 // An array with a name may have been pushed to.
-                if !matches!(member.object(), Expression::ArrayExpression(_)) && self.survey.mentioned.contains("push") {
+                if !matches!(member.object(), Expression::ArrayExpression(_))
+                    && self.survey.mentioned.contains("push")
+                {
                     return None;
                 }
                 let (separator, mut text) = (self.text(separator), Text::default());
                 for (index, element) in array.elements.iter().enumerate() {
-                    let part = element.as_expression().map(|it| self.text(it)).unwrap_or_else(|| Text::unknown(place(self.source, element.span())));
+                    let part = element
+                        .as_expression()
+                        .map(|it| self.text(it))
+                        .unwrap_or_else(|| Text::unknown(place(self.source, element.span())));
                     text.append(&part);
                     if index + 1 < array.elements.len() {
-                        text.make(swizzle_core::Span::at(place(self.source, element.span()).end), separator.as_str());
+                        text.make(
+                            swizzle_core::Span::at(place(self.source, element.span()).end),
+                            separator.as_str(),
+                        );
                     }
                 }
                 Some(text)
@@ -165,10 +201,20 @@ impl<'a> Evaluator<'a> {
                 let start = text.len() - text.as_str().trim_start().len();
                 Some(text.part(start..text.as_str().trim_end().len().max(start)))
             }
-            (method @ ("replace" | "replaceAll"), &[Expression::StringLiteral(pattern), replacement]) if !pattern.value.is_empty() => {
+            (
+                method @ ("replace" | "replaceAll"),
+                &[Expression::StringLiteral(pattern), replacement],
+            ) if !pattern.value.is_empty() => {
                 let (text, replacement) = (self.text(member.object()), self.text(replacement));
-                let found = text.as_str().match_indices(pattern.value.as_str()).map(|(at, old)| (at..at + old.len(), ()));
-                let most = if method == "replace" { 1 } else { self.bytes_left / (replacement.len() + BYTES_A_STEP) };
+                let found = text
+                    .as_str()
+                    .match_indices(pattern.value.as_str())
+                    .map(|(at, old)| (at..at + old.len(), ()));
+                let most = if method == "replace" {
+                    1
+                } else {
+                    self.bytes_left / (replacement.len() + BYTES_A_STEP)
+                };
                 Some(text.replacing(found.take(most), |new, _, ()| new.append(&replacement)))
             }
             _ => None,
@@ -179,5 +225,7 @@ impl<'a> Evaluator<'a> {
 /// The value of `key`, unless a spread after it may replace it.
 fn property<'a>(object: &'a ObjectExpression<'a>, key: &str) -> Option<&'a Expression<'a>> {
     let mut properties = object.properties.iter().rev().map_while(ObjectPropertyKind::as_property);
-    properties.find(|property| property.key.is_specific_static_name(key)).map(|property| &property.value)
+    properties
+        .find(|property| property.key.is_specific_static_name(key))
+        .map(|property| &property.value)
 }

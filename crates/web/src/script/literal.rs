@@ -20,7 +20,9 @@ pub fn unescape(text: &mut Text, raw: &str, span: Span) {
 /// What the escape at the start of `rest` stands for, and its length after the backslash.
 fn escape(rest: &str) -> (Option<char>, usize) {
     let Some(first) = rest.chars().next() else { return (None, 0) };
-    let coded = |digits: Option<&str>, length: usize| match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
+    let coded = |digits: Option<&str>, length: usize| match digits
+        .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+    {
         Some(code) => (Some(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)), length),
         None => (Some(first), 1),
     };
@@ -34,8 +36,24 @@ fn escape(rest: &str) -> (Option<char>, usize) {
         }
         'u' => coded(rest.get(1..5), 5),
         _ => {
-            let controls = [('n', '\n'), ('t', '\t'), ('r', '\r'), ('f', '\x0c'), ('v', '\x0b'), ('b', '\x08'), ('0', '\0')];
-            (Some(controls.iter().find(|control| control.0 == first).map_or(first, |control| control.1)), first.len_utf8())
+            let controls = [
+                ('n', '\n'),
+                ('t', '\t'),
+                ('r', '\r'),
+                ('f', '\x0c'),
+                ('v', '\x0b'),
+                ('b', '\x08'),
+                ('0', '\0'),
+            ];
+            (
+                Some(
+                    controls
+                        .iter()
+                        .find(|control| control.0 == first)
+                        .map_or(first, |control| control.1),
+                ),
+                first.len_utf8(),
+            )
         }
     }
 }

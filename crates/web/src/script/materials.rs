@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use oxc_ast::ast::{Expression, JSXAttributeValue, JSXOpeningElement, ObjectExpression, ObjectPropertyKind};
+use oxc_ast::ast::{
+    Expression, JSXAttributeValue, JSXOpeningElement, ObjectExpression, ObjectPropertyKind,
+};
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 use swizzle_core::Source;
@@ -11,6 +13,7 @@ use swizzle_glsl::Stage;
 use super::evaluate::Evaluator;
 use super::survey::{Meaning, STAGE_KEYS, Survey, last_name};
 use super::{Script, place};
+use crate::MaterialKind;
 use crate::material::{Define, Material};
 use crate::text::{Text, word_places};
 
@@ -43,14 +46,34 @@ struct Collector<'a> {
 pub fn collect<'a>(source: &'a Source, survey: &'a Survey<'a>) -> Script {
     let script = Script {
         uses_three: survey.imports_three || !survey.constructions.is_empty(),
-        defines_set_later: survey.changed.iter().filter(|it| it.0 == "defines").map(|it| it.1.to_owned()).collect(),
+        defines_set_later: survey
+            .changed
+            .iter()
+            .filter(|it| it.0 == "defines")
+            .map(|it| it.1.to_owned())
+            .collect(),
         ..Script::default()
     };
-    let mut collector = Collector { evaluator: Evaluator::new(source, survey), script, taken: FxHashSet::default(), used: FxHashSet::default() };
+    let mut collector = Collector {
+        evaluator: Evaluator::new(source, survey),
+        script,
+        taken: FxHashSet::default(),
+        used: FxHashSet::default(),
+    };
     for new in &survey.constructions {
         let mut properties = Properties::default();
-        new.arguments.first().and_then(|it| it.as_expression()).inspect(|&it| collector.spread(it, &mut properties, SPREADS));
-        collector.add(&properties, Some(last_name(&new.callee) == "RawShaderMaterial"));
+        new.arguments
+            .first()
+            .and_then(|it| it.as_expression())
+            .inspect(|&it| collector.spread(it, &mut properties, SPREADS));
+        collector.add(
+            &properties,
+            Some(if last_name(&new.callee) == "RawShaderMaterial" {
+                MaterialKind::Raw
+            } else {
+                MaterialKind::Shader
+            }),
+        );
     }
     survey.elements.iter().for_each(|element| collector.add_element(element));
     for object in &survey.objects {
@@ -66,10 +89,19 @@ pub fn collect<'a>(source: &'a Source, survey: &'a Survey<'a>) -> Script {
 
 impl<'a> Collector<'a> {
     /// Adds the properties of what `...expression` would copy.
-    fn spread(&mut self, expression: &'a Expression<'a>, properties: &mut Properties<'a>, depth: usize) {
+    fn spread(
+        &mut self,
+        expression: &'a Expression<'a>,
+        properties: &mut Properties<'a>,
+        depth: usize,
+    ) {
         match (self.evaluator.resolve(expression), depth.checked_sub(1)) {
-            (Meaning::Value(Expression::ObjectExpression(object)), Some(depth)) => self.read(object, properties, depth),
-            (Meaning::Value(Expression::CallExpression(call)), Some(depth)) if call.callee.is_specific_member_access("Object", "assign") => {
+            (Meaning::Value(Expression::ObjectExpression(object)), Some(depth)) => {
+                self.read(object, properties, depth)
+            }
+            (Meaning::Value(Expression::CallExpression(call)), Some(depth))
+                if call.callee.is_specific_member_access("Object", "assign") =>
+            {
                 for argument in &call.arguments {
                     match argument.as_expression() {
                         Some(object) => self.spread(object, properties, depth),
@@ -81,12 +113,21 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn read(&mut self, object: &'a ObjectExpression<'a>, properties: &mut Properties<'a>, depth: usize) {
+    fn read(
+        &mut self,
+        object: &'a ObjectExpression<'a>,
+        properties: &mut Properties<'a>,
+        depth: usize,
+    ) {
         self.used.insert(object.span);
         for entry in &object.properties {
             match (entry, entry.as_property().and_then(|property| property.key.static_name())) {
-                (ObjectPropertyKind::SpreadProperty(spread), _) => self.spread(&spread.argument, properties, depth),
-                (ObjectPropertyKind::ObjectProperty(property), Some(key)) => properties.known.push((key, property.key.span(), &property.value)),
+                (ObjectPropertyKind::SpreadProperty(spread), _) => {
+                    self.spread(&spread.argument, properties, depth)
+                }
+                (ObjectPropertyKind::ObjectProperty(property), Some(key)) => {
+                    properties.known.push((key, property.key.span(), &property.value))
+                }
                 _ => properties.is_open = true,
             }
         }
@@ -96,23 +137,29 @@ impl<'a> Collector<'a> {
     fn add_element(&mut self, element: &'a JSXOpeningElement<'a>) {
         let mut properties = Properties::default();
         for item in &element.attributes {
-            let value = item.as_attribute().and_then(|attribute| match attribute.value.as_ref()? {
-                JSXAttributeValue::ExpressionContainer(container) => Some((attribute.name.as_identifier()?, container.expression.as_expression()?)),
-                _ => None,
-            });
+            let value =
+                item.as_attribute().and_then(|attribute| match attribute.value.as_ref()? {
+                    JSXAttributeValue::ExpressionContainer(container) => Some((
+                        attribute.name.as_identifier()?,
+                        container.expression.as_expression()?,
+                    )),
+                    _ => None,
+                });
             match value {
-                Some((name, value)) => properties.known.push((name.name.as_str().into(), name.span, value)),
+                Some((name, value)) => {
+                    properties.known.push((name.name.as_str().into(), name.span, value))
+                }
                 None => properties.is_open = true,
             }
         }
         properties.is_open |= properties.get("args").is_some();
-        let is_raw = match element.name.span().source_text(&self.evaluator.source.text) {
-            "shaderMaterial" => Some(false),
-            "rawShaderMaterial" => Some(true),
+        let kind = match element.name.span().source_text(&self.evaluator.source.text) {
+            "shaderMaterial" => Some(MaterialKind::Shader),
+            "rawShaderMaterial" => Some(MaterialKind::Raw),
             _ => None,
         };
-        self.script.uses_three |= is_raw.is_some();
-        self.add(&properties, is_raw);
+        self.script.uses_three |= kind.is_some();
+        self.add(&properties, kind);
     }
 
     /// The text of a shader, and the string literals in it.
@@ -121,47 +168,75 @@ impl<'a> Collector<'a> {
         (self.evaluator.text(expression), std::mem::take(&mut self.evaluator.literals))
     }
 
-    /// `is_raw` is known where the material is constructed. Elsewhere it may get other options later.
-    fn add(&mut self, properties: &Properties<'a>, is_raw: Option<bool>) {
+    /// `kind` is known where the material is constructed. Elsewhere it may get other options later.
+    fn add(&mut self, properties: &Properties<'a>, kind: Option<MaterialKind>) {
         let (mut shaders, mut literals) = (Vec::new(), Vec::new());
         for (key, stage) in STAGE_KEYS.into_iter().zip([Stage::Vertex, Stage::Fragment]) {
             let Some(value) = properties.get(key) else { continue };
             let (text, own) = self.shader(value);
             if text.is_unknown() {
                 // An imported shader is checked where it is written.
-                self.script.unknown += usize::from(!matches!(self.evaluator.resolve(value), Meaning::Import));
+                self.script.unknown +=
+                    usize::from(!matches!(self.evaluator.resolve(value), Meaning::Import));
             } else if looks_like_code(text.as_str()) {
                 shaders.push((stage, text));
                 literals.extend(own);
             }
         }
-        if shaders.is_empty() || is_raw.is_none() && literals.iter().all(|literal| self.taken.contains(literal)) {
+        if shaders.is_empty()
+            || kind.is_none() && literals.iter().all(|literal| self.taken.contains(literal))
+        {
             return;
         }
         self.taken.extend(literals);
-        let is_final = |key: &str| is_raw.is_some() && !properties.is_open && !self.evaluator.survey.mentioned.contains(key);
-        let (final_version, final_colors, final_defines) = (is_final("glslVersion"), is_final("vertexColors"), is_final("defines"));
-        let is_glsl3 = properties.get("glslVersion").map_or(final_version.then_some(false), |version| match version {
-            Expression::StringLiteral(version) => Some(version.value == "300 es"),
-            _ => ["GLSL1", "GLSL3"].contains(&last_name(version)).then(|| last_name(version) == "GLSL3"),
-        });
-        let has_vertex_colors = properties.get("vertexColors").map_or(final_colors.then_some(false), |flag| match flag {
-            Expression::BooleanLiteral(flag) => Some(flag.value),
-            _ => None,
-        });
+        let is_final = |key: &str| {
+            kind.is_some() && !properties.is_open && !self.evaluator.survey.mentioned.contains(key)
+        };
+        let (final_version, final_colors, final_defines) =
+            (is_final("glslVersion"), is_final("vertexColors"), is_final("defines"));
+        let is_glsl3 =
+            properties.get("glslVersion").map_or(final_version.then_some(false), |version| {
+                match version {
+                    Expression::StringLiteral(version) => Some(version.value == "300 es"),
+                    _ => ["GLSL1", "GLSL3"]
+                        .contains(&last_name(version))
+                        .then(|| last_name(version) == "GLSL3"),
+                }
+            });
+        let has_vertex_colors = properties.get("vertexColors").map_or(
+            final_colors.then_some(false),
+            |flag| match flag {
+                Expression::BooleanLiteral(flag) => Some(flag.value),
+                _ => None,
+            },
+        );
         let mut defines = Properties::default();
         properties.get("defines").inspect(|&object| self.spread(object, &mut defines, SPREADS));
         let has_all_defines = final_defines && !defines.is_open;
         let defines = self.defines(defines);
-        self.script.materials.push(Material { shaders, is_raw, is_glsl3, defines, has_all_defines, has_vertex_colors });
+        self.script.materials.push(Material {
+            shaders,
+            kind,
+            is_glsl3,
+            defines,
+            has_all_defines,
+            has_vertex_colors,
+        });
     }
 
     fn defines(&mut self, properties: Properties<'a>) -> Vec<Define> {
         let mut seen = FxHashSet::default();
-        let last_of_each = properties.known.into_iter().rev().filter(|property| seen.insert(property.0.clone()));
+        let last_of_each =
+            properties.known.into_iter().rev().filter(|property| seen.insert(property.0.clone()));
         let mut defines: Vec<_> = last_of_each
-            .filter(|property| !matches!(property.2, Expression::BooleanLiteral(flag) if !flag.value))
-            .map(|(name, span, value)| Define { name: name.into(), value: self.evaluator.text(value), span: place(self.evaluator.source, span) })
+            .filter(
+                |property| !matches!(property.2, Expression::BooleanLiteral(flag) if !flag.value),
+            )
+            .map(|(name, span, value)| Define {
+                name: name.into(),
+                value: self.evaluator.text(value),
+                span: place(self.evaluator.source, span),
+            })
             .collect();
         defines.reverse();
         defines
@@ -170,13 +245,28 @@ impl<'a> Collector<'a> {
     /// The marked and the assigned strings that are not a part of another shader.
     fn add_loose(&mut self) {
         let survey = self.evaluator.survey;
-        let assigned = survey.assignments.iter().map(|it| (it.left.as_member_expression().and_then(|it| it.static_property_name()).unwrap_or_default(), &it.right));
-        let mut found: Vec<_> = assigned.chain(survey.marked.iter().copied()).map(|(name, value)| (name, self.shader(value))).collect();
+        let assigned = survey.assignments.iter().map(|it| {
+            (
+                it.left
+                    .as_member_expression()
+                    .and_then(|it| it.static_property_name())
+                    .unwrap_or_default(),
+                &it.right,
+            )
+        });
+        let mut found: Vec<_> = assigned
+            .chain(survey.marked.iter().copied())
+            .map(|(name, value)| (name, self.shader(value)))
+            .collect();
         found.sort_by_key(|(_, (text, _))| std::cmp::Reverse(text.len()));
         for (name, (text, literals)) in found {
             if literals.iter().any(|literal| !self.taken.contains(literal)) {
                 self.taken.extend(literals);
-                if text.is_unknown() { self.script.unknown += 1 } else { self.script.loose.push((name.to_owned(), text)) }
+                if text.is_unknown() {
+                    self.script.unknown += 1
+                } else {
+                    self.script.loose.push((name.to_owned(), text))
+                }
             }
         }
     }

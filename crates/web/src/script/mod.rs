@@ -39,11 +39,17 @@ pub struct Script {
 
 impl Script {
     pub fn parse(source: &Source) -> Result<Script, Box<Diagnostic>> {
-        let mentions = |word: &str| memchr::memmem::find(source.text.as_bytes(), word.as_bytes()).is_some();
+        let mentions =
+            |word: &str| memchr::memmem::find(source.text.as_bytes(), word.as_bytes()).is_some();
         if !["vertexShader", "fragmentShader", "glsl", "GLSL"].into_iter().any(mentions) {
             return Ok(Script::default());
         }
-        let failure = |reason: &str| Box::new(codes::SCRIPT_NOT_PARSED.at(source.span().slice(0, 0), format!("the script's shaders are not checked: {reason}")));
+        let failure = |reason: &str| {
+            Box::new(codes::SCRIPT_NOT_PARSED.at(
+                source.span().slice(0, 0),
+                format!("the script's shaders are not checked: {reason}"),
+            ))
+        };
         if bracket_depth(&source.text) > DEEPEST_BRACKETS {
             return Err(failure("its brackets nest too deeply"));
         }
@@ -52,7 +58,9 @@ impl Script {
             return parse_here(source);
         }
         std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(stack.min(LARGEST_STACK)).spawn_scoped(scope, || parse_here(source));
+            let thread = std::thread::Builder::new()
+                .stack_size(stack.min(LARGEST_STACK))
+                .spawn_scoped(scope, || parse_here(source));
             let thread = thread.map_err(|error| failure(&error.to_string()))?;
             thread.join().unwrap_or_else(|_| Err(failure("the parser failed")))
         })
@@ -62,7 +70,8 @@ impl Script {
 fn bracket_depth(text: &str) -> usize {
     let (mut depth, mut deepest) = (0_usize, 0);
     for byte in text.bytes() {
-        depth = (depth + usize::from(matches!(byte, b'(' | b'[' | b'{'))).saturating_sub(matches!(byte, b')' | b']' | b'}').into());
+        depth = (depth + usize::from(matches!(byte, b'(' | b'[' | b'{')))
+            .saturating_sub(matches!(byte, b')' | b']' | b'}').into());
         deepest = deepest.max(depth);
     }
     deepest
@@ -76,9 +85,16 @@ fn parse_here(source: &Source) -> Result<Script, Box<Diagnostic>> {
     let parsed = Parser::new(&allocator, &source.text, kind).with_options(options).parse();
     if parsed.panicked {
         let error = parsed.diagnostics.iter().next_back();
-        let offset = error.and_then(|error| error.labels.first()).map_or(0, |label| label.offset() as usize);
-        let message = format!("the script's shaders are not checked: {}", error.map_or("it has a syntax error", |error| &error.message));
-        return Err(Box::new(codes::SCRIPT_NOT_PARSED.at(source.span().slice(offset.min(source.text.len()), 0), message)));
+        let offset =
+            error.and_then(|error| error.labels.first()).map_or(0, |label| label.offset() as usize);
+        let message = format!(
+            "the script's shaders are not checked: {}",
+            error.map_or("it has a syntax error", |error| &error.message)
+        );
+        return Err(Box::new(
+            codes::SCRIPT_NOT_PARSED
+                .at(source.span().slice(offset.min(source.text.len()), 0), message),
+        ));
     }
     Ok(materials::collect(source, &survey::Survey::of(&parsed.program)))
 }

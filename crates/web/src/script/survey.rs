@@ -2,7 +2,8 @@
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    AssignmentExpression, AssignmentTarget, BindingPattern, Expression, JSXOpeningElement, NewExpression, ObjectExpression, Program,
+    AssignmentExpression, AssignmentTarget, BindingPattern, Expression, JSXOpeningElement,
+    NewExpression, ObjectExpression, Program,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
@@ -49,15 +50,25 @@ pub struct Survey<'a> {
 pub fn last_name<'a>(expression: &'a Expression<'a>) -> &'a str {
     match expression.get_inner_expression() {
         Expression::Identifier(name) => name.name.as_str(),
-        other => other.as_member_expression().and_then(|member| member.static_property_name()).unwrap_or_default(),
+        other => other
+            .as_member_expression()
+            .and_then(|member| member.static_property_name())
+            .unwrap_or_default(),
     }
 }
 
 impl<'a> Survey<'a> {
     pub fn of(program: &Program<'a>) -> Survey<'a> {
         let text = program.source_text;
-        let marks = program.comments.iter().filter(|it| it.content_span().source_text(text).trim_matches([' ', '*']).eq_ignore_ascii_case("glsl"));
-        let after_marks = marks.map(|mark| (text.len() - text[mark.span.end as usize..].trim_start().len()) as u32).collect();
+        let marks = program.comments.iter().filter(|it| {
+            it.content_span()
+                .source_text(text)
+                .trim_matches([' ', '*'])
+                .eq_ignore_ascii_case("glsl")
+        });
+        let after_marks = marks
+            .map(|mark| (text.len() - text[mark.span.end as usize..].trim_start().len()) as u32)
+            .collect();
         let mut survey = Survey { after_marks, ..Survey::default() };
         survey.visit_program(program);
         survey.names.values_mut().for_each(|scopes| scopes.sort_by_key(|(scope, _)| scope.start));
@@ -66,9 +77,17 @@ impl<'a> Survey<'a> {
 
     /// What `name` means at `place`. A name that is assigned to anywhere has no one value.
     pub fn meaning(&self, name: &str, place: Span) -> Meaning<'a> {
-        let scopes = self.names.get(name).filter(|_| !self.reassigned.contains(name)).map_or(&[][..], Vec::as_slice);
+        let scopes = self
+            .names
+            .get(name)
+            .filter(|_| !self.reassigned.contains(name))
+            .map_or(&[][..], Vec::as_slice);
         let before = &scopes[..scopes.partition_point(|(scope, _)| scope.start <= place.start)];
-        before.iter().rev().find(|(scope, _)| scope.contains_inclusive(place)).map_or(Meaning::Other, |found| found.1)
+        before
+            .iter()
+            .rev()
+            .find(|(scope, _)| scope.contains_inclusive(place))
+            .map_or(Meaning::Other, |found| found.1)
     }
 
     fn declare(&mut self, name: &'a str, meaning: Meaning<'a>) {
@@ -92,7 +111,16 @@ impl<'a> Survey<'a> {
 
 fn is_scope(kind: AstKind) -> bool {
     use AstKind::*;
-    matches!(kind, BlockStatement(_) | Function(_) | ArrowFunctionExpression(_) | ForStatement(_) | ForInStatement(_) | ForOfStatement(_) | CatchClause(_))
+    matches!(
+        kind,
+        BlockStatement(_)
+            | Function(_)
+            | ArrowFunctionExpression(_)
+            | ForStatement(_)
+            | ForInStatement(_)
+            | ForOfStatement(_)
+            | CatchClause(_)
+    )
 }
 
 impl<'a> Visit<'a> for Survey<'a> {
@@ -104,16 +132,31 @@ impl<'a> Visit<'a> for Survey<'a> {
                 self.declare(self.name, Meaning::Other);
             }
             AstKind::ObjectProperty(property) => {
-                self.name = if let oxc_ast::ast::PropertyKey::StaticIdentifier(key) = &property.key { key.name.as_str() } else { "" };
+                self.name = if let oxc_ast::ast::PropertyKey::StaticIdentifier(key) = &property.key
+                {
+                    key.name.as_str()
+                } else {
+                    ""
+                };
             }
-            AstKind::StaticMemberExpression(member) => _ = self.mentioned.insert(member.property.name.as_str()),
+            AstKind::StaticMemberExpression(member) => {
+                _ = self.mentioned.insert(member.property.name.as_str())
+            }
             AstKind::AssignmentExpression(assignment) => self.note_assignment(assignment),
-            AstKind::UpdateExpression(update) => self.reassigned.extend(update.argument.get_identifier_name()),
-            AstKind::NewExpression(new) if matches!(last_name(&new.callee), "ShaderMaterial" | "RawShaderMaterial") => self.constructions.push(new),
+            AstKind::UpdateExpression(update) => {
+                self.reassigned.extend(update.argument.get_identifier_name())
+            }
+            AstKind::NewExpression(new)
+                if matches!(last_name(&new.callee), "ShaderMaterial" | "RawShaderMaterial") =>
+            {
+                self.constructions.push(new)
+            }
             AstKind::JSXOpeningElement(element) => self.elements.push(element),
             AstKind::ObjectExpression(object) => {
                 let mut properties = object.properties.iter().filter_map(|it| it.as_property());
-                if properties.any(|it| STAGE_KEYS.iter().any(|key| it.key.is_specific_static_name(key))) {
+                if properties
+                    .any(|it| STAGE_KEYS.iter().any(|key| it.key.is_specific_static_name(key)))
+                {
                     self.objects.push(object);
                 }
             }
@@ -126,13 +169,19 @@ impl<'a> Visit<'a> for Survey<'a> {
         match kind {
             _ if is_scope(kind) => _ = self.scopes.pop(),
             AstKind::VariableDeclarator(declarator) => {
-                if let (BindingPattern::BindingIdentifier(name), Some(value)) = (&declarator.id, &declarator.init) {
+                if let (BindingPattern::BindingIdentifier(name), Some(value)) =
+                    (&declarator.id, &declarator.init)
+                {
                     self.declare(name.name.as_str(), Meaning::Value(value));
                 }
             }
             AstKind::ImportDeclaration(import) => {
                 self.imports_three |= import.source.value.split('/').next() == Some("three");
-                import.specifiers.iter().flatten().for_each(|it| self.declare(it.local().name.as_str(), Meaning::Import));
+                import
+                    .specifiers
+                    .iter()
+                    .flatten()
+                    .for_each(|it| self.declare(it.local().name.as_str(), Meaning::Import));
             }
             _ => {}
         }
@@ -141,7 +190,14 @@ impl<'a> Visit<'a> for Survey<'a> {
     fn visit_expression(&mut self, expression: &Expression<'a>) {
         let (expression, outer) = (self.alloc(expression), self.string);
         self.string = match expression {
-            Expression::CallExpression(call) if !matches!(last_name(&call.callee), "join" | "replace" | "replaceAll" | "trim") => None,
+            Expression::CallExpression(call)
+                if !matches!(
+                    last_name(&call.callee),
+                    "join" | "replace" | "replaceAll" | "trim"
+                ) =>
+            {
+                None
+            }
             Expression::ArrayExpression(_) | Expression::StaticMemberExpression(_) => outer,
             Expression::BinaryExpression(_)
             | Expression::CallExpression(_)
@@ -152,7 +208,8 @@ impl<'a> Visit<'a> for Survey<'a> {
             _ => None,
         };
         let is_tagged = matches!(expression, Expression::TaggedTemplateExpression(tagged) if last_name(&tagged.tag) == "glsl");
-        if let Some(string) = self.string.filter(|_| is_tagged || self.after_marks.contains(&expression.span().start))
+        if let Some(string) =
+            self.string.filter(|_| is_tagged || self.after_marks.contains(&expression.span().start))
             && self.marked.last().is_none_or(|last| !std::ptr::eq(last.1, string))
         {
             self.marked.push((self.name, string));

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use swizzle_core::{Diagnostic, Edit, IncludeRequest, Includer, Origin, SourceMap, Span, limits, nearest_name};
+use swizzle_core::{
+    Diagnostic, Edit, IncludeRequest, Includer, Origin, SourceMap, Span, limits, nearest_name,
+};
 
 use super::{Installation, Setup, find_chunk};
 use crate::codes;
@@ -52,7 +54,8 @@ pub fn expand(
     sources: &mut SourceMap,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Text {
-    let mut expander = Expander { sources, three, includer, diagnostics, bytes_left: limits::SOURCE_BYTES / 2 };
+    let mut expander =
+        Expander { sources, three, includer, diagnostics, bytes_left: limits::SOURCE_BYTES / 2 };
     unroll(replace_counts(expander.with_chunks(&for_bundlers(text), 0), setup))
 }
 
@@ -60,13 +63,15 @@ pub fn expand(
 fn for_bundlers(text: &Text) -> Text {
     let unquoted = directives(text.as_str(), "include").filter_map(|(line, rest)| {
         let path = rest.split_whitespace().next()?.trim_end_matches(';');
-        (!path.starts_with(['<', '"']) && !path.contains(UNKNOWN)).then(|| (line, path.trim_matches('\'')))
+        (!path.starts_with(['<', '"']) && !path.contains(UNKNOWN))
+            .then(|| (line, path.trim_matches('\'')))
     });
     let text = text.replacing(unquoted, |new, line, path| {
         let extension = if std::path::Path::new(path).extension().is_none() { ".glsl" } else { "" };
         new.make(text.origin(line), &format!("#include \"{path}{extension}\""));
     });
-    let imports = directives(text.as_str(), "pragma").filter(|(_, rest)| rest.contains("glslify") && rest.contains("require"));
+    let imports = directives(text.as_str(), "pragma")
+        .filter(|(_, rest)| rest.contains("glslify") && rest.contains("require"));
     text.replacing(imports, |new, line, _| new.make(text.origin(line), &format!("{UNKNOWN};")))
 }
 
@@ -79,7 +84,9 @@ impl Expander<'_> {
         });
         text.replacing(includes, |new, directive, name| {
             let span = text.origin(directive.clone());
-            match find_chunk(self.three, name).filter(|(_, range)| depth < limits::NESTING && range.len() < self.bytes_left) {
+            match find_chunk(self.three, name)
+                .filter(|(_, range)| depth < limits::NESTING && range.len() < self.bytes_left)
+            {
                 Some((file, range)) => {
                     self.bytes_left -= range.len();
                     let chunk = self.sources.add(file.name, file.text, Origin::Foreign(Some(span)));
@@ -87,7 +94,13 @@ impl Expander<'_> {
                     own.copy(source.span().slice(range.start, range.len()), &source.text[range]);
                     new.append(&self.with_chunks(&own, depth + 1));
                 }
-                None if self.includer.include(IncludeRequest { path: name, from: "", angled: true }).is_ok() => new.append_part(text, directive),
+                None if self
+                    .includer
+                    .include(IncludeRequest { path: name, from: "", angled: true })
+                    .is_ok() =>
+                {
+                    new.append_part(text, directive)
+                }
                 None => {
                     self.report_unknown(name, span);
                     new.make(span, &format!("{UNKNOWN};"));
@@ -97,11 +110,21 @@ impl Expander<'_> {
     }
 
     fn report_unknown(&mut self, name: &str, directive: Span) {
-        let Some(revision) = self.three.revision().filter(|_| !name.contains(UNKNOWN) && !self.three.is_added_by_project(name)) else { return };
-        let diagnostic = codes::UNKNOWN_CHUNK.at(directive, format!("Three.js r{revision} has no chunk `{name}`"));
+        let Some(revision) = self
+            .three
+            .revision()
+            .filter(|_| !name.contains(UNKNOWN) && !self.three.is_added_by_project(name))
+        else {
+            return;
+        };
+        let diagnostic = codes::UNKNOWN_CHUNK
+            .at(directive, format!("Three.js r{revision} has no chunk `{name}`"));
         let names = self.three.chunk_names();
         self.diagnostics.push(match nearest_name(name, names.iter().map(String::as_str)) {
-            Some(near) => diagnostic.suggest(format!("did you mean `{near}`?"), [Edit::new(directive, format!("#include <{near}>"))]),
+            Some(near) => diagnostic.suggest(
+                format!("did you mean `{near}`?"),
+                [Edit::new(directive, format!("#include <{near}>"))],
+            ),
             None => diagnostic,
         });
     }
@@ -109,10 +132,14 @@ impl Expander<'_> {
 
 fn replace_counts(text: Text, setup: &Setup) -> Text {
     let source = text.as_str();
-    let mut found: Vec<_> = ["NUM_", "UNION_"].iter().flat_map(|start| memchr::memmem::find_iter(source.as_bytes(), start)).filter_map(|at| {
-        let &(name, count) = COUNTS.iter().find(|(name, _)| source[at..].starts_with(name))?;
-        Some((at..at + name.len(), setup.count(name).unwrap_or(count)))
-    }).collect();
+    let mut found: Vec<_> = ["NUM_", "UNION_"]
+        .iter()
+        .flat_map(|start| memchr::memmem::find_iter(source.as_bytes(), start))
+        .filter_map(|at| {
+            let &(name, count) = COUNTS.iter().find(|(name, _)| source[at..].starts_with(name))?;
+            Some((at..at + name.len(), setup.count(name).unwrap_or(count)))
+        })
+        .collect();
     if found.is_empty() {
         return text;
     }
@@ -147,7 +174,9 @@ fn unroll(text: Text) -> Text {
     text.replacing(loops, |new, _, Loop { indices, body }| {
         let body = text.part(body);
         for index in indices {
-            new.append(&body.replacing(index_places(body.as_str()), |new, range, ()| new.make(body.origin(range), &index.to_string())));
+            new.append(&body.replacing(index_places(body.as_str()), |new, range, ()| {
+                new.make(body.origin(range), &index.to_string())
+            }));
         }
     })
 }
@@ -159,19 +188,28 @@ fn parse_loop(source: &str, start: usize) -> Option<Loop> {
     for word in ["for", "(", "int ", "i", "=", "", ";", "i", "<", "", ";", "i", "++", ")", "{"] {
         rest = rest.trim_start().strip_prefix(word)?;
         if word.is_empty() {
-            let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            let (digits, after) =
+                rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
             bounds.push(digits.parse().ok()?);
             rest = after;
         }
     }
     let start = source.len() - rest.len();
-    Some(Loop { indices: bounds[0]..bounds[1], body: start..start + rest.trim_end().strip_suffix('}')?.len() })
+    Some(Loop {
+        indices: bounds[0]..bounds[1],
+        body: start..start + rest.trim_end().strip_suffix('}')?.len(),
+    })
 }
 
 /// Each `i` that stands alone in brackets, and each `UNROLLED_LOOP_INDEX`.
 fn index_places(body: &str) -> Vec<(Range<usize>, ())> {
-    let is_index = |at: usize| body[..at].trim_end().ends_with('[') && body[at + 1..].trim_start().starts_with(']');
-    let found = body.match_indices('i').filter(|found| is_index(found.0)).chain(body.match_indices("UNROLLED_LOOP_INDEX"));
+    let is_index = |at: usize| {
+        body[..at].trim_end().ends_with('[') && body[at + 1..].trim_start().starts_with(']')
+    };
+    let found = body
+        .match_indices('i')
+        .filter(|found| is_index(found.0))
+        .chain(body.match_indices("UNROLLED_LOOP_INDEX"));
     let mut places: Vec<_> = found.map(|(at, word)| (at..at + word.len(), ())).collect();
     places.sort_by_key(|place| place.0.start);
     places

@@ -4,8 +4,30 @@ mod expand;
 mod prefix;
 
 pub use expand::{expand, has_version};
-pub use prefix::{FEATURES, Feature, Setup, declares_builtins, prefix};
+pub use prefix::{FEATURES, Setup, declares_builtins, prefix};
 use swizzle_core::IncludedFile;
+
+use crate::text::word_places;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MaterialKind {
+    /// `ShaderMaterial`, which declares the matrices, the attributes and more.
+    #[default]
+    Shader,
+    /// `RawShaderMaterial`, which adds only defines.
+    Raw,
+}
+
+/// Whether the shader has a `#version` line, and so can't be a material's.
+pub fn states_version(text: &str) -> bool {
+    has_version(text).is_some()
+}
+
+/// Whether the script names `ShaderChunk`, and `chunk` other than in an include.
+pub fn may_add_chunk(script: &str, chunk: &str) -> bool {
+    script.contains("ShaderChunk")
+        && word_places(script, chunk).any(|at| !script[..at.start].ends_with('<'))
+}
 
 /// The user's copy of Three.js, and the project around it.
 pub trait Installation {
@@ -19,16 +41,25 @@ pub trait Installation {
 }
 
 /// The file that has the chunk, and where in it the chunk's template literal is.
-fn find_chunk(three: &dyn Installation, name: &str) -> Option<(IncludedFile, std::ops::Range<usize>)> {
+fn find_chunk(
+    three: &dyn Installation,
+    name: &str,
+) -> Option<(IncludedFile, std::ops::Range<usize>)> {
     if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
         return None;
     }
     let whole_shader = || {
         let (material, stage) = name.rsplit_once('_')?;
-        let export = [("vert", "const vertex"), ("frag", "const fragment")].into_iter().find(|it| it.0 == stage)?.1;
+        let export = [("vert", "const vertex"), ("frag", "const fragment")]
+            .into_iter()
+            .find(|it| it.0 == stage)?
+            .1;
         Some((three.shader_file(&format!("ShaderLib/{material}.glsl.js"))?, export))
     };
-    let (file, export) = three.shader_file(&format!("ShaderChunk/{name}.glsl.js")).map(|file| (file, "export")).or_else(whole_shader)?;
+    let (file, export) = three
+        .shader_file(&format!("ShaderChunk/{name}.glsl.js"))
+        .map(|file| (file, "export"))
+        .or_else(whole_shader)?;
     let after = |from: usize, mark: &str| Some(from + file.text[from..].find(mark)? + mark.len());
     let start = after(after(0, export)?, "`")?;
     let range = start..after(start, "`")? - 1;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use swizzle_glsl::Stage;
 
-use super::{Installation, find_chunk};
+use super::{Installation, MaterialKind, find_chunk};
 use crate::text::word_places;
 
 /// Something that the object, the scene or the renderer turns on, and so that a material's source can't show.
@@ -35,12 +35,26 @@ pub static FEATURES: [Feature; 16] = [
     feature(&["USE_BATCHING"], ""),
     feature(&["USE_FOG"], ""),
     feature(&["TONE_MAPPING"], ""),
-    feature(&["USE_MORPHTARGETS", "USE_MORPHNORMALS", "MORPHTARGETS_COUNT 8", "MORPHTARGETS_TEXTURE_STRIDE 2"], ""),
+    feature(
+        &[
+            "USE_MORPHTARGETS",
+            "USE_MORPHNORMALS",
+            "MORPHTARGETS_COUNT 8",
+            "MORPHTARGETS_TEXTURE_STRIDE 2",
+        ],
+        "",
+    ),
     feature(&["USE_CLIP_DISTANCE"], ""),
     Feature { defines: &[], counts: &["NUM_CLIPPING_PLANES", "UNION_CLIPPING_PLANES"], vertex: "" },
     Feature {
         defines: &["USE_SHADOWMAP", "SHADOWMAP_TYPE_PCF"],
-        counts: &["NUM_SUN_LIGHT_SHADOWS", "NUM_DIR_LIGHT_SHADOWS", "NUM_SPOT_LIGHT_SHADOWS", "NUM_SPOT_LIGHT_COORDS", "NUM_POINT_LIGHT_SHADOWS"],
+        counts: &[
+            "NUM_SUN_LIGHT_SHADOWS",
+            "NUM_DIR_LIGHT_SHADOWS",
+            "NUM_SPOT_LIGHT_SHADOWS",
+            "NUM_SPOT_LIGHT_COORDS",
+            "NUM_POINT_LIGHT_SHADOWS",
+        ],
         vertex: "",
     },
 ];
@@ -48,7 +62,7 @@ pub static FEATURES: [Feature; 16] = [
 /// Everything that decides a material's prefix, besides its own defines.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Setup {
-    pub is_raw: bool,
+    pub kind: MaterialKind,
     pub is_glsl3: bool,
     pub features: Vec<&'static Feature>,
 }
@@ -103,9 +117,14 @@ const LUMINANCE_REVISION: u32 = 167;
 
 /// Declares what Three.js's prefix declares. The bodies of its functions don't matter to a check.
 /// `is_defined` tells the material's own defines, which turn features on as well.
-pub fn prefix(stage: Stage, setup: &Setup, three: &dyn Installation, is_defined: impl Fn(&str) -> bool) -> String {
+pub fn prefix(
+    stage: Stage,
+    setup: &Setup,
+    three: &dyn Installation,
+    is_defined: impl Fn(&str) -> bool,
+) -> String {
     let mut text = "#define SHADER_TYPE ShaderMaterial\n#define SHADER_NAME\n".to_owned();
-    if setup.is_raw {
+    if setup.kind == MaterialKind::Raw {
         return text;
     }
     if setup.defines("USE_CLIP_DISTANCE") && stage == Stage::Vertex {
@@ -117,15 +136,27 @@ pub fn prefix(stage: Stage, setup: &Setup, three: &dyn Installation, is_defined:
     for ty in ["float", "int"].into_iter().chain(SAMPLERS.split(' ')) {
         let _ = writeln!(text, "precision highp {ty};");
     }
-    for define in setup.features.iter().flat_map(|feature| feature.defines).filter(|define| !is_defined(define)) {
+    for define in setup
+        .features
+        .iter()
+        .flat_map(|feature| feature.defines)
+        .filter(|define| !is_defined(define))
+    {
         let _ = writeln!(text, "#define {define}");
     }
     text += CAMERA;
     if stage == Stage::Vertex {
         text += VERTEX;
-        let is_on = |feature: &&Feature| feature.defines.last().is_some_and(|name| setup.defines(name) || is_defined(name));
+        let is_on = |feature: &&Feature| {
+            feature.defines.last().is_some_and(|name| setup.defines(name) || is_defined(name))
+        };
         let colors = FEATURES[..2].iter().rfind(is_on);
-        text.extend(colors.into_iter().chain(FEATURES[2..].iter().filter(is_on)).flat_map(|feature| [feature.vertex, "\n"]));
+        text.extend(
+            colors
+                .into_iter()
+                .chain(FEATURES[2..].iter().filter(is_on))
+                .flat_map(|feature| [feature.vertex, "\n"]),
+        );
     } else {
         fragment_prefix(&mut text, setup, three);
     }
@@ -143,8 +174,11 @@ fn fragment_prefix(text: &mut String, setup: &Setup, three: &dyn Installation) {
         *text += "vec3 toneMapping(vec3 color) { return color; }\n";
     }
     let transfer = |name| format!("vec4 {name}(vec4 value) {{ return value; }}\n");
-    let stand_ins = || ["LinearTransferOETF", "sRGBTransferOETF", "sRGBTransferEOTF"].map(transfer).concat();
-    *text += &chunk("colorspace_pars_fragment").or_else(|| chunk("encodings_pars_fragment")).unwrap_or_else(stand_ins);
+    let stand_ins =
+        || ["LinearTransferOETF", "sRGBTransferOETF", "sRGBTransferEOTF"].map(transfer).concat();
+    *text += &chunk("colorspace_pars_fragment")
+        .or_else(|| chunk("encodings_pars_fragment"))
+        .unwrap_or_else(stand_ins);
     if three.revision().is_none_or(|revision| revision >= LUMINANCE_REVISION) {
         *text += "float luminance(const in vec3 rgb) { return rgb.g; }\n";
     }
@@ -152,12 +186,17 @@ fn fragment_prefix(text: &mut String, setup: &Setup, three: &dyn Installation) {
 
 /// Whether the shader declares one of the names in a `ShaderMaterial`'s prefix, as only a raw one may.
 pub fn declares_builtins(text: &str) -> bool {
-    let declarations = CAMERA.lines().chain(VERTEX.lines()).filter_map(|line| line.strip_suffix(';')?.rsplit_once(' '));
+    let declarations = CAMERA
+        .lines()
+        .chain(VERTEX.lines())
+        .filter_map(|line| line.strip_suffix(';')?.rsplit_once(' '));
     declarations.into_iter().any(|(start, name)| {
-        let storages: &[&str] = if start.starts_with("uniform") { &["uniform"] } else { &["attribute", "in"] };
+        let storages: &[&str] =
+            if start.starts_with("uniform") { &["uniform"] } else { &["attribute", "in"] };
         word_places(text, name).any(|at| {
             let line = text[..at.start].rsplit(['\n', ';']).next().unwrap_or_default();
-            text[at.end..].trim_start().starts_with(';') && line.split_whitespace().next().is_some_and(|first| storages.contains(&first))
+            text[at.end..].trim_start().starts_with(';')
+                && line.split_whitespace().next().is_some_and(|first| storages.contains(&first))
         })
     })
 }
