@@ -1,4 +1,4 @@
-// Imports the modules in `input` and lists the materials that they export or construct.
+// Lists the materials that `modules` export or construct.
 const materials = new Map();
 
 function note(name, { vertexShader, fragmentShader, defines, glslVersion, isRawShaderMaterial }) {
@@ -25,8 +25,7 @@ const plausibleArguments = [
   [{ renderer, scene, camera, selects: [] }],
 ];
 
-for (const path of input) {
-  const exports = await import(`./node_modules/three/examples/jsm/${path}`).catch(() => ({}));
+for (const [path, exports] of modules) {
   for (const [name, value] of Object.entries(exports)) {
     note(`${path} ${name}`, value ?? {});
     for (const [key, inner] of Object.entries(value ?? {})) note(`${path} ${name}.${key}`, inner ?? {});

@@ -13,7 +13,7 @@ use crate::process::Run;
 
 const FLAGS: &str = "--headless --use-angle=swiftshader --enable-unsafe-swiftshader --allow-file-access-from-files \
     --no-first-run --disable-background-networking --disable-component-update --disable-sync --disable-quic \
-    --window-size=400,500 --virtual-time-budget=600000";
+    --window-size=400,500";
 
 fn open(context: &Context, page: &Path, action: &str) -> Result<String> {
     context.tools.debian(&["chromium"])?;
@@ -40,7 +40,8 @@ pub fn run<T: DeserializeOwned>(
     let input = serde_json::to_string(input)?.replace('<', "\\u003c");
     let html = format!(
         r#"<!doctype html><meta charset="utf-8"><body>
-<script type="importmap">{{ "imports": {{ "three": "./node_modules/three/build/three.module.js" }} }}</script>
+<script type="importmap">{{ "imports": {{ "three": "./node_modules/three/build/three.module.js",
+"three/webgpu": "./node_modules/three/build/three.webgpu.js", "three/tsl": "./node_modules/three/build/three.tsl.js" }} }}</script>
 <script type="module">
 import * as THREE from 'three';
 const input = {input};

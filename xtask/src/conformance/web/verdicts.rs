@@ -3,6 +3,8 @@
 //! The materials are those that the add-ons export or construct in the browser, the transitions, and
 //! seeded mutations of the ones that link.
 
+use std::path::Path;
+
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -49,17 +51,8 @@ impl Material {
 }
 
 pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
-    let (addons, project) = (addons(context)?, project(context)?);
-    let modules: Vec<_> = scripts_with(&addons, "fragmentShader")
-        .iter()
-        .map(|path| files::name_in(&addons, path))
-        .collect();
-    let mut materials: Vec<Material> = browser::run(
-        context,
-        project.path(),
-        include_str!("../../../data/collect_materials.js"),
-        &modules,
-    )?;
+    let project = project(context)?;
+    let mut materials = addon_materials(context, project.path())?;
     materials.extend(transitions(context)?);
     let build = |materials: &[Material]| -> Result<Vec<Option<String>>> {
         browser::run(
@@ -107,6 +100,16 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
             (material.name, verdict)
         });
     Ok(Report::of(cases).note(note))
+}
+
+fn addon_materials(context: &Context, project: &Path) -> Result<Vec<Material>> {
+    let addons = addons(context)?;
+    let mut script = "const modules = [];\n".to_owned();
+    for (index, path) in scripts_with(&addons, "fragmentShader").iter().enumerate() {
+        let name = files::name_in(&addons, path);
+        script += &format!("import * as m{index} from './node_modules/three/examples/jsm/{name}';\nmodules.push(['{name}', m{index}]);\n");
+    }
+    browser::run(context, project, &(script + include_str!("../../../data/collect_materials.js")), &())
 }
 
 fn transitions(context: &Context) -> Result<Vec<Material>> {
