@@ -81,13 +81,14 @@ impl Shared {
 }
 
 /// `glslc`'s options that begin with one dash, and ours for them. One that ends in `=` takes a value.
-const GLSLC_SPELLINGS: [(&str, &str); 10] = [
+const GLSLC_SPELLINGS: [(&str, &str); 11] = [
     ("-fshader-stage=", "--stage="),
     ("-std=", "--std="),
     ("-MD", "--MD"),
     ("-MF", "--MF"),
     ("-MT", "--MT"),
     ("-Os", "-O"),
+    ("-O0", "--no-optimize"),
     ("-Werror", "--deny=warnings"),
     ("-w", "--allow=warnings"),
     ("-fauto-map-locations", "--auto-map"),

@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Make material graphs with the fewest nodes
     #[arg(short = 'O')]
     optimize: bool,
+    /// Undo `-O` (also `-O0`)
+    #[arg(long, overrides_with = "optimize")]
+    no_optimize: bool,
     /// Put names and lines into SPIR-V
     #[arg(short = 'g')]
     debug: bool,
@@ -67,7 +70,7 @@ enum Destination<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let settings = Settings {
-        optimize: arguments.optimize.then_some(true),
+        optimize: (arguments.optimize || arguments.no_optimize).then_some(arguments.optimize),
         debug: arguments.debug.then_some(true),
         auto_map: arguments.auto_map.then_some(true),
         ..arguments.shared.settings()?

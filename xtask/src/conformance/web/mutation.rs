@@ -33,19 +33,22 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
 /// `text` with one token dropped or replaced, and what was done to it.
 pub fn mutate(text: &str, random: &mut Rng) -> (String, String) {
     let tokens = tokens(text);
-    let range = tokens[random.usize(..tokens.len())].clone();
+    // A change of punctuation is nearly always a syntax error, so it is drawn less often.
+    let is_punctuation = |range: &Range<usize>| "(){}[],;.".contains(&text[range.clone()]);
+    let draws = [(); 3].map(|()| tokens[random.usize(..tokens.len())].clone());
+    let range = draws.iter().find(|range| !is_punctuation(range)).unwrap_or(&draws[0]).clone();
     let old = &text[range.clone()];
     let is_name = |token: &&str| token.starts_with(|c: char| c.is_ascii_alphabetic());
     let choices: Vec<&str> = match old {
-        _ if random.u32(..6) == 0 => vec![""],
+        _ if random.u32(..12) == 0 => vec![""],
         _ if TYPES.contains(&old) => TYPES.into(),
         _ if text[..range.start].ends_with('.') && is_name(&old) => {
             vec!["x", "w", "xy", "zyx", "rgba", "xg", "xx"]
         }
         _ if is_name(&old) => {
-            tokens.iter().map(|range| &text[range.clone()]).filter(is_name).collect()
+            tokens.iter().map(|range| &text[range.clone()]).filter(|it| is_name(it) && !TYPES.contains(it)).collect()
         }
-        _ if old.starts_with(|c: char| c.is_ascii_digit()) => vec!["0", "7", "2.5", "1u", "true"],
+        _ if old.starts_with(|c: char| c.is_ascii_digit()) => vec!["0", "7", "2.5", "0.0", "1e3", "1u"],
         _ => PUNCTUATION.into(),
     };
     let new = random
