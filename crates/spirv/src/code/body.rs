@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, Decoration, Op, StorageClass};
 use swizzle_core::Span;
-use swizzle_glsl::{ExprId, Flags, Module, Type};
+use swizzle_glsl::{ExprId, Flags, Module, Precision, Type};
 
 use super::Place;
 use crate::assembler::{Id, Section};
@@ -29,6 +29,10 @@ pub struct Body {
     pub is_specializing: bool,
     /// Whether anything in the module is `precise`. Then no arithmetic is contracted.
     pub(super) is_precise: bool,
+    /// By expression; empty if nothing has a reduced precision.
+    pub(super) precisions: Vec<Option<Precision>>,
+    /// The result of the last instruction, until it is decorated with its precision.
+    pub(super) last_result: Id,
     /// The values that come from `nonuniformEXT`.
     pub(super) non_uniform: FxHashSet<Id>,
     /// The id of `GLSL.std.450`, once it is imported.
@@ -56,7 +60,11 @@ impl Body {
             .iter()
             .map(|variable| variable.qualifiers.flags)
             .chain(members);
-        Body { is_precise: flags.any(|flags| flags.contains(Flags::PRECISE)), ..Body::default() }
+        Body {
+            is_precise: flags.any(|flags| flags.contains(Flags::PRECISE)),
+            precisions: super::precision::precisions(module),
+            ..Body::default()
+        }
     }
 }
 
@@ -74,6 +82,7 @@ impl Writer<'_> {
         }
         let id = self.out.id();
         self.body.code.push_parts(op, [ty, id], operands);
+        self.body.last_result = id;
         if !self.body.non_uniform.is_empty()
             && operands.iter().any(|&operand| self.is_non_uniform(operand))
         {

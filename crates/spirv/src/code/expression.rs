@@ -45,13 +45,14 @@ impl Writer<'_> {
         while self.body.chain.len() > outer
             && let Some(next) = self.body.chain.pop()
         {
-            place = self.link_of_chain(place, &self.module[next]);
+            place = self.link_of_chain(place, next);
         }
         place
     }
 
     #[inline]
-    fn link_of_chain(&mut self, operand: Place, expr: &Expr) -> Place {
+    fn link_of_chain(&mut self, operand: Place, id: ExprId) -> Place {
+        let expr = &self.module[id];
         let value = match expr.kind {
             ExprKind::Swizzle { selector, .. } => return operand.swizzled(selector.swizzle),
             ExprKind::Member { index, .. } => return self.member(operand, index),
@@ -71,6 +72,7 @@ impl Writer<'_> {
                 )
             }
         };
+        self.relax(id, value);
         Place::value(value, expr.ty)
     }
 
@@ -112,6 +114,7 @@ impl Writer<'_> {
             ExprKind::String(text) => self.out.string(&module[text]),
             _ => self.not_supported("this expression"),
         };
+        self.relax(id, value);
         Place::value(value, ty)
     }
 

@@ -10,9 +10,11 @@ mod function;
 mod image;
 mod operator;
 mod place;
+mod precision;
 mod statement;
 
 pub use aggregate::part_types;
 pub use body::Body;
 pub use function::Instances;
 pub use place::Place;
+pub use precision::is_reduced;

@@ -8,6 +8,7 @@ use swizzle_glsl::{
 };
 
 use crate::assembler::{Id, Target};
+use crate::code::is_reduced;
 use crate::writer::Writer;
 
 const FLAGS: [(Flags, Decoration, Option<Capability>); 13] = [
@@ -126,11 +127,7 @@ impl Writer<'_> {
     }
 
     pub fn decorate_precision(&mut self, target: Target, ty: Type, precision: Option<Precision>) {
-        let language = &self.module.language;
-        // Desktop OpenGL gives precision qualifiers no meaning.
-        if precision.is_none_or(|precision| precision == Precision::High)
-            || !(language.is_es() || language.target.is_vulkan())
-        {
+        if !is_reduced(self.module, precision) {
             return;
         }
         let inner = self.module.types.innermost(ty);
