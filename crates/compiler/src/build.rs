@@ -97,6 +97,7 @@ impl Compiler {
         self.add(&mut build.analysis, path, Purpose::SpirV)?;
         if !build.analysis.has_errors() {
             build.write_spirv(path);
+            build.write_graphs(emit);
         }
         build.analysis.tidy();
         if build.analysis.has_errors() {

@@ -25,6 +25,7 @@ pub fn by_topic() -> Vec<(&'static str, Vec<&'static Code>)> {
         ("GLSL", swizzle_glsl::codes::all().collect()),
         ("SPIR-V", swizzle_spirv::codes::ALL.to_vec()),
         ("Scripts and Three.js", swizzle_web::codes::ALL.to_vec()),
+        ("DreamShader", swizzle_dream::codes::all().collect()),
         ("Files and settings", ALL.to_vec()),
     ]
 }

@@ -8,6 +8,7 @@ use swizzle_core::{Diagnostic, FileId, Origin};
 use swizzle_glsl::Purpose;
 
 use crate::config::{self, Config};
+use crate::dream_file::Catalogs;
 use crate::files::{self, Cache, Files};
 use crate::inputs::Kind;
 use crate::web_file::Package;
@@ -23,7 +24,9 @@ pub struct Compiler {
     /// By absolute folder.
     configs: Cache<Option<Arc<Config>>>,
     pub(crate) packages: Cache<Arc<Package>>,
+    pub(crate) catalogs: Catalogs,
     pub(crate) index: bool,
+    pub(crate) cursor: Option<u32>,
 }
 
 /// One file on its way through a front end.
@@ -51,13 +54,20 @@ impl Compiler {
             files: Files::default(),
             configs: Cache::default(),
             packages: Cache::default(),
+            catalogs: Catalogs::default(),
             index: false,
+            cursor: None,
         }
     }
 
     /// Also records where each name is declared and used, which editors and rewriting need.
     pub fn with_index(self) -> Compiler {
         Compiler { index: true, ..self }
+    }
+
+    /// For an editor: also records what there is to say about this offset in the analysed file.
+    pub fn set_cursor(&mut self, offset: Option<u32>) {
+        self.cursor = offset;
     }
 
     /// Makes `text` the content of `path`, whatever the disk holds.
@@ -76,6 +86,7 @@ impl Compiler {
         self.files.included = Cache::default();
         self.configs = Cache::default();
         self.packages = Cache::default();
+        self.catalogs = Catalogs::default();
     }
 
     /// A compiler like this one in which these files have other text.
@@ -171,7 +182,7 @@ impl Compiler {
         match Kind::of(path).unwrap_or(Kind::Glsl) {
             Kind::Glsl => job.glsl_file(),
             Kind::Script => job.script_file(),
-            Kind::DreamShader => Err(Error::Usage("DreamShader is not supported".into())),
+            Kind::DreamShader => job.dream_file(),
         }
     }
 }

@@ -32,6 +32,7 @@ mod build;
 pub mod codes;
 mod compiler;
 mod config;
+mod dream_file;
 mod error;
 mod files;
 mod finding;
@@ -49,6 +50,7 @@ mod web_file;
 pub use analysis::{Analysis, Coverage, Shader};
 pub use build::{Build, Emit, Product};
 pub use compiler::Compiler;
+pub use dream_file::MaterialSource;
 pub use error::Error;
 pub use finding::{Finding, Place, Related, Replacement, Suggestion};
 pub use glsl::{Stage, Target, Version};
@@ -56,4 +58,6 @@ pub use lints::Level;
 pub use render::{Colors, render};
 pub use settings::{Preset, Settings, parse_stage, parse_target};
 pub use swizzle_web::MaterialKind;
-pub use {swizzle_core as core, swizzle_glsl as glsl};
+pub use {
+    swizzle_core as core, swizzle_dream as dream, swizzle_glsl as glsl, swizzle_graph as graph,
+};

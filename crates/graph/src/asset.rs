@@ -54,6 +54,8 @@ pub struct Asset {
     pub name: String,
     /// Its package, such as `/Game/UI/M_Panel`.
     pub path: String,
+    /// Where the source names it.
+    pub span: swizzle_core::Span,
     pub kind: AssetKind,
     /// DreamShader's `Backend` setting.
     pub backend: &'static str,

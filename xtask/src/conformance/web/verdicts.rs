@@ -107,9 +107,16 @@ fn addon_materials(context: &Context, project: &Path) -> Result<Vec<Material>> {
     let mut script = "const modules = [];\n".to_owned();
     for (index, path) in scripts_with(&addons, "fragmentShader").iter().enumerate() {
         let name = files::name_in(&addons, path);
-        script += &format!("import * as m{index} from './node_modules/three/examples/jsm/{name}';\nmodules.push(['{name}', m{index}]);\n");
+        script += &format!(
+            "import * as m{index} from './node_modules/three/examples/jsm/{name}';\nmodules.push(['{name}', m{index}]);\n"
+        );
     }
-    browser::run(context, project, &(script + include_str!("../../../data/collect_materials.js")), &())
+    browser::run(
+        context,
+        project,
+        &(script + include_str!("../../../data/collect_materials.js")),
+        &(),
+    )
 }
 
 fn transitions(context: &Context) -> Result<Vec<Material>> {

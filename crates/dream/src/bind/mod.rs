@@ -1,0 +1,293 @@
+//! Checks the tree and builds its graphs, in one walk.
+//!
+//! The walk runs the source: a variable holds the wire of its current value, a helper is
+//! entered at each call, a loop goes round, and both arms of an `if` run and are merged. Code
+//! that doesn't run this way, such as a helper that nothing calls, gets a *dry* run: the same
+//! walk, which checks names and types and leaves nothing behind.
+
+mod assets;
+mod assign;
+mod branches;
+mod calls;
+mod constructors;
+mod convert;
+mod custom;
+mod editor;
+mod expressions;
+mod functions;
+mod globals;
+mod hlsl_calls;
+mod intrinsics;
+mod items;
+mod legacy_calls;
+mod materials;
+mod members;
+mod node_outputs;
+mod nodes;
+mod operators;
+mod properties;
+mod scope;
+mod settings;
+mod statements;
+mod textures;
+mod value;
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use swizzle_core::index::Index;
+use swizzle_core::{Arena, Code, Diagnostic, Edit, FileId, Id, SourceMap, Span, Symbol};
+use swizzle_core::{limits, nearest_name};
+use swizzle_graph::{Builder, NodeId, RegionId, Vector};
+
+use crate::codes::*;
+use crate::syntax::tree::*;
+use crate::types::Type;
+use crate::{Options, Output};
+pub use editor::built_in_names;
+use items::FunctionType;
+use scope::{Frame, Scopes};
+use value::Value;
+
+/// How deep expressions, statements and inlined calls may be, all together.
+const DEEPEST: usize = 2 * limits::NESTING + 64;
+/// The work that inlining and unrolling may add, in expressions and statements.
+const MOST_STEPS: usize = 6_000_000;
+/// Near names are looked for until there are this many diagnostics.
+const MOST_SUGGESTIONS: usize = 100;
+
+struct Binder<'a> {
+    tree: &'a Tree,
+    sources: &'a SourceMap,
+    options: &'a Options<'a>,
+    output: Output,
+    reported: FxHashSet<(Span, &'static str)>,
+    /// What each symbol names at file scope.
+    items: Vec<Option<Item>>,
+    function_types: Vec<Rc<FunctionType>>,
+    field_types: Vec<Rc<[Type]>>,
+    arrays: Arena<(Type, usize)>,
+    /// The globals that are plain constants, which need working out only once.
+    constants: FxHashMap<GlobalId, (Vector, Type)>,
+    read_globals: FxHashSet<GlobalId>,
+    /// For each global, the number of uniforms that are declared before it.
+    uniform_order: Vec<i64>,
+    custom: custom::Cache,
+    /// The exported functions that each exported function calls.
+    asset_calls: FxHashMap<FunctionId, FxHashSet<FunctionId>>,
+    called_assets: FxHashSet<FunctionId>,
+    work: Work,
+    scopes: Scopes,
+    frame: Frame,
+    /// The functions that are running, outermost first.
+    running: Vec<FunctionId>,
+    is_dry: bool,
+    /// Whether what goes wrong now may follow from a syntax error.
+    is_muted: bool,
+    /// Whether a node or an attribute that the catalog lacks has been named.
+    meets_other_engine: bool,
+    depth: usize,
+    steps_left: usize,
+    is_over_limit: bool,
+}
+
+/// What belongs to the one graph that is being built.
+#[derive(Default)]
+struct Work {
+    graph: Builder,
+    globals: FxHashMap<GlobalId, Value>,
+    regions: FxHashMap<Id<Region>, RegionId>,
+    /// The names that the source places by hand, with the node that each last held.
+    placed: FxHashMap<Symbol, ([i32; 2], Option<NodeId>)>,
+}
+
+pub fn bind(
+    tree: &Tree,
+    sources: &SourceMap,
+    root: FileId,
+    options: &Options,
+    diagnostics: Vec<Diagnostic>,
+) -> Output {
+    let mut binder = Binder {
+        tree,
+        sources,
+        options,
+        output: Output { diagnostics, index: options.cursor.map(Index::at), ..Output::default() },
+        reported: FxHashSet::default(),
+        items: vec![None; tree.names.len()],
+        function_types: Vec::new(),
+        field_types: Vec::new(),
+        arrays: Arena::default(),
+        constants: FxHashMap::default(),
+        read_globals: FxHashSet::default(),
+        uniform_order: vec![0; tree.globals.len()],
+        custom: custom::Cache::default(),
+        asset_calls: FxHashMap::default(),
+        called_assets: FxHashSet::default(),
+        work: Work::default(),
+        scopes: Scopes::new(tree.names.len()),
+        frame: Frame::default(),
+        running: Vec::new(),
+        is_dry: true,
+        is_muted: tree.is_damaged,
+        meets_other_engine: false,
+        depth: 0,
+        steps_left: MOST_STEPS + 4 * tree.expressions.len(),
+        is_over_limit: false,
+    };
+    binder.check_items();
+    binder.build_assets(sources[root].span());
+    binder.finish_index();
+    binder.output
+}
+
+impl<'a> Binder<'a> {
+    fn text(&self, symbol: Symbol) -> &'a str {
+        &self.tree.names[symbol]
+    }
+
+    fn expr(&self, id: ExprId) -> &'a Expr {
+        &self.tree.expressions[id]
+    }
+
+    fn span(&self, id: ExprId) -> Span {
+        self.expr(id).span
+    }
+
+    fn is_legacy(&self) -> bool {
+        self.frame.dialect == Dialect::Legacy
+    }
+
+    /// Reports once, however often the code runs.
+    fn report(&mut self, diagnostic: Diagnostic) {
+        let is_quiet = self.is_muted || self.is_over_limit;
+        if !is_quiet && self.reported.insert((diagnostic.span, diagnostic.code.id)) {
+            self.output.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn error(&mut self, diagnostic: Diagnostic) -> Value {
+        self.report(diagnostic);
+        Value::Error
+    }
+
+    fn refuse<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+        self.report(diagnostic);
+        None
+    }
+
+    /// Reports what is wrong only if the code really runs.
+    fn error_if_run(&mut self, diagnostic: Diagnostic) -> Value {
+        if self.is_dry { Value::Error } else { self.error(diagnostic) }
+    }
+
+    /// Reports something that a statement with a syntax error may have been meant to provide.
+    fn missing(&mut self, diagnostic: Diagnostic) -> Value {
+        if self.frame.is_damaged { Value::Error } else { self.error(diagnostic) }
+    }
+
+    /// Offers the candidate that the name at `error`'s span is most likely a slip for.
+    fn suggesting<'n>(
+        &self,
+        error: Diagnostic,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'n str>,
+    ) -> Diagnostic {
+        let is_worth_it = self.output.diagnostics.len() < MOST_SUGGESTIONS
+            && !self.is_muted
+            && !self.reported.contains(&(error.span, error.code.id));
+        match is_worth_it.then(|| nearest_name(name, candidates)).flatten() {
+            Some(near) => match self.respelling(error.span, name, near) {
+                Some(edit) => error.suggest(format!("did you mean `{near}`?"), [edit]),
+                None => error.note(format!("did you mean `{near}`?")),
+            },
+            None => error,
+        }
+    }
+
+    /// The edit that puts `new` for the `old` in `span`, if it is written there.
+    fn respelling(&self, span: Span, old: &str, new: &str) -> Option<Edit> {
+        let written = self.sources.text(span);
+        let at = if written.starts_with(old) { 0 } else { written.rfind(old)? };
+        Some(Edit::new(span.slice(at, old.len()), new))
+    }
+
+    /// Accepts a 1.x spelling, with a warning that offers the exact one.
+    fn tolerate(&mut self, code: &'static Code, span: Span, written: &str, exact: &str) {
+        let warning = code.at(span, format!("`{written}` is read as `{exact}`"));
+        self.report(match self.respelling(span, written, exact) {
+            Some(edit) => warning.fix(format!("write `{exact}`"), [edit]),
+            None => warning,
+        });
+    }
+
+    /// The position of the candidate with the spelling `name`, or in 1.x that spelling in
+    /// another case.
+    fn find_named<'n, I: IntoIterator<Item = &'n str>>(
+        &mut self,
+        candidates: impl Iterator<Item = I> + Clone,
+        (name, span): (&str, Span),
+        case_code: &'static Code,
+    ) -> Option<usize> {
+        let mut spellings = candidates
+            .clone()
+            .enumerate()
+            .flat_map(|(i, all)| all.into_iter().map(move |s| (i, s)));
+        let exact =
+            candidates.into_iter().position(|all| all.into_iter().any(|known| known == name));
+        if exact.is_some() || !self.is_legacy() {
+            return exact;
+        }
+        let (position, exact) = spellings.find(|(_, known)| known.eq_ignore_ascii_case(name))?;
+        self.tolerate(case_code, span, name, exact);
+        Some(position)
+    }
+
+    /// Counts a step of work one level deeper. `false` past a limit, and from then on.
+    fn enter(&mut self, span: Span) -> bool {
+        let graph_size = self.work.graph.graph().nodes.len();
+        let excess = match () {
+            _ if self.is_over_limit => return false,
+            _ if self.depth >= DEEPEST => {
+                "this is nested too deeply, counting the calls that lead here"
+            }
+            _ if graph_size > limits::GRAPH_NODES => "this graph has more than 1 million nodes",
+            _ if self.steps_left == 0 => {
+                "inlining and unrolling this takes more than 6 million steps"
+            }
+            _ => {
+                (self.depth, self.steps_left) = (self.depth + 1, self.steps_left - 1);
+                return true;
+            }
+        };
+        self.output.diagnostics.push(LIMIT.at(span, excess));
+        self.is_over_limit = true;
+        false
+    }
+
+    /// Counts work that is not an expression or a statement.
+    fn charge(&mut self, steps: usize) {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+    }
+
+    /// Sends new nodes to a region of the source.
+    fn enter_region(&mut self, region: Option<Id<Region>>) {
+        let Some(id) = region else { return self.work.graph.region = None };
+        if !self.work.regions.contains_key(&id) {
+            self.enter_region(self.tree.regions[id].parent);
+            let made = self
+                .work
+                .graph
+                .add_region(self.tree.regions[id].name.clone(), self.work.graph.region);
+            self.work.regions.insert(id, made);
+        }
+        self.work.graph.region = Some(self.work.regions[&id]);
+    }
+
+    /// Notes that a name holds a value, for the sake of `Layout`.
+    fn note_placed(&mut self, name: Symbol, value: &Value) {
+        if let Some(placed) = self.work.placed.get_mut(&name).filter(|_| !self.is_dry) {
+            placed.1 = value.wire().map(|wire| wire.node).or(placed.1);
+        }
+    }
+}
