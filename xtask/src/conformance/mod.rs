@@ -4,12 +4,14 @@ mod cases;
 mod checks;
 mod interface;
 mod judge;
+mod mutation;
 mod piglit_compile;
 mod piglit_execution;
 mod random_program;
 mod random_programs;
 mod report;
 mod swizzles;
+mod validity;
 mod vulkan_shaders;
 mod web;
 
@@ -27,6 +29,8 @@ const PARTS: &[(&str, Part)] = &[
     ("piglit-execution", piglit_execution::run),
     ("vulkan-samples", vulkan_shaders::samples),
     ("shaders", vulkan_shaders::further),
+    ("piglit-validity", validity::piglit),
+    ("mutations", validity::mutations),
     ("swizzles", swizzles::run),
     ("cases", cases::run),
     ("random-programs", random_programs::run),

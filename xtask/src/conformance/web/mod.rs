@@ -1,7 +1,6 @@
 //! Shaders on the web: the packages `three` and `gl-transitions`, and WebGL in Chromium as the judge.
 
 mod browser;
-mod mutation;
 mod packages;
 mod verdicts;
 

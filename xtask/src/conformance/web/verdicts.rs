@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::packages::{addons, scripts_with};
-use super::{TRANSITIONS_PRELUDE, browser, mutation, project};
-use crate::conformance::{Report, Selection, checks};
+use super::{TRANSITIONS_PRELUDE, browser, project};
+use crate::conformance::{Report, Selection, checks, mutation};
 use crate::context::Context;
 use crate::files;
 

@@ -45,10 +45,14 @@ pub fn mutate(text: &str, random: &mut Rng) -> (String, String) {
         _ if text[..range.start].ends_with('.') && is_name(&old) => {
             vec!["x", "w", "xy", "zyx", "rgba", "xg", "xx"]
         }
-        _ if is_name(&old) => {
-            tokens.iter().map(|range| &text[range.clone()]).filter(|it| is_name(it) && !TYPES.contains(it)).collect()
+        _ if is_name(&old) => tokens
+            .iter()
+            .map(|range| &text[range.clone()])
+            .filter(|it| is_name(it) && !TYPES.contains(it))
+            .collect(),
+        _ if old.starts_with(|c: char| c.is_ascii_digit()) => {
+            vec!["0", "7", "2.5", "0.0", "1e3", "1u"]
         }
-        _ if old.starts_with(|c: char| c.is_ascii_digit()) => vec!["0", "7", "2.5", "0.0", "1e3", "1u"],
         _ => PUNCTUATION.into(),
     };
     let new = random
