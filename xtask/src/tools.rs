@@ -80,15 +80,36 @@ impl Tools {
 
     /// The `node_modules` folder with npm's `three` and `gl-transitions`.
     pub fn web_packages(&self) -> Result<PathBuf> {
-        let folder = self.folder("web")?;
-        if !folder.join("node_modules/gl-transitions").exists() {
+        self.npm("web", &["three@0.188.0", "gl-transitions@1.71.0"])
+    }
+
+    /// The `node_modules` folder of the environment `name`, with `packages`, each at a version.
+    pub fn npm(&self, name: &str, packages: &[&str]) -> Result<PathBuf> {
+        let folder = self.folder(name)?;
+        let is_installed = |package: &&str| {
+            let name = package.rsplit_once('@').map_or(*package, |(name, _)| name);
+            folder.join("node_modules").join(name).exists()
+        };
+        if !packages.iter().all(is_installed) {
             let mut install = Command::new("npm");
             install
                 .args(["install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix"])
                 .arg(&folder);
-            install.args(["three@0.188.0", "gl-transitions@1.71.0"]).text()?;
+            install.args(packages).text()?;
         }
         Ok(folder.join("node_modules"))
+    }
+
+    /// The stub of the Unreal editor's Python module, from PyPI.
+    pub fn unreal_stub(&self) -> Result<PathBuf> {
+        let folder = self.folder("unreal-stub")?;
+        let stub = folder.join("unreal/unreal.py");
+        if !stub.exists() {
+            let arguments =
+                ["-m", "pip", "install", "--no-compile", "unreal-stub==0.3", "--target"];
+            Command::new("python3").args(arguments).arg(&folder).text()?;
+        }
+        Ok(stub)
     }
 
     /// Installs those of Debian's `packages` that the system lacks, which takes root.

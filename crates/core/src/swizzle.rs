@@ -135,7 +135,10 @@ impl Swizzle {
 
     /// `width` neighbouring lanes in order, from `first`.
     pub const fn run(first: u8, width: u8) -> Swizzle {
-        Swizzle { width, packed: (0b11_10_01_00 >> (2 * first)) & (0xff >> (8 - 2 * width)) }
+        Swizzle {
+            width,
+            packed: (0b11_10_01_00 >> (2 * first)) & ((1u16 << (2 * width)) - 1) as u8,
+        }
     }
 
     /// `None` unless there are one to four lanes, each below 4.

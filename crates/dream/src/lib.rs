@@ -111,7 +111,7 @@ pub fn compile(
 ) -> Output {
     let mut diagnostics = Vec::new();
     let tree = syntax::load(sources, root, options, includer, &mut diagnostics);
-    let mut output = bind::bind(&tree, sources, root, options, diagnostics);
+    let mut output = bind::bind(&tree, sources, root, options, &diagnostics);
     if output.diagnostics.iter().any(Diagnostic::is_error) {
         output.assets.clear();
     }

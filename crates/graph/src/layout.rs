@@ -6,10 +6,13 @@ use rustc_hash::FxHashMap;
 use crate::{Asset, AssetKind, Comment, Graph, Kind, NodeId, Rectangle, RegionId};
 
 pub(crate) const TITLE_HEIGHT: i32 = 32;
-pub(crate) const ROW_HEIGHT: i32 = 26;
+const ROW_HEIGHT: i32 = 26;
 const NODE_WIDTH: i32 = 176;
 const COLUMN_WIDTH: i32 = 256;
 const GAP: i32 = 28;
+const LANE_MARGIN: i32 = 12;
+/// In columns. A longer wire may pass behind nodes.
+const LONGEST_LANE: i32 = 12;
 const REGION_MARGIN: i32 = 16;
 const REGION_TITLE: i32 = 48;
 
@@ -33,10 +36,46 @@ fn height(kind: &Kind) -> i32 {
     TITLE_HEIGHT + ROW_HEIGHT * rows as i32 + 6
 }
 
+/// How far below a node's top the middle of a row is.
+pub(crate) fn row_center(row: usize) -> i32 {
+    TITLE_HEIGHT + ROW_HEIGHT * row as i32 + ROW_HEIGHT / 2 + 2
+}
+
+#[derive(Clone, Copy)]
+enum Content {
+    Node(NodeId),
+    Region(RegionId),
+}
+
+/// Room that something placed in an earlier column takes up in later ones.
+struct Obstacle {
+    last_column: i32,
+    top: i32,
+    bottom: i32,
+}
+
+/// The top nearest to `wanted` that is below `floor` and clear of the obstacles, which are sorted.
+/// Moves `floor` below the block, and drops the obstacles that are above it.
+fn clear_of(obstacles: &mut &[Obstacle], wanted: i32, height: i32, floor: &mut i32) -> i32 {
+    let mut top = wanted.max(*floor);
+    while let [next, rest @ ..] = *obstacles
+        && next.top < top + height
+    {
+        let above = next.top - height;
+        if next.bottom > top && above >= *floor && top - above <= next.bottom - top {
+            top = above;
+            break;
+        }
+        (top, *floor, *obstacles) = (top.max(next.bottom), next.bottom.max(*floor), rest);
+    }
+    *floor = top + height + GAP;
+    top
+}
+
 /// A node, or a region with all that is in it.
 #[derive(Clone, Copy)]
 struct Block {
-    content: Result<NodeId, RegionId>,
+    content: Content,
     /// Columns count leftward from the result.
     first_column: i32,
     last_column: i32,
@@ -75,7 +114,7 @@ impl<'a> Placer<'a> {
                 columns[read] = columns[read].max(column + 1);
                 readers[read].push((id, input.pin));
             }
-            let (content, height) = (Ok(id), height(&node.kind));
+            let (content, height) = (Content::Node(id), height(&node.kind));
             let block = Block { content, first_column: column, last_column: column, height };
             blocks[slot(node.region)].push(block);
         }
@@ -96,10 +135,12 @@ impl<'a> Placer<'a> {
 
     fn wanted_block_top(&self, block: &Block, within: usize) -> Option<i32> {
         match block.content {
-            Ok(node) => self.wanted_top(node, within),
-            Err(region) => mean(self.members[slot(Some(region))].iter().filter_map(|&node| {
-                Some(self.wanted_top(node, within)? - self.tops[node.index()])
-            })),
+            Content::Node(node) => self.wanted_top(node, within),
+            Content::Region(region) => {
+                mean(self.members[slot(Some(region))].iter().filter_map(|&node| {
+                    Some(self.wanted_top(node, within)? - self.tops[node.index()])
+                }))
+            }
         }
     }
 
@@ -108,39 +149,49 @@ impl<'a> Placer<'a> {
         let mut blocks = std::mem::take(&mut self.blocks[within]);
         blocks.reverse();
         blocks.sort_by_key(|block| block.first_column);
-        // What regions that began in earlier columns take up: last column, top and bottom.
-        let mut obstacles: Vec<(i32, i32, i32)> = Vec::new();
+        let mut obstacles: Vec<Obstacle> = Vec::new();
         let mut extent = None::<(i32, i32)>;
         for column in blocks.chunk_by(|a, b| a.first_column == b.first_column) {
-            obstacles.retain(|obstacle| obstacle.0 >= column[0].first_column);
-            obstacles.sort_unstable_by_key(|obstacle| obstacle.1);
+            obstacles.retain(|obstacle| obstacle.last_column >= column[0].first_column);
+            obstacles.sort_unstable_by_key(|obstacle| obstacle.top);
             let mut wanted: Vec<_> =
                 column.iter().map(|block| (self.wanted_block_top(block, within), block)).collect();
             wanted.sort_by_key(|(top, _)| top.unwrap_or(i32::MAX));
-            let (mut floor, mut ahead, mut added) =
-                (i32::MIN, obstacles.iter().peekable(), Vec::new());
+            let (mut floor, mut ahead, mut added) = (i32::MIN, &obstacles[..], Vec::new());
             for (top, (_, block)) in spread_out(&wanted).into_iter().zip(&wanted) {
-                let mut top = top.max(floor);
-                while let Some(obstacle) = ahead.next_if(|o| o.1 < top + block.height + GAP) {
-                    top = top.max(obstacle.2 + GAP);
-                }
+                let top = clear_of(&mut ahead, top, block.height, &mut floor);
                 let bottom = top + block.height;
-                floor = bottom + GAP;
                 extent = Some(extent.map_or((top, bottom), |e| (e.0.min(top), e.1.max(bottom))));
-                if block.last_column > block.first_column {
-                    added.push((block.last_column, top, bottom));
-                }
                 self.put(block, top, within);
+                match block.content {
+                    Content::Node(node) => added.extend(self.lanes(node)),
+                    Content::Region(_) => {
+                        let (top, bottom) = (top - GAP, bottom + GAP);
+                        added.push(Obstacle { last_column: block.last_column, top, bottom });
+                    }
+                }
             }
             obstacles.extend(added);
         }
         extent
     }
 
+    /// The room for a placed node's wires that pass over columns: they run level into their pins.
+    fn lanes(&self, id: NodeId) -> impl Iterator<Item = Obstacle> {
+        let (node, column) = (&self.graph.nodes[id], self.columns[id.index()]);
+        node.inputs.iter().filter_map(move |input| {
+            let last_column = self.columns[input.wire.node.index()] - 1;
+            let row = input.pin as usize + usize::from(shows_values(&node.kind));
+            let y = self.tops[id.index()] + row_center(row);
+            let lane = Obstacle { last_column, top: y - LANE_MARGIN, bottom: y + LANE_MARGIN };
+            (1..=LONGEST_LANE).contains(&(last_column - column)).then_some(lane)
+        })
+    }
+
     fn put(&mut self, block: &Block, top: i32, within: usize) {
         let nodes = match block.content {
-            Ok(node) => vec![node],
-            Err(region) => std::mem::take(&mut self.members[slot(Some(region))]),
+            Content::Node(node) => vec![node],
+            Content::Region(region) => std::mem::take(&mut self.members[slot(Some(region))]),
         };
         for &node in &nodes {
             self.tops[node.index()] += top;
@@ -160,7 +211,7 @@ impl<'a> Placer<'a> {
             last_column = last_column.max(self.columns[node.index()]);
         }
         let height = bottom - top + REGION_TITLE + REGION_MARGIN;
-        let block = Block { content: Err(region), first_column, last_column, height };
+        let block = Block { content: Content::Region(region), first_column, last_column, height };
         self.blocks[slot(self.graph.regions[region].parent)].push(block);
     }
 }

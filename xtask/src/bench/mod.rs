@@ -1,5 +1,6 @@
 //! Benchmarks of whole processes, each beside its peers in one run. Each suite is a module and a row of [`SUITES`].
 
+mod dream;
 mod generated;
 mod measure;
 mod spirv;
@@ -11,8 +12,13 @@ use crate::context::{Context, Inputs, Profile};
 
 type Suite = fn(&Context) -> Result<()>;
 
-const SUITES: &[(&str, Suite)] =
-    &[("spirv", spirv::against_peers), ("spirv-scaling", spirv::scaling), ("web", web::addons)];
+const SUITES: &[(&str, Suite)] = &[
+    ("spirv", spirv::against_peers),
+    ("spirv-scaling", spirv::scaling),
+    ("web", web::addons),
+    ("dream", dream::moontoon),
+    ("dream-scaling", dream::scaling),
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -12,7 +12,7 @@ use crate::context::Context;
 pub struct Diagnostic {
     pub file: String,
     pub line: u32,
-    severity: String,
+    pub severity: String,
     pub code: String,
     message: String,
 }
@@ -25,6 +25,17 @@ impl fmt::Display for Diagnostic {
 
 /// The errors of `swizzle check ARGUMENTS` in `folder`. It fails if the command crashes.
 pub fn errors(context: &Context, folder: &Path, arguments: &[&str]) -> Result<Vec<Diagnostic>> {
+    let mut diagnostics = diagnostics(context, folder, arguments)?;
+    diagnostics.retain(|diagnostic| diagnostic.severity == "error");
+    Ok(diagnostics)
+}
+
+/// Like [`errors`], with the warnings and notes.
+pub fn diagnostics(
+    context: &Context,
+    folder: &Path,
+    arguments: &[&str],
+) -> Result<Vec<Diagnostic>> {
     let output = context
         .swizzle()
         .current_dir(folder)
@@ -38,7 +49,5 @@ pub fn errors(context: &Context, folder: &Path, arguments: &[&str]) -> Result<Ve
         output.status,
         complaint.trim()
     );
-    let mut diagnostics: Vec<Diagnostic> = serde_json::from_slice(&output.stdout)?;
-    diagnostics.retain(|diagnostic| diagnostic.severity == "error");
-    Ok(diagnostics)
+    Ok(serde_json::from_slice(&output.stdout)?)
 }

@@ -2,6 +2,8 @@
 
 mod cases;
 mod checks;
+mod dream;
+mod dream_formats;
 mod interface;
 mod judge;
 mod mutation;
@@ -34,6 +36,10 @@ const PARTS: &[(&str, Part)] = &[
     ("swizzles", swizzles::run),
     ("cases", cases::run),
     ("random-programs", random_programs::run),
+    ("dream-corpus", dream::corpus),
+    ("dream-moontoon", dream::moontoon),
+    ("dream-t3d", dream_formats::t3d),
+    ("dream-python", dream_formats::python),
     ("three-addons", web::three_addons),
     ("planted-swizzles", web::planted_swizzles),
     ("gl-transitions", web::transitions),

@@ -114,29 +114,42 @@ impl<'a> Binder<'a> {
                 DSH4370.at(span, format!("`{}` is read before anything has set it", info.name)),
             );
         };
-        let mut node = self.class_node("BreakMaterialAttributes");
-        let listed =
-            node.pins.outputs.iter().position(|pin| Some(&pin.name) == info.break_pin.as_ref());
-        let output = match (listed, &info.break_pin, &info.guid) {
-            (Some(output), ..) => output,
-            (None, None, None) => {
-                return self.error(DSH8216.at(span, format!("no node reads `{}` back", info.name)));
+        let (node, output) = match (&info.break_pin, &info.guid) {
+            (Some(pin), _) => {
+                let node = self.break_node();
+                let output =
+                    node.pins.outputs.iter().take_while(|known| known.name != *pin).count();
+                (node, output)
             }
-            (None, None, Some(guid)) => {
+            (None, Some(guid)) => {
                 let types = Property::Texts([guid.as_ref().into()].into());
-                node = Expression::stock("GetMaterialAttributes").with("AttributeGetTypes", types);
+                let mut node = Expression::stock("GetMaterialAttributes");
                 Arc::make_mut(&mut node.pins)
                     .outputs
                     .push(OutputPin::new(display_name(info), info.ty));
-                1
+                (node.with("AttributeGetTypes", types), 1)
             }
-            (None, Some(pin), _) => {
-                Arc::make_mut(&mut node.pins).outputs.push(OutputPin::new(pin.clone(), info.ty));
-                node.pins.outputs.len() - 1
+            (None, None) => {
+                return self.error(DSH8216.at(span, format!("no node reads `{}` back", info.name)));
             }
         };
         let node = self.work.graph.expression(node, [Input { pin: 0, wire: base }], 0);
         Value::on(Wire { node, output: output as u32 }, ty)
+    }
+
+    /// With a pin for each attribute that a catalog has added.
+    fn break_node(&self) -> Expression {
+        let mut node = self.class_node("BreakMaterialAttributes");
+        for attribute in self.attributes().iter().filter(|_| !self.options.catalog.is_stock()) {
+            if let Some(pin) = &attribute.break_pin
+                && node.pins.outputs.iter().all(|known| known.name != *pin)
+            {
+                Arc::make_mut(&mut node.pins)
+                    .outputs
+                    .push(OutputPin::new(pin.clone(), attribute.ty));
+            }
+        }
+        node
     }
 
     /// A node of a class that a modified engine may give more pins.

@@ -50,7 +50,10 @@ use scope::{Frame, Scopes};
 use value::Value;
 
 /// How deep expressions, statements and inlined calls may be, all together.
-const DEEPEST: usize = 2 * limits::NESTING + 64;
+const DEEPEST: usize = 16 * limits::NESTING;
+const DEEP_STACK_BYTES: usize = 64 << 20;
+/// The depth that any thread's stack has room for.
+const SHALLOW: usize = 100;
 /// The work that inlining and unrolling may add, in expressions and statements.
 const MOST_STEPS: usize = 6_000_000;
 /// Near names are looked for until there are this many diagnostics.
@@ -87,6 +90,8 @@ struct Binder<'a> {
     /// Whether a node or an attribute that the catalog lacks has been named.
     meets_other_engine: bool,
     depth: usize,
+    deepest: usize,
+    is_too_deep: bool,
     steps_left: usize,
     is_over_limit: bool,
 }
@@ -101,13 +106,38 @@ struct Work {
     placed: FxHashMap<Symbol, ([i32; 2], Option<NodeId>)>,
 }
 
+/// `found` are the diagnostics so far. A source that turns out to be deep is started over on a
+/// thread with a large stack.
 pub fn bind(
     tree: &Tree,
     sources: &SourceMap,
     root: FileId,
     options: &Options,
-    diagnostics: Vec<Diagnostic>,
+    found: &[Diagnostic],
 ) -> Output {
+    let attempt = |deepest| attempt(tree, sources, root, options, found.to_vec(), deepest);
+    let (output, is_too_deep) = attempt(SHALLOW);
+    if !is_too_deep {
+        return output;
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(DEEP_STACK_BYTES);
+        match thread.spawn_scoped(scope, || attempt(DEEPEST).0) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => output,
+        }
+    })
+}
+
+/// Also says whether it gave up at the depth `deepest`.
+fn attempt(
+    tree: &Tree,
+    sources: &SourceMap,
+    root: FileId,
+    options: &Options,
+    diagnostics: Vec<Diagnostic>,
+    deepest: usize,
+) -> (Output, bool) {
     let mut binder = Binder {
         tree,
         sources,
@@ -132,13 +162,15 @@ pub fn bind(
         is_muted: tree.is_damaged,
         meets_other_engine: false,
         depth: 0,
+        deepest,
+        is_too_deep: false,
         steps_left: MOST_STEPS + 4 * tree.expressions.len(),
         is_over_limit: false,
     };
     binder.check_items();
     binder.build_assets(sources[root].span());
     binder.finish_index();
-    binder.output
+    (binder.output, binder.is_too_deep)
 }
 
 impl<'a> Binder<'a> {
@@ -248,7 +280,7 @@ impl<'a> Binder<'a> {
         let graph_size = self.work.graph.graph().nodes.len();
         let excess = match () {
             _ if self.is_over_limit => return false,
-            _ if self.depth >= DEEPEST => {
+            _ if self.depth >= self.deepest => {
                 "this is nested too deeply, counting the calls that lead here"
             }
             _ if graph_size > limits::GRAPH_NODES => "this graph has more than 1 million nodes",
@@ -261,7 +293,7 @@ impl<'a> Binder<'a> {
             }
         };
         self.output.diagnostics.push(LIMIT.at(span, excess));
-        self.is_over_limit = true;
+        (self.is_over_limit, self.is_too_deep) = (true, self.depth >= self.deepest);
         false
     }
 

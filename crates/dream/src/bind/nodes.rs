@@ -225,12 +225,10 @@ impl<'a> Binder<'a> {
                 return self.connect(draft, pin as usize, given);
             }
             Key::Pin(_) => {
-                return self.refuse(
-                    DSH5285.at(
-                        given.span,
-                        format!("a `{name}` has {} pins, counted from 0", pins.len()),
-                    ),
-                );
+                return self.refuse(DSH5285.at(
+                    given.span,
+                    format!("a `{name}` has {} pins, counted from 0", pins.len()),
+                ));
             }
             Key::Next => match class.positional.get(position) {
                 Some(key) => key,

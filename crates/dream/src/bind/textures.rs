@@ -67,17 +67,16 @@ impl Binder<'_> {
                 ));
             }
         }
-        let (kind, texture) =
-            match texture {
-                Value::Object(Type::Texture(kind), wire) => (kind, wire),
-                Value::Error => return None,
-                other => {
-                    return self.refuse(DSH5230.at(
-                        at,
-                        format!("expected a texture, found `{}`", self.type_name(other.ty())),
-                    ));
-                }
-            };
+        let (kind, texture) = match texture {
+            Value::Object(Type::Texture(kind), wire) => (kind, wire),
+            Value::Error => return None,
+            other => {
+                return self.refuse(DSH5230.at(
+                    at,
+                    format!("expected a texture, found `{}`", self.type_name(other.ty())),
+                ));
+            }
+        };
         let mut node = Expression::stock("TextureSample");
         if let Some(mode) = method.mip_mode {
             node.set("MipValueMode", Property::Enum(mode.into()));

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Write};
 use swizzle_core::LetterSet;
 
 use crate::catalog::{OutputPin, PinType};
-use crate::layout::{Layout, ROW_HEIGHT, TITLE_HEIGHT, shows_values};
+use crate::layout::{self, Layout, TITLE_HEIGHT, shows_values};
 use crate::{Asset, Comment, Expression, Graph, Kind, Node, Property, Rectangle, Vector, Wire};
 
 const MARGIN: i32 = 32;
@@ -36,7 +36,7 @@ impl Display for Xml<'_> {
 }
 
 fn row_center(place: Rectangle, row: usize) -> i32 {
-    place.y + TITLE_HEIGHT + ROW_HEIGHT * row as i32 + ROW_HEIGHT / 2 + 2
+    place.y + layout::row_center(row)
 }
 
 fn first_row(kind: &Kind) -> usize {
@@ -171,10 +171,11 @@ impl Writer<'_> {
         let (x1, y1) =
             (from.x + from.width, row_center(from, first_row(kind) + wire.output as usize));
         let (x2, y2) = (to.x, row_center(to, row));
-        let bend = ((x2 - x1).abs() / 2).clamp(40, 240);
+        // It bends in the gap after its source, and then runs level.
+        let level = x2.min(x1 + 80);
+        let (start, out, back, end) = (x1 - PIN_INSET, x1 + 40, level - 40, x2 + PIN_INSET);
         let color = pin_color(kind.listed_outputs().get(wire.output as usize));
-        let (start, out, back) = (x1 - PIN_INSET, x1 + bend, x2 - bend);
-        let path = format_args!("M{start} {y1}H{x1}C{out} {y1} {back} {y2} {x2} {y2}h{PIN_INSET}");
+        let path = format_args!("M{start} {y1}H{x1}C{out} {y1} {back} {y2} {level} {y2}H{end}");
         writeln!(self.out, r#"<path class="wire" stroke="{color}" d="{path}"/>"#)
     }
 

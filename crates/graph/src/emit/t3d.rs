@@ -96,6 +96,11 @@ pub(super) fn write(asset: &Asset, out: &mut String, omissions: &mut Vec<Omissio
         let title = format!("After pasting: {}.", steps.join("; "));
         layout.comments.push(Comment { title, place, color: None });
     }
+    if asset.graph.nodes.is_empty() {
+        let place = Rectangle { x: 0, y: -240, width: 640, height: 200 };
+        let title = format!("{} has no nodes.", asset.leaf_name());
+        layout.comments.push(Comment { title, place, color: None });
+    }
     let graph = &asset.graph;
     let mut readers: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (id, node) in graph.nodes.iter() {
@@ -291,6 +296,15 @@ impl Writer<'_> {
                 false => "PinType.PinCategory=\"optional\"",
             };
             pin(Part::Input(i), input.label(), kind, &mut link)?;
+        }
+        // The editor shows a mask's four switches as pins that take no wire.
+        let switches =
+            ["R", "G", "B", "A"].into_iter().filter(|_| expression.class.name == "ComponentMask");
+        for (i, channel) in (1..).zip(switches) {
+            let is_kept = expression.get(channel) == Some(&Property::Bool(true));
+            let kind = "PinType.PinCategory=\"optional\",PinType.PinSubCategory=\"bool\"";
+            let kind = format!("{kind},DefaultValue=\"{is_kept}\",bNotConnectable=True");
+            pin(Part::Input(i), channel, &kind, &mut std::iter::empty())?;
         }
         for (output, listed) in (0..).zip(&expression.pins.outputs) {
             let readers = self.readers.get(&Wire { node: id, output }).into_iter().flatten();
