@@ -183,3 +183,8 @@ impl Diagnostic {
         Diagnostic { fix: Some(fix), ..self }
     }
 }
+
+/// `1 lane`, `2 lanes`: for nouns whose plural adds an s.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

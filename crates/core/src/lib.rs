@@ -15,7 +15,7 @@ mod suggest;
 mod swizzle;
 
 pub use arena::{Arena, Id, List, ListArena};
-pub use diagnostic::{Code, Diagnostic, Edit, Fix, Label, Policy, Severity};
+pub use diagnostic::{Code, Diagnostic, Edit, Fix, Label, Policy, Severity, count};
 pub use include::{IncludeError, IncludeRequest, IncludedFile, Includer, MemoryIncluder};
 pub use intern::{Interner, Symbol};
 pub use number::{Arithmetic, Number};

@@ -26,6 +26,11 @@ impl Span {
         self.start == 0
     }
 
+    /// This span, or `other` if this is [`Span::NONE`].
+    pub fn or(self, other: Span) -> Span {
+        if self.is_none() { other } else { self }
+    }
+
     pub fn len(self) -> usize {
         (self.end - self.start) as usize
     }

@@ -1,37 +1,59 @@
 //! Swizzle's GLSL front end: [`compile`] turns text into a typed [`Module`].
-#![allow(dead_code, unused_imports)]
+//!
+//! The preprocessor, the parser and the checker run in step, one top-level item at a time,
+//! so only the typed module grows with the input.
 
+mod ast;
 pub mod builtins;
+mod check;
 pub mod codes;
+mod evaluate;
+mod keyword;
 mod language;
 pub mod layout;
+mod literal;
+pub mod locations;
 mod module;
 mod options;
+mod parse;
+mod preprocess;
+mod report;
+mod token;
 mod type_names;
 
+pub use keyword::{is_free_name, keywords};
 pub use language::{
     Extension, Extensions, Gate, Language, Profile, Refusal, Stage, Stages, Target, Version,
 };
 pub use module::*;
 pub use options::{Options, Purpose};
-use swizzle_core::{Diagnostic, FileId, Includer, SourceMap};
+use swizzle_core::{Diagnostic, FileId, Includer, SourceMap, count};
 pub use type_names::spell as builtin_type_name;
+
+/// Stands in a source for text that a host program fills in at run time. It may be a value, a
+/// part of a name, statements or declarations, and nothing that it could mend is reported.
+pub const UNKNOWN: char = '\u{fffc}';
 
 /// Preprocesses, parses and checks `roots`, read one after the other as one shader: any preludes,
 /// then the shader itself. Included files are added to `sources`.
 ///
 /// There is always a module. It is fit for a back end only if no diagnostic is an error.
 pub fn compile(
-    _sources: &mut SourceMap,
-    _roots: &[FileId],
+    sources: &mut SourceMap,
+    roots: &[FileId],
     options: &Options,
-    _includer: &dyn Includer,
+    includer: &dyn Includer,
 ) -> (Module, Vec<Diagnostic>) {
-    let language = Language {
-        version: Version::DESKTOP_460,
-        stage: options.stage,
-        target: options.target,
-        extensions: Extensions::NONE,
-    };
-    (Module::new(language), Vec::new())
+    let bytes = roots.iter().map(|&root| sources[root].text.len()).sum();
+    let start = roots.last().map_or(swizzle_core::Span::NONE, |&root| {
+        swizzle_core::Span::at(sources[root].span().start)
+    });
+    let preprocessor = preprocess::Preprocessor::new(sources, roots, options, includer);
+    let (module, mut diagnostics) = check::check(parse::Parser::new(preprocessor), options, bytes);
+    for diagnostic in &mut diagnostics {
+        diagnostic.span = diagnostic.span.or(start);
+        report::mention_macros(diagnostic, &module);
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    (module, diagnostics)
 }

@@ -264,6 +264,16 @@ impl BuiltinFunction {
 }
 
 impl Overload {
+    /// Whether these are its parameters' types, but for optional ones that are left out.
+    #[inline]
+    pub(crate) fn takes_exactly(&self, types: &[Type]) -> bool {
+        let Some((given, rest)) = self.parameters.split_at_checked(types.len()) else {
+            return false;
+        };
+        given.iter().zip(types).all(|(parameter, &ty)| parameter.ty == ParameterType::Plain(ty))
+            && rest.iter().all(|it| it.optional)
+    }
+
     /// Each parameter as it would be declared: `out vec3 i`, `[float bias]`.
     pub fn parameter_labels(&self) -> impl Iterator<Item = String> {
         self.parameters.iter().zip(self.signature.parameter_names()).map(|(parameter, name)| {

@@ -1,11 +1,17 @@
 //! Every diagnostic of the GLSL front end.
 
+mod declarations;
+mod expressions;
 mod language;
+mod syntax;
 
-pub use language::*;
 use swizzle_core::Code;
+
+// Each module has an `ALL` of its own, which is not meant to be seen from here.
+#[allow(ambiguous_glob_reexports)]
+pub use {declarations::*, expressions::*, language::*, syntax::*};
 
 /// Every code, by topic.
 pub fn all() -> impl Iterator<Item = &'static Code> {
-    [language::ALL].into_iter().flatten().copied()
+    [language::ALL, syntax::ALL, expressions::ALL, declarations::ALL].into_iter().flatten().copied()
 }

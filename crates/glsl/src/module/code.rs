@@ -6,7 +6,7 @@
 //! `Convert` or `Specialized` between them), the second arms of `Conditional`,
 //! and an `If` that is the `otherwise` of an `If`.
 
-use swizzle_core::{Arithmetic, Id, List, Selector, Span, Symbol};
+use swizzle_core::{Arithmetic, Id, List, Number, Selector, Span, Symbol};
 
 use super::{ConstantId, FunctionId, OverloadId, Type, VariableId};
 
@@ -168,6 +168,36 @@ pub enum Comparison {
     GreaterEqual,
     Equal,
     NotEqual,
+}
+
+impl Comparison {
+    pub(crate) fn holds(self, left: Number, right: Number) -> bool {
+        let Some(order) = left.compare(right) else { return self == Comparison::NotEqual };
+        match self {
+            Comparison::Less => order.is_lt(),
+            Comparison::LessEqual => order.is_le(),
+            Comparison::Greater => order.is_gt(),
+            Comparison::GreaterEqual => order.is_ge(),
+            Comparison::Equal => order.is_eq(),
+            Comparison::NotEqual => order.is_ne(),
+        }
+    }
+}
+
+impl BinaryOp {
+    pub fn text(self) -> &'static str {
+        match self {
+            BinaryOp::Arithmetic(op) => {
+                ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^"][op as usize]
+            }
+            BinaryOp::Compare(comparison) => {
+                ["<", "<=", ">", ">=", "==", "!="][comparison as usize]
+            }
+            BinaryOp::And => "&&",
+            BinaryOp::Or => "||",
+            BinaryOp::Xor => "^^",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -21,6 +21,12 @@ pub struct Preprocessing {
     pub includes: Vec<(Span, FileId)>,
     /// What a `#pragma shader_stage(…)` names.
     pub stage_pragma: Option<Symbol>,
+    /// Whether `#pragma STDGL invariant(all)` was given. The outputs' flags already show it.
+    pub invariant_all: bool,
+    /// Where text is missing that could have declared anything: [`UNKNOWN`](crate::UNKNOWN) as a
+    /// statement or in a condition, or an include that failed. After the first of these, no name
+    /// is reported as undeclared.
+    pub unknown: Vec<Span>,
 }
 
 #[derive(Clone, Copy, Debug)]

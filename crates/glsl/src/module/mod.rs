@@ -10,6 +10,8 @@ mod index;
 mod qualifiers;
 mod types;
 
+use std::collections::BTreeMap;
+
 pub use code::*;
 pub use image::*;
 pub use index::*;
@@ -52,6 +54,8 @@ pub struct Module {
     /// What `layout(…) out;` says of the stage, with the layout of `gl_FragDepth`.
     /// Transform feedback defaults are copied to the outputs instead.
     pub output_layout: Layout,
+    /// The stride of each transform feedback buffer that is used, as given or worked out.
+    pub xfb_strides: BTreeMap<u32, LayoutItem>,
     /// The constant or specialized `uvec3` size of a stage that has workgroups.
     pub workgroup_size: Option<ExprId>,
     pub preprocessing: Preprocessing,
@@ -118,7 +122,9 @@ pub struct Function {
 }
 
 impl Module {
-    pub(crate) fn new(language: Language) -> Module {
+    /// Room that is reserved and never used costs nothing, and growing costs a copy.
+    pub(crate) fn new(language: Language, source_bytes: usize) -> Module {
+        let source_bytes = source_bytes.min(swizzle_core::limits::SOURCE_BYTES);
         Module {
             language,
             names: Interner::default(),
@@ -127,14 +133,15 @@ impl Module {
             globals: Vec::new(),
             functions: Arena::default(),
             main: None,
-            expressions: Arena::default(),
+            expressions: Arena::with_capacity(source_bytes / 3),
             expression_lists: ListArena::default(),
-            statements: Arena::default(),
+            statements: Arena::with_capacity(source_bytes / 20),
             statement_lists: ListArena::default(),
             numbers: Arena::default(),
             overloads: Arena::default(),
             input_layout: Layout::default(),
             output_layout: Layout::default(),
+            xfb_strides: BTreeMap::new(),
             workgroup_size: None,
             preprocessing: Preprocessing::default(),
             index: SymbolIndex::default(),
@@ -161,9 +168,79 @@ impl Module {
 
     /// The variable's name; for a block without an instance name, the block's.
     pub fn variable_name(&self, variable: VariableId) -> &str {
-        let Variable { name, ty, .. } = self[variable];
-        let name = name.or_else(|| self.types[self.types.block(ty)?].name);
-        name.map_or("", |name| &self.names[name])
+        self.variable_symbol(variable).map_or("", |name| &self.names[name])
+    }
+
+    pub(crate) fn variable_symbol(&self, variable: VariableId) -> Option<Symbol> {
+        self[variable].name.or_else(|| self.types[self.types.block(self[variable].ty)?].name)
+    }
+
+    /// The type of an input or output without the dimension that counts vertices.
+    pub fn varying_type(&self, variable: VariableId) -> Type {
+        let ty = self[variable].ty;
+        self.types
+            .as_array(ty)
+            .filter(|_| self.is_per_vertex(variable))
+            .map_or(ty, |array| array.element)
+    }
+
+    /// The declarations that the stage needs in order to run, and lacks.
+    pub(crate) fn missing_layouts(&self) -> Vec<&'static str> {
+        use crate::Stage::*;
+        let (input, output) = (&self.input_layout, &self.output_layout);
+        let needs = [
+            (&[Geometry, TessEvaluation][..], input.primitive().is_some(), "layout(PRIMITIVE) in;"),
+            (&[Geometry, Mesh], output.primitive().is_some(), "layout(PRIMITIVE) out;"),
+            (
+                &[Geometry, Mesh],
+                output.has(LayoutKey::MaxVertices),
+                "layout(max_vertices = N) out;",
+            ),
+            (&[Mesh], output.has(LayoutKey::MaxPrimitives), "layout(max_primitives = N) out;"),
+            (&[TessControl], output.has(LayoutKey::Vertices), "layout(vertices = N) out;"),
+        ];
+        let missing = needs.into_iter().filter(|(stages, is_given, _)| {
+            !is_given && self.language.stage.is_some_and(|it| stages.contains(&it))
+        });
+        missing.map(|(.., text)| text).collect()
+    }
+
+    /// The expressions that `expr` runs to get its value, in order.
+    pub fn operands(&self, expr: ExprId) -> impl DoubleEndedIterator<Item = ExprId> {
+        use ExprKind::*;
+        let (first, second, list) = match self[expr].kind {
+            Error | Constant { .. } | Variable(_) | String(_) => (None, None, None),
+            Specialized { source: only, .. }
+            | Member { base: only, .. }
+            | Swizzle { base: only, .. }
+            | Unary { operand: only, .. }
+            | Step { target: only, .. }
+            | Dereference(only)
+            | Length(only)
+            | Convert(only)
+            | NonUniform(only) => (Some(only), None, None),
+            Index { base: left, index: right }
+            | Binary { left, right, .. }
+            | Sequence { left, right }
+            | Assign { target: left, value: right, .. } => (Some(left), Some(right), None),
+            Conditional { condition: first, arms: list }
+            | SubroutineCall { uniform: first, arguments: list } => (Some(first), None, Some(list)),
+            Construct(list) | Call { arguments: list, .. } | Builtin { arguments: list, .. } => {
+                (None, None, Some(list))
+            }
+        };
+        first
+            .into_iter()
+            .chain(second)
+            .chain(list.map_or(&[][..], |list| &self[list]).iter().copied())
+    }
+
+    /// `expr` and its operands at every depth, each before its own.
+    pub fn parts(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
+        let mut open = vec![expr];
+        std::iter::from_fn(move || {
+            open.pop().inspect(|&part| open.extend(self.operands(part).rev()))
+        })
     }
 
     /// Whether the variable's outermost array dimension counts vertices or primitives,

@@ -223,6 +223,13 @@ pub struct LayoutItem {
     pub span: Span,
 }
 
+impl LayoutItem {
+    /// An item that the compiler worked out.
+    pub(crate) fn implied(key: LayoutKey, value: u32) -> LayoutItem {
+        LayoutItem { key, value, span: Span::NONE }
+    }
+}
+
 /// The layout qualifiers in force, with no two that are rivals.
 // Most variables have none, so this is one word.
 #[allow(clippy::box_collection)]

@@ -440,3 +440,9 @@ impl IndexMut<StructId> for Types {
         &mut self.structs[id.index()]
     }
 }
+
+impl IndexMut<ArrayId> for Types {
+    fn index_mut(&mut self, id: ArrayId) -> &mut ArrayType {
+        &mut self.arrays[id.index()]
+    }
+}

@@ -18,6 +18,23 @@ pub struct BuiltinVariable {
     pub spirv: Option<BuiltIn>,
 }
 
+impl BuiltinVariable {
+    /// The limit on an array that takes its size from use.
+    pub(crate) fn most_elements(&self, language: &Language) -> Option<u32> {
+        match self.ty {
+            BuiltinType::Array(_, Length::UpTo(name)) => Some(limit(name, 0, language)),
+            _ => None,
+        }
+    }
+
+    /// Whether SPIR-V has it as a built-in, a constant, a block of built-ins or a colour output.
+    pub(crate) fn is_in_spirv(&self) -> bool {
+        self.spirv.is_some()
+            || matches!(self.kind, Kind::Constant(_) | Kind::Variable(Storage::Output, _))
+            || matches!(self.ty, BuiltinType::Array(BuiltinType::Block(_), _))
+    }
+}
+
 impl PartialEq for BuiltinVariable {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
@@ -128,7 +145,7 @@ pub fn limit(name: &str, lane: usize, language: &Language) -> u32 {
 pub(crate) fn per_vertex_members(
     block: PerVertex,
     language: &Language,
-) -> impl Iterator<Item = &'static BuiltinVariable> {
+) -> impl Iterator<Item = &'static BuiltinVariable> + use<> {
     let language = Language { stage: None, ..*language };
     let rows = raster::VARIABLES.iter().chain(compatibility::VARIABLES);
     rows.filter(move |row| {

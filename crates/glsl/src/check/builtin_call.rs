@@ -1,0 +1,279 @@
+//! What built-in functions ask of their arguments beyond their types.
+
+use std::ops::RangeInclusive;
+
+use spirv::{GroupOperation, ImageFormat, Op};
+use swizzle_core::{ScalarKind, Span};
+
+use super::Checker;
+use super::construct::Arguments;
+use crate::builtins::{self, Lowering, ParameterType, Role};
+use crate::language::feature;
+use crate::{
+    ExprId, ExprKind, Flags, LayoutKey, OverloadId, Stage, Stages, Storage, Target, Type, codes,
+    evaluate,
+};
+
+const ANY: RangeInclusive<i128> = i128::MIN..=i128::MAX;
+
+impl Checker<'_> {
+    pub(super) fn call_builtin(
+        &mut self,
+        overload: OverloadId,
+        mut arguments: Arguments,
+        span: Span,
+    ) -> ExprId {
+        let (result, lowering) =
+            (self.module[overload].result, self.module[overload].signature.lowering);
+        for position in 0..arguments.len().min(self.module[overload].parameters.len()) {
+            let parameter = self.module[overload].parameters[position];
+            let mut argument = arguments[position];
+            if let ParameterType::Plain(ty) = parameter.ty
+                && parameter.role != Role::Out
+            {
+                self.check_read(argument);
+                argument = self.converted(argument, ty);
+            }
+            match parameter.role {
+                Role::Value => {}
+                Role::Spread => {
+                    argument = self.construct_from(argument, result, self.span(argument))
+                }
+                role => self.check_role(role, argument, overload),
+            }
+            arguments[position] = argument;
+        }
+        self.check_call_site(overload, &arguments, span);
+        let list = self.module.expression_lists.push(&arguments);
+        let expr = self.push(ExprKind::Builtin { overload, arguments: list }, result, span);
+        let Some(first) = arguments.first().map(|&first| self.ty(first)) else { return expr };
+        self.fold(expr, &arguments, false, |values, folded| {
+            evaluate::builtin(lowering, result, first, values, folded)
+        })
+    }
+
+    fn check_role(&mut self, role: Role, argument: ExprId, overload: OverloadId) {
+        let (span, function) = (self.span(argument), self.module[overload].function.name);
+        let limit = |name| i128::from(builtins::limit(name, 0, &self.language) as i32);
+        match role {
+            Role::Out => _ = self.check_write(argument),
+            Role::Constant | Role::Offsets => self.check_constant_argument(argument, function, ANY),
+            Role::Component => self.check_constant_argument(argument, function, 0..=3),
+            Role::Offset => self.check_constant_argument(
+                argument,
+                function,
+                limit("gl_MinProgramTexelOffset")..=limit("gl_MaxProgramTexelOffset"),
+            ),
+            Role::GatherOffset if !self.allows(&feature::GPU_SHADER5) => {
+                self.check_constant_argument(argument, function, ANY)
+            }
+            Role::PayloadLocation => self.check_payload_location(argument, overload),
+            Role::Bias if self.language.stage.is_some_and(|stage| stage != Stage::Fragment) => {
+                self.add(
+                    codes::WRONG_STAGE
+                        .at(span, "only fragment shaders can give a level-of-detail bias"),
+                );
+            }
+            Role::Memory if self.ty(argument) != Type::RayQuery => {
+                self.check_atomic_memory(argument, function)
+            }
+            Role::Interpolant => self.check_interpolant(argument, function),
+            Role::ImageRead | Role::ImageWrite | Role::ImageAtomic => {
+                self.check_image_access(role, argument, function)
+            }
+            _ => {}
+        }
+    }
+
+    fn check_constant_argument(
+        &mut self,
+        argument: ExprId,
+        function: &str,
+        range: RangeInclusive<i128>,
+    ) {
+        let span = self.span(argument);
+        if self.known(argument).is_none() {
+            self.add(
+                codes::CONSTANT_REQUIRED
+                    .at(span, format!("this argument of `{function}` must be a constant")),
+            );
+        } else if self
+            .module
+            .value_of(argument)
+            .is_some_and(|lanes| lanes.iter().any(|it| !range.contains(&it.to_integer())))
+        {
+            self.add(codes::BUILTIN_ARGUMENT.at(
+                span,
+                format!(
+                    "this argument of `{function}` must be from {} to {}",
+                    range.start(),
+                    range.end()
+                ),
+            ));
+        }
+    }
+
+    fn check_payload_location(&mut self, argument: ExprId, overload: OverloadId) {
+        let storages = match self.module[overload].signature.lowering {
+            Lowering::Core(Op::TraceRayKHR) => [Storage::RayPayload, Storage::IncomingRayPayload],
+            _ => [Storage::CallableData, Storage::IncomingCallableData],
+        };
+        let Some(location) = self.integer(argument) else {
+            return self.add(
+                codes::CONSTANT_REQUIRED.at(self.span(argument), "the location must be a constant"),
+            );
+        };
+        let mut globals = self.module.globals.iter().map(|it| &self.module[it.variable]);
+        if !globals.any(|it| {
+            storages.contains(&it.storage)
+                && it.qualifiers.layout.get(LayoutKey::Location).map(i128::from) == Some(location)
+        }) {
+            self.add(codes::BUILTIN_ARGUMENT.at(
+                self.span(argument),
+                format!("no `{}` has the location {location}", storages[0].keyword()),
+            ));
+        }
+    }
+
+    fn check_atomic_memory(&mut self, argument: ExprId, function: &str) {
+        let root = std::iter::successors(Some(argument), |&it| self.module[it].kind.whole())
+            .last()
+            .unwrap_or(argument);
+        let is_memory = match self.module[root].kind {
+            ExprKind::Variable(id) => matches!(
+                self.module[id].storage,
+                Storage::Buffer | Storage::Shared | Storage::TaskPayload
+            ),
+            kind => matches!(kind, ExprKind::Dereference(_)),
+        };
+        if is_memory {
+            self.check_write(argument);
+        } else {
+            self.add(codes::BUILTIN_ARGUMENT.at(
+                self.span(argument),
+                format!("`{function}` works only on buffer and shared variables"),
+            ));
+        }
+    }
+
+    fn check_interpolant(&mut self, argument: ExprId, function: &str) {
+        let is_input = self
+            .module
+            .root_variable(argument)
+            .is_some_and(|root| self.module[root].storage == Storage::Input);
+        let is_swizzled = matches!(self.module[argument].kind, ExprKind::Swizzle { .. });
+        if !is_input {
+            self.add(codes::BUILTIN_ARGUMENT.at(
+                self.span(argument),
+                format!("`{function}` takes an input of the shader itself, or a part of one"),
+            ));
+        } else if is_swizzled && !self.language.at_least(440, feature::NEVER) {
+            let message = format!(
+                "in {}, swizzle the result of `{function}` and not its input",
+                self.language.version
+            );
+            self.add(codes::BUILTIN_ARGUMENT.at(self.span(argument), message));
+        }
+    }
+
+    fn check_image_access(&mut self, role: Role, image: ExprId, function: &str) {
+        let (span, flags) = (self.span(image), self.flags_along(image));
+        for (flag, allowed_role, word) in [
+            (Flags::READONLY, Role::ImageRead, "readonly"),
+            (Flags::WRITEONLY, Role::ImageWrite, "writeonly"),
+        ] {
+            if flags.contains(flag) && role != allowed_role {
+                self.add(
+                    codes::MEMORY_ACCESS
+                        .at(span, format!("`{function}` cannot take a `{word}` image")),
+                );
+            }
+        }
+        let format = self
+            .module
+            .root_variable(image)
+            .and_then(|root| self.module[root].qualifiers.layout.format());
+        if role == Role::ImageAtomic
+            && format.is_some_and(|it| {
+                !matches!(it, ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f)
+            })
+        {
+            self.add(codes::IMAGE_FORMAT.at(
+                span,
+                format!("`{function}` needs an image of format `r32i`, `r32ui` or `r32f`"),
+            ));
+        }
+    }
+
+    #[inline]
+    fn check_call_site(&mut self, overload: OverloadId, arguments: &[ExprId], span: Span) {
+        let function = self.module[overload].function.name;
+        match self.module[overload].signature.lowering {
+            Lowering::Barrier if self.language.is_stage(Stages::TESS_CONTROL) => {
+                if self.body.function != self.module.main
+                    || self.body.branches > 0
+                    || self.body.has_return
+                {
+                    let message = "in a tessellation control shader, `barrier` must be in `main`, outside all branches and before any `return`";
+                    self.add(codes::MISPLACED_CALL.at(span, message));
+                }
+            }
+            Lowering::FixedTransform if self.is_for_spirv() => {
+                self.add(codes::NOT_IN_SPIRV.at(span, "SPIR-V does not have `ftransform`"))
+            }
+            Lowering::Core(Op::EmitStreamVertex | Op::EndStreamPrimitive) => {
+                let streams = builtins::limit("gl_MaxVertexStreams", 0, &self.language);
+                self.check_constant_argument(arguments[0], function, 0..=(streams - 1).into());
+            }
+            Lowering::Group(op, operation) => self.check_subgroup_call(
+                op.for_kind(ScalarKind::U32),
+                operation,
+                function,
+                arguments,
+                span,
+            ),
+            Lowering::DebugPrintf => {
+                if let Some(&argument) =
+                    arguments[1..].iter().find(|&&it| self.ty(it).width().is_none())
+                {
+                    self.add(
+                        codes::BUILTIN_ARGUMENT
+                            .at(self.span(argument), "only scalars and vectors can be printed"),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn check_subgroup_call(
+        &mut self,
+        op: Op,
+        operation: Option<GroupOperation>,
+        function: &str,
+        arguments: &[ExprId],
+        span: Span,
+    ) {
+        let is_broadcast =
+            matches!(op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast);
+        if self.is_for_spirv() && self.language.target == (Target::Vulkan { minor: 0 }) {
+            self.add(
+                codes::NEEDS_VERSION
+                    .at(span, format!("`{function}` needs Vulkan 1.1"))
+                    .note("give `--target-env vulkan1.1` or later"),
+            );
+        } else if is_broadcast
+            && self.is_for_spirv()
+            && !matches!(self.language.target, Target::Vulkan { minor: 2.. })
+        {
+            self.check_constant_argument(arguments[1], function, ANY);
+        } else if operation == Some(GroupOperation::ClusteredReduce)
+            && self.integer(arguments[1]).is_some_and(|size| size.count_ones() != 1)
+        {
+            self.add(
+                codes::BUILTIN_ARGUMENT
+                    .at(self.span(arguments[1]), "a cluster's size must be a power of two"),
+            );
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The rules that need the whole shader.
+
+use spirv::BuiltIn;
+use swizzle_core::Span;
+
+use super::Checker;
+use crate::language::feature;
+use crate::{
+    ArraySize, FunctionId, LayoutKey, Stage, Stages, Storage, Type, Usage, Variable, builtins,
+    codes, locations,
+};
+
+impl Checker<'_> {
+    pub(super) fn finish(&mut self) {
+        for array in self.module.types.arrays_mut() {
+            if let ArraySize::Implicit { used } = array.size {
+                array.size = ArraySize::Fixed(used.max(1));
+            }
+        }
+        if self.language.is_stage(Stages::WORKGROUP) {
+            self.workgroup_size(Span::NONE);
+        }
+        self.check_recursion();
+        self.finish_feedback();
+        self.check_clipping();
+        self.check_fragment_outputs();
+        for diagnostic in locations::overlaps(self.module) {
+            self.add(diagnostic);
+        }
+        // A browser links what it compiles with nothing else.
+        if (self.is_for_spirv() || self.language.target.is_webgl())
+            && self.record.unknown.is_empty()
+            && !self.report.has_errors()
+        {
+            self.check_complete();
+        }
+    }
+
+    /// Depth first with a stack of its own, since calls may chain to any length.
+    fn check_recursion(&mut self) {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Visit {
+            Not,
+            Open,
+            Done,
+        }
+        let mut visits = vec![Visit::Not; self.module.functions.len()];
+        let mut path: Vec<(FunctionId, usize)> = Vec::new();
+        for root in self.module.functions.ids() {
+            path.extend((visits[root.index()] == Visit::Not).then_some((root, 0)));
+            while let Some((function, next)) = path.pop() {
+                let call = self.module[function].callees.get(next).copied();
+                visits[function.index()] = if call.is_some() { Visit::Open } else { Visit::Done };
+                let Some((callee, span)) = call else { continue };
+                path.push((function, next + 1));
+                match visits[callee.index()] {
+                    Visit::Not => path.push((callee, 0)),
+                    Visit::Open => self.add(codes::RECURSION.at(
+                        span,
+                        format!(
+                            "this makes `{}` call itself, and GLSL has no recursion",
+                            self.name(self.module[callee].name)
+                        ),
+                    )),
+                    Visit::Done => {}
+                }
+            }
+        }
+    }
+
+    fn globals(&self) -> impl Iterator<Item = &Variable> {
+        self.module.globals.iter().map(|it| &self.module[it.variable])
+    }
+
+    /// Where the built-in `name` is first named, for the messages here.
+    fn first_use(&self, name: &str) -> Span {
+        let mut expressions = self.module.expressions.ids();
+        expressions
+            .find(|&it| self.builtin_of(it).is_some_and(|row| row.name == name))
+            .map_or(self.unit.first_item, |it| self.span(it))
+    }
+
+    fn check_clipping(&mut self) {
+        let Some(block) = self
+            .nameless_builtin_block(builtins::PerVertex::Vertex)
+            .and_then(|it| self.module.types.block(self.module[it].ty))
+        else {
+            return;
+        };
+        let written =
+            self.module[block].members.iter().filter(|it| it.usage.contains(Usage::WRITTEN));
+        let distances = written.filter(|it| {
+            it.builtin.is_some_and(|row| {
+                matches!(row.spirv, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance))
+            })
+        });
+        let total: u32 = distances.filter_map(|it| self.module.types.length(it.ty)).sum();
+        let most = builtins::limit("gl_MaxCombinedClipAndCullDistances", 0, &self.language);
+        if total > most {
+            self.add(codes::ARRAY_SIZE.at(
+                self.first_use("gl_CullDistance"),
+                format!(
+                    "there are {total} clip and cull distances together, and at most {most} may be"
+                ),
+            ));
+        }
+    }
+
+    fn check_fragment_outputs(&mut self) {
+        if self.language.stage != Some(Stage::Fragment) {
+            return;
+        }
+        let colours = || {
+            self.globals().filter(|it| {
+                it.storage == Storage::Output && it.builtin.is_none_or(|row| row.spirv.is_none())
+            })
+        };
+        let written: Vec<_> = colours().filter(|it| it.usage.contains(Usage::WRITTEN)).collect();
+        let diagnostic = if let Some(row) =
+            written.iter().find_map(|it| it.builtin).filter(|_| written.len() > 1)
+        {
+            Some(codes::FRAGMENT_OUTPUTS.at(
+                self.first_use(row.name),
+                format!("a shader that writes `{}` can write no other colour output", row.name),
+            ))
+        } else {
+            let unplaced = colours()
+                .find(|it| it.builtin.is_none() && !it.qualifiers.layout.has(LayoutKey::Location));
+            let unplaced = unplaced
+                .filter(|_| self.language.at_least(feature::NEVER, 300) && colours().count() > 1);
+            unplaced.map(|it| {
+                codes::MISSING_LAYOUT
+                    .at(it.span, "in GLSL ES, each of several fragment outputs needs a `location`")
+            })
+        };
+        if let Some(diagnostic) = diagnostic {
+            self.add(diagnostic);
+        }
+    }
+
+    /// What a shader needs to stand alone.
+    fn check_complete(&mut self) {
+        let Some(main) = self.module.main.filter(|&it| self.module[it].body.is_some()) else {
+            if self.is_for_spirv() {
+                self.add(codes::BAD_MAIN.at(self.unit.first_item, "this shader has no `main`"));
+            }
+            return;
+        };
+        let mut is_reached = vec![false; self.module.functions.len()];
+        let mut open = std::mem::take(&mut self.unit.initializer_calls);
+        open.push((main, Span::NONE));
+        while let Some((id, span)) = open.pop() {
+            if std::mem::replace(&mut is_reached[id.index()], true) {
+                continue;
+            }
+            let function = &self.module[id];
+            open.extend(&function.callees);
+            if function.body.is_none() {
+                self.add(
+                    codes::MISSING_BODY
+                        .at(
+                            span,
+                            format!("`{}` is called, and has no body", self.name(function.name)),
+                        )
+                        .label(function.span, "declared here"),
+                );
+            }
+        }
+        for missing in self.module.missing_layouts() {
+            self.add(
+                codes::MISSING_LAYOUT
+                    .at(self.module[main].span, format!("this shader needs `{missing}`")),
+            );
+        }
+        let announced = self
+            .module
+            .types
+            .structs()
+            .find(|(_, it)| it.members.is_empty() && it.block.is_some())
+            .map(|(id, _)| id);
+        if let Some(id) = announced {
+            self.add(codes::BAD_BLOCK.at(
+                self.module[id].span,
+                format!("`{}` is announced and never defined", self.type_name(Type::Struct(id))),
+            ));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Giving constant expressions their values.
+
+use smallvec::SmallVec;
+use swizzle_core::{Number, Span};
+
+use super::Checker;
+use crate::evaluate::Values;
+use crate::{ConstantId, Expr, ExprId, ExprKind, Type};
+
+/// The scalars that the constants of one shader may have together.
+const MOST_SCALARS: usize = 16_000_000;
+
+impl Checker<'_> {
+    /// The value of `expr`, and whether that is only the default of a specialized one.
+    #[inline]
+    pub(super) fn known(&self, expr: ExprId) -> Option<(ConstantId, bool)> {
+        match self.module[expr].kind {
+            ExprKind::Constant { value, .. } => Some((value, false)),
+            ExprKind::Specialized { default, .. } => Some((default, true)),
+            _ => None,
+        }
+    }
+
+    /// The value of a constant integer scalar that no specialization can change.
+    pub(super) fn integer(&self, expr: ExprId) -> Option<i128> {
+        match (self.module.value_of(expr)?, self.ty(expr)) {
+            ([number], Type::Scalar(kind)) if kind.is_integer() => Some(number.to_integer()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn constant(&mut self, numbers: &[Number], ty: Type, span: Span) -> ExprId {
+        let value = self.store(numbers);
+        self.push(ExprKind::Constant { value, source: None }, ty, span)
+    }
+
+    pub(super) fn store(&mut self, numbers: &[Number]) -> ConstantId {
+        let first = ConstantId::new(self.module.numbers.len());
+        for &number in numbers {
+            self.module.numbers.push(number);
+        }
+        first
+    }
+
+    /// Wraps `source` with its value.
+    #[inline]
+    pub(super) fn folded_to(
+        &mut self,
+        source: ExprId,
+        value: ConstantId,
+        is_specialized: bool,
+    ) -> ExprId {
+        let Expr { ty, span, .. } = self.module[source];
+        let kind = if is_specialized {
+            ExprKind::Specialized { default: value, source }
+        } else {
+            ExprKind::Constant { value, source: Some(source) }
+        };
+        self.push(kind, ty, span)
+    }
+
+    /// If all `operands` are constant, wraps `expr` with the value that `evaluate` gives for
+    /// theirs. `evaluate` may give nothing. `is_specializable` says whether SPIR-V can carry out
+    /// `expr` on specialization constants; if not, it is left for run time.
+    #[inline]
+    pub(super) fn fold(
+        &mut self,
+        expr: ExprId,
+        operands: &[ExprId],
+        is_specializable: bool,
+        evaluate: impl FnOnce(&[&[Number]], &mut Values),
+    ) -> ExprId {
+        if operands.iter().all(|&operand| self.known(operand).is_some()) {
+            self.fold_known(expr, operands, is_specializable, evaluate)
+        } else {
+            expr
+        }
+    }
+
+    fn fold_known(
+        &mut self,
+        expr: ExprId,
+        operands: &[ExprId],
+        is_specializable: bool,
+        evaluate: impl FnOnce(&[&[Number]], &mut Values),
+    ) -> ExprId {
+        let is_specialized = operands.iter().any(|&it| matches!(self.known(it), Some((_, true))));
+        let wanted = self.module.types.components(self.ty(expr)) as usize;
+        if is_specialized && !is_specializable {
+            return expr;
+        } else if self.module.numbers.len() + wanted > MOST_SCALARS {
+            self.report.stop(
+                self.span(expr),
+                format!("constants have more than {} million scalars", MOST_SCALARS / 1_000_000),
+            );
+            return expr;
+        }
+        let mut result = Values::new();
+        let values = operands
+            .iter()
+            .filter_map(|&it| Some(self.module.constant(self.known(it)?.0, self.ty(it))));
+        evaluate(&values.collect::<SmallVec<[_; 4]>>(), &mut result);
+        if result.len() != wanted {
+            return expr;
+        }
+        let value = self.store(&result);
+        self.folded_to(expr, value, is_specialized)
+    }
+
+    /// If `whole` is constant, wraps `part` with the scalars of `whole` from `offset` on.
+    #[inline]
+    pub(super) fn fold_part(
+        &mut self,
+        part: ExprId,
+        whole: ExprId,
+        offset: impl FnOnce(&Self) -> usize,
+    ) -> ExprId {
+        match self.known(whole) {
+            Some((value, is_specialized)) => {
+                self.folded_to(part, ConstantId::new(value.index() + offset(self)), is_specialized)
+            }
+            None => part,
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Function prototypes and definitions.
+
+use smallvec::SmallVec;
+use swizzle_core::Span;
+
+use super::Checker;
+use super::qualifier::{Form, Written};
+use super::scope::Meaning;
+use crate::ast::{self, Name, TypeName};
+use crate::keyword::Keyword;
+use crate::language::feature;
+use crate::{
+    Definition, Direction, Flags, Function, FunctionId, Holds, Storage, Type, Variable, VariableId,
+    Version, codes,
+};
+
+impl<'a> Checker<'a> {
+    pub(super) fn function(
+        &mut self,
+        written: Written<'a>,
+        syntax: &'a ast::Function,
+        extent: Span,
+    ) {
+        let name = syntax.name;
+        if !self.unit.scopes.is_global()
+            && (syntax.body.is_some() || self.language.version.number != 110)
+        {
+            self.unit.excused.insert(name.symbol);
+            return self.add(
+                codes::MISPLACED_DECLARATION
+                    .at(name.span, "a function cannot be declared inside another"),
+            );
+        }
+        let result = self.result_type(&written, &syntax.result);
+        let parameters = self.parameters(&syntax.parameters);
+        let function = Function {
+            name: name.symbol,
+            parameters,
+            result,
+            body: None,
+            callees: Vec::new(),
+            span: name.span,
+            extent,
+        };
+        if written.subroutine.is_some_and(<[Name]>::is_empty) {
+            return self.subroutine_type(function, name, syntax.body.is_some());
+        }
+        let id = self.declare_function(function, name, syntax.body.is_some());
+        self.check_subroutine_function(id, &written, syntax.body.is_some());
+        if let Some(body) = syntax.body {
+            self.function_body(id, body);
+        }
+    }
+
+    fn result_type(&mut self, written: &Written, spec: &'a ast::TypeSpec) -> Type {
+        let base = self.base_type(spec);
+        let ty = self.declared_type(&base, &[]);
+        self.check_qualifiers(written, Storage::Local, Form::Result, ty);
+        self.precision_of(written, ty, spec.span);
+        self.check_not_a_definition(spec);
+        let holds = self.module.types.holds(ty);
+        if holds.contains(Holds::OPAQUE) {
+            self.add(codes::OPAQUE_MISUSE.at(
+                spec.span,
+                format!("`{}` is opaque, and cannot be returned", self.type_name(ty)),
+            ));
+        } else if holds.contains(Holds::ARRAY) && self.language.version == Version::ES_100 {
+            self.require(&feature::V120, spec.span, "results that hold arrays");
+        }
+        self.require_sizes(ty, 0, spec.span, "an array that is returned")
+    }
+
+    fn check_not_a_definition(&mut self, spec: &ast::TypeSpec) {
+        if matches!(spec.name, TypeName::Struct(..)) && self.language.at_least(feature::NEVER, 300)
+        {
+            self.add(
+                codes::MISPLACED_DECLARATION.at(
+                    spec.span,
+                    "in GLSL ES, a struct cannot be defined in a function's signature",
+                ),
+            );
+        }
+    }
+
+    fn parameters(&mut self, parameters: &'a [ast::Parameter]) -> Vec<VariableId> {
+        match parameters {
+            [
+                ast::Parameter {
+                    ty: ast::TypeSpec { name: TypeName::Builtin(Type::Void), dimensions, .. },
+                    name: None,
+                    qualifiers,
+                    ..
+                },
+            ] if dimensions.is_empty() && qualifiers.is_empty() => Vec::new(),
+            _ => parameters.iter().map(|it| self.parameter(it)).collect(),
+        }
+    }
+
+    fn parameter(&mut self, syntax: &'a ast::Parameter) -> VariableId {
+        let (written, base) = (self.qualifiers(&syntax.qualifiers), self.base_type(&syntax.ty));
+        let span = syntax.name.map_or(base.span, |it| it.span);
+        let ty = self.declared_type(&base, &syntax.dimensions);
+        let ty = self.require_not_void(ty, span);
+        let ty = self.require_sizes(ty, 0, span, "an array parameter");
+        let direction = if let Some(Keyword::Direction(direction)) = written.storage {
+            direction
+        } else {
+            Direction::In
+        };
+        self.check_qualifiers(&written, Storage::Parameter(direction), Form::Variable, ty);
+        self.check_not_a_definition(&syntax.ty);
+        if direction != Direction::In {
+            let holds = self.module.types.holds(ty);
+            if holds.contains(Holds::OPAQUE) && ty != Type::RayQuery {
+                self.add(codes::OPAQUE_MISUSE.at(
+                    span,
+                    format!(
+                        "`{}` is opaque, so it can only be an `in` parameter",
+                        self.type_name(ty)
+                    ),
+                ));
+            } else if matches!(ty, Type::Array(_)) && self.language.version.number == 110 {
+                self.require(&feature::V120, span, "arrays as `out` parameters");
+            }
+        }
+        let precision = self.precision_of(&written, ty, base.span);
+        let qualifiers = crate::Qualifiers { precision, ..written.qualifiers };
+        self.module.variables.push(Variable {
+            span,
+            ..Variable::new(syntax.name, ty, Storage::Parameter(direction), qualifiers)
+        })
+    }
+
+    pub(super) fn parameter_types(&self, function: &Function) -> SmallVec<[Type; 8]> {
+        function.parameters.iter().map(|&it| self.module[it].ty).collect()
+    }
+
+    pub(super) fn add_function(
+        &mut self,
+        function: Function,
+        earlier_overload: Option<FunctionId>,
+    ) -> FunctionId {
+        self.unit.earlier_overloads.push(earlier_overload);
+        self.unit.last_callers.push(None);
+        self.module.functions.push(function)
+    }
+
+    /// Adds the function, or matches it with its prototype.
+    fn declare_function(
+        &mut self,
+        function: Function,
+        name: Name,
+        is_definition: bool,
+    ) -> FunctionId {
+        let types = self.parameter_types(&function);
+        let earlier = self
+            .user_overloads(name)
+            .find(|&it| self.takes_exactly(it, &types) && !types.contains(&Type::Error));
+        if let Some(id) = earlier
+            && self.agrees_with_earlier(id, &function, is_definition)
+        {
+            if is_definition {
+                self.module.functions[id] = function;
+            }
+            match self.unit.scopes.lookup(name.symbol) {
+                Some(Meaning::Function(_)) => {
+                    self.note_declaration(name.span, Definition::Function(id))
+                }
+                _ => self.declare(name, Meaning::Function(id)),
+            }
+            return id;
+        } else if earlier.is_some() {
+            // Its body is still checked, and nothing calls it.
+            return self.add_function(function, None);
+        }
+        self.check_against_builtins(name, &types);
+        let is_main = self.name(name.symbol) == "main";
+        if is_main && (!types.is_empty() || !matches!(function.result, Type::Void | Type::Error)) {
+            self.add(
+                codes::BAD_MAIN.at(name.span, "`main` takes no parameters and returns `void`"),
+            );
+        }
+        let id = self.add_function(function, self.unit.scopes.slot(name.symbol).last_function);
+        self.unit.scopes.slot_mut(name.symbol).last_function = Some(id);
+        self.declare(name, Meaning::Function(id));
+        if is_main {
+            self.module.main = Some(id);
+        }
+        id
+    }
+
+    /// Whether `new` may follow the declaration `id`, which has the same parameter types.
+    fn agrees_with_earlier(&mut self, id: FunctionId, new: &Function, is_definition: bool) -> bool {
+        let (old, name) = (&self.module[id], self.name(new.name));
+        let diagnostic = if is_definition && old.body.is_some() {
+            codes::REDEFINITION
+                .at(new.span, format!("`{name}` with these parameters already has a body"))
+        } else if old.result != new.result && !old.result.is_error() && !new.result.is_error() {
+            codes::SIGNATURE_MISMATCH.at(
+                new.span,
+                format!(
+                    "`{name}` with these parameters already returns `{}`",
+                    self.type_name(old.result)
+                ),
+            )
+        } else if let Some(parameter) = self.differently_qualified(old, new) {
+            codes::SIGNATURE_MISMATCH.at(
+                self.module[parameter].span,
+                format!("this parameter of `{name}` had other qualifiers before"),
+            )
+        } else if !is_definition && old.body.is_none() && self.language.version == Version::ES_100 {
+            codes::REDEFINITION
+                .at(new.span, format!("GLSL ES 1.00 allows only one prototype of `{name}`"))
+        } else {
+            return true;
+        };
+        self.add(diagnostic.label(old.span, "first declared here"));
+        false
+    }
+
+    /// The first parameter of `new` whose qualifiers are not those in `old`.
+    pub(super) fn differently_qualified(
+        &self,
+        old: &Function,
+        new: &Function,
+    ) -> Option<VariableId> {
+        let essence = |id: VariableId| {
+            (self.module[id].storage, self.module[id].qualifiers.flags - Flags::PRECISE)
+        };
+        old.parameters
+            .iter()
+            .zip(&new.parameters)
+            .find(|&(&old, &new)| essence(old) != essence(new))
+            .map(|(_, &new)| new)
+    }
+
+    fn check_against_builtins(&mut self, name: Name, types: &[Type]) {
+        if !self.language.is_es() {
+            return;
+        }
+        let may_overload = self.language.version == Version::ES_100;
+        if self
+            .builtin_overloads(name)
+            .any(|it| !may_overload || self.module[it].takes_exactly(types))
+        {
+            let what = if may_overload { "define again" } else { "define or overload" };
+            let message = format!(
+                "`{}` is a built-in function, which {} does not let a shader {what}",
+                self.name(name.symbol),
+                self.language.version
+            );
+            self.add(codes::REDEFINITION.at(name.span, message));
+        }
+    }
+
+    fn function_body(&mut self, id: FunctionId, body: ast::StmtId) {
+        self.body.function = Some(id);
+        let span = self.ast.statements[body].span;
+        let block = self.scoped(span, |this| {
+            for position in 0..this.module[id].parameters.len() {
+                let parameter = this.module[id].parameters[position];
+                if let Variable { name: Some(symbol), span, .. } = this.module[parameter] {
+                    this.declare(Name { symbol, span }, Meaning::Variable(parameter));
+                }
+            }
+            // GLSL ES 1.00 alone lets a local hide a parameter, and WebGL takes that back.
+            if this.language.version == Version::ES_100 && !this.language.target.is_webgl() {
+                this.body(body)
+            } else {
+                this.body_in_this_scope(body)
+            }
+        });
+        self.module.functions[id].body = Some(block);
+        let Function { name, result, span: name_span, .. } = self.module[id];
+        let is_whole = self.ast.skipped_names.is_empty()
+            && !self.record.unknown.last().is_some_and(|&it| span.overlaps(it));
+        if !self.body.has_return && !matches!(result, Type::Void | Type::Error) && is_whole {
+            self.add(codes::MISSING_RETURN.at(
+                name_span,
+                format!(
+                    "`{}` must return a `{}`, and has no `return`",
+                    self.name(name),
+                    self.type_name(result)
+                ),
+            ));
+        }
+    }
+}

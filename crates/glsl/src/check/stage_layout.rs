@@ -1,0 +1,148 @@
+//! `layout(…) in;` and its like: the stage's own layout, and the defaults of later declarations.
+
+use swizzle_core::{Number, ScalarKind, Span};
+
+use super::Checker;
+use super::construct::Arguments;
+use super::qualifier::{Form, Written};
+use crate::{
+    ExprId, Global, Layout, LayoutItem, LayoutKey, Qualifiers, Site, Stage, Storage, Type,
+    Variable, builtins, codes,
+};
+
+/// `GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS` and `GL_MAX_GEOMETRY_SHADER_INVOCATIONS` have no built-in constants.
+const WORKGROUP_INVOCATIONS: u64 = 1024;
+const GEOMETRY_INVOCATIONS: u32 = 32;
+
+fn local_size(layout: &Layout) -> [u32; 3] {
+    [0, 1, 2].map(|axis| layout.get(LayoutKey::LocalSize(axis)).unwrap_or(1))
+}
+
+pub(super) fn has_local_size(layout: &Layout) -> bool {
+    layout
+        .items()
+        .iter()
+        .any(|it| matches!(it.key, LayoutKey::LocalSize(_) | LayoutKey::LocalSizeId(_)))
+}
+
+impl Checker<'_> {
+    pub(super) fn defaults(&mut self, written: Written, span: Span) {
+        let storage = self.global_storage(&written);
+        self.check_qualifiers(&written, storage, Form::Default, Type::Void);
+        let layout = &written.qualifiers.layout;
+        match storage {
+            Storage::Uniform => {
+                layout.items().iter().for_each(|&item| self.unit.uniform_defaults.set(item))
+            }
+            Storage::Buffer => {
+                layout.items().iter().for_each(|&item| self.unit.buffer_defaults.set(item))
+            }
+            Storage::Input | Storage::Output => self.stage_layout(storage, layout, span),
+            _ => self.add(
+                codes::MISPLACED_QUALIFIER
+                    .at(span, "only `in`, `out`, `uniform` and `buffer` can stand without a name"),
+            ),
+        }
+    }
+
+    fn stage_layout(&mut self, storage: Storage, layout: &Layout, span: Span) {
+        let earlier = &self.module.input_layout;
+        // For Vulkan it is usual to give each axis in a declaration of its own.
+        if has_local_size(layout)
+            && has_local_size(earlier)
+            && local_size(layout) != local_size(earlier)
+            && !self.language.target.is_vulkan()
+        {
+            return self
+                .add(codes::LAYOUT_CONFLICT.at(span, "the workgroup already has another size"));
+        }
+        let mut feedback = self.unit.output_defaults.clone();
+        for &item in layout.items() {
+            match item.key {
+                LayoutKey::Stream | LayoutKey::XfbBuffer => {
+                    self.unit.output_defaults.set(item);
+                    feedback.set(item);
+                }
+                LayoutKey::XfbStride => feedback.set(item),
+                _ => self.set_stage_layout(storage, item),
+            }
+        }
+        self.check_feedback_layout(&feedback);
+        let invocations = local_size(&self.module.input_layout)
+            .iter()
+            .fold(1_u64, |all, &it| all.saturating_mul(it.into()));
+        if has_local_size(layout)
+            && invocations > WORKGROUP_INVOCATIONS
+            && !self.report.has_error_in(span)
+            && !self.language.target.is_vulkan()
+        {
+            self.add(codes::LAYOUT_VALUE.at(span, format!("a workgroup of {invocations} is larger than the {WORKGROUP_INVOCATIONS} that GPUs allow")));
+        }
+        for variable in std::mem::take(&mut self.unit.awaiting_size) {
+            self.size_per_vertex(variable);
+        }
+    }
+
+    pub(super) fn set_stage_layout(&mut self, storage: Storage, item: LayoutItem) {
+        let limit = |name, lane| builtins::limit(name, lane, &self.language);
+        let range = match item.key {
+            LayoutKey::LocalSize(axis) => 1..=limit("gl_MaxComputeWorkGroupSize", axis.into()),
+            LayoutKey::Vertices => 1..=limit("gl_MaxPatchVertices", 0),
+            LayoutKey::MaxVertices if self.language.stage == Some(Stage::Geometry) => {
+                0..=limit("gl_MaxGeometryOutputVertices", 0)
+            }
+            LayoutKey::Invocations => 1..=GEOMETRY_INVOCATIONS,
+            LayoutKey::NumViews => 1..=u32::MAX,
+            _ => 0..=u32::MAX,
+        };
+        if !range.contains(&item.value) {
+            self.add(codes::LAYOUT_VALUE.at(
+                item.span,
+                format!("`{}` must be from {} to {}", item.key.name(), range.start(), range.end()),
+            ));
+        }
+        let layout = if storage == Storage::Input {
+            &mut self.module.input_layout
+        } else {
+            &mut self.module.output_layout
+        };
+        match layout.rival(item.key) {
+            Some(earlier) if (earlier.key, earlier.value) != (item.key, item.value) => {
+                self.add(
+                    codes::LAYOUT_CONFLICT
+                        .at(item.span, "this contradicts an earlier layout")
+                        .label(earlier.span, "the earlier one"),
+                );
+            }
+            _ => layout.set(item),
+        }
+    }
+
+    /// The value of `gl_WorkGroupSize`, by the layout so far.
+    pub(super) fn workgroup_size(&mut self, span: Span) -> ExprId {
+        if let Some(size) = self.module.workgroup_size {
+            return size;
+        }
+        let sizes = local_size(&self.module.input_layout);
+        let axes: Arguments =
+            (0..3).map(|axis| self.workgroup_axis(axis, sizes[usize::from(axis)], span)).collect();
+        let size = self.construct(Type::Vector(ScalarKind::U32, 3), axes, span);
+        *self.module.workgroup_size.insert(size)
+    }
+
+    fn workgroup_axis(&mut self, axis: u8, size: u32, span: Span) -> ExprId {
+        let default =
+            self.constant(&[Number::from_bits(ScalarKind::U32, size.into())], Type::UINT, span);
+        let Some(id) = self.module.input_layout.get(LayoutKey::LocalSizeId(axis)) else {
+            return default;
+        };
+        let mut qualifiers = Qualifiers::default();
+        qualifiers.layout.set(LayoutItem::implied(LayoutKey::ConstantId, id));
+        let variable = self.module.variables.push(Variable {
+            initializer: Some(default),
+            ..Variable::new(None, Type::UINT, Storage::Const, qualifiers)
+        });
+        self.module.globals.push(Global { variable, site: Site::default() });
+        self.variable(variable, span)
+    }
+}

@@ -1,0 +1,316 @@
+//! Declaring variables, and their initializers.
+
+use swizzle_core::Span;
+
+use super::Checker;
+use super::qualifier::{Form, Written};
+use super::scope::Meaning;
+use super::types::BaseType;
+use crate::ast::{self, Declarator, Name, TypeName};
+use crate::language::feature;
+use crate::{
+    ArraySize, ExprId, Flags, Global, Holds, LayoutKey, Qualifiers, Site, StmtKind, Storage, Type,
+    Usage, Variable, VariableId, Version, codes,
+};
+
+impl Variable {
+    pub(super) fn new(
+        name: Option<Name>,
+        ty: Type,
+        storage: Storage,
+        qualifiers: Qualifiers,
+    ) -> Variable {
+        let span = name.map_or(Span::NONE, |it| it.span);
+        Variable {
+            name: name.map(|it| it.symbol),
+            ty,
+            storage,
+            qualifiers,
+            usage: Usage::empty(),
+            initializer: None,
+            builtin: None,
+            span,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn variables(
+        &mut self,
+        written: Written<'a>,
+        spec: &'a ast::TypeSpec,
+        declarators: &'a [Declarator],
+        span: Span,
+    ) {
+        let base = self.base_type(spec);
+        let storage = if self.unit.scopes.is_global() {
+            self.global_storage(&written)
+        } else {
+            Storage::Local
+        };
+        let is_const =
+            storage == Storage::Private && written.qualifiers.flags.contains(Flags::CONST);
+        self.check_qualifiers(
+            &written,
+            if is_const { Storage::Const } else { storage },
+            Form::Variable,
+            base.element,
+        );
+        if declarators.is_empty() {
+            self.type_alone(&written, spec, &base, storage);
+        }
+        for declarator in declarators {
+            self.declare_variable(&written, &base, storage, declarator, span);
+        }
+    }
+
+    fn type_alone(
+        &mut self,
+        written: &Written,
+        spec: &ast::TypeSpec,
+        base: &BaseType,
+        storage: Storage,
+    ) {
+        let ty = self.declared_type(base, &[]);
+        if ty == Type::AtomicCounter && storage == Storage::Uniform {
+            return self.default_counter_offset(&written.qualifiers.layout);
+        } else if written.qualifiers.precision.is_some() {
+            self.precision_of(written, ty, spec.span);
+        }
+        if self.language.is_es() {
+            self.require_sizes(ty, 0, spec.span, "an array");
+        }
+        if !matches!(spec.name, TypeName::Struct(..)) && !ty.is_error() {
+            self.add(
+                codes::EMPTY_DECLARATION.at(spec.span, "this names a type and declares nothing"),
+            );
+        }
+    }
+
+    fn declare_variable(
+        &mut self,
+        written: &Written,
+        base: &BaseType,
+        storage: Storage,
+        declarator: &Declarator,
+        statement: Span,
+    ) {
+        let name = declarator.name;
+        let ty = self.declared_type(base, &declarator.dimensions);
+        let ty = self.require_not_void(ty, name.span);
+        if storage != Storage::Local
+            && self.name(name.symbol).starts_with("gl_")
+            && self.redeclare_builtin(written, storage, ty, declarator)
+        {
+            return;
+        } else if matches!(ty, Type::Array(_))
+            && declarator.initializer.is_none()
+            && self.gives_size_to_earlier(name, storage, ty)
+        {
+            return;
+        }
+        let mut variable = Variable::new(Some(name), ty, storage, written.qualifiers.clone());
+        variable.qualifiers.precision = self.precision_of(written, ty, base.span);
+        match declarator.initializer {
+            Some(initializer) => self.initialize(&mut variable, initializer),
+            None => self.leave_uninitialized(&mut variable),
+        }
+        if variable.ty.scalar().is_none_or(|kind| kind.bits() < 32) {
+            self.check_type_suits_storage(&variable);
+        }
+        let id = self.module.variables.push(variable);
+        self.declare(name, Meaning::Variable(id));
+        if storage == Storage::Local {
+            self.emit(StmtKind::Declare(id), statement);
+        } else {
+            self.check_subroutine_uniform(id, written);
+            self.add_global(id, Site { ty: base.span, declarator: declarator.span, statement });
+        }
+    }
+
+    /// Records a global, and applies the rules of its storage.
+    pub(super) fn add_global(&mut self, id: VariableId, site: Site) {
+        self.module.globals.push(Global { variable: id, site });
+        match self.module[id].storage {
+            Storage::Input | Storage::Output => self.check_varying(id),
+            Storage::Private | Storage::Shared => {}
+            _ => self.check_resource(id),
+        }
+    }
+
+    /// Handles `float a[]; float a[4];`. Returns whether this was such a second declaration.
+    fn gives_size_to_earlier(&mut self, name: Name, storage: Storage, ty: Type) -> bool {
+        let Some(meaning @ Meaning::Variable(id)) =
+            self.unit.scopes.own_binding(name.symbol).map(|it| it.meaning)
+        else {
+            return false;
+        };
+        let is_open = self
+            .module
+            .types
+            .as_array(self.module[id].ty)
+            .is_some_and(|it| matches!(it.size, ArraySize::Implicit { .. }));
+        let fits = is_open
+            && self.module[id].storage == storage
+            && self.module.types.element(self.module[id].ty) == self.module.types.element(ty);
+        if fits {
+            self.note_meaning(name.span, meaning);
+            self.module.variables[id].ty = self.resized(self.module[id].ty, ty, name.span);
+        }
+        fits
+    }
+
+    /// Gives the size of `sized` to the implicitly sized array `open`, and returns the type to use.
+    pub(super) fn resized(&mut self, open: Type, sized: Type, span: Span) -> Type {
+        let (Type::Array(id), Some(count)) = (open, self.module.types.length(sized)) else {
+            return open;
+        };
+        if let ArraySize::Implicit { used } = self.module[id].size
+            && used > count
+        {
+            self.add(codes::ARRAY_SIZE.at(
+                span,
+                format!(
+                    "this gives the array {}, and index {} is already in use",
+                    crate::count(count as usize, "element"),
+                    used - 1
+                ),
+            ));
+        }
+        self.module.types[id].size = ArraySize::Fixed(count);
+        sized
+    }
+
+    pub(super) fn leave_uninitialized(&mut self, variable: &mut Variable) {
+        if variable.qualifiers.flags.contains(Flags::CONST) {
+            self.add(
+                codes::MISSING_INITIALIZER
+                    .at(variable.span, "a `const` variable needs an initializer"),
+            );
+            variable.storage = Storage::Const;
+        } else if matches!(variable.ty, Type::Array(_)) {
+            let may_be_open = !self.language.is_es()
+                || variable.storage.is_per_vertex(self.language.stage, variable.qualifiers.flags)
+                || (variable.storage == Storage::Uniform && self.allows(&feature::NONUNIFORM));
+            variable.ty = self.require_sizes(
+                variable.ty,
+                may_be_open.into(),
+                variable.span,
+                "in GLSL ES, an array",
+            );
+        }
+    }
+
+    fn initialize(&mut self, variable: &mut Variable, id: ast::ExprId) {
+        let specialized_uses = self.unit.specialized_uses;
+        let mut value = self.initial_value(id, variable.ty);
+        if matches!(variable.ty, Type::Array(_)) {
+            self.require(&feature::V120, self.span(value), "initializers for arrays");
+            variable.ty = self.sized_like(variable.ty, self.ty(value));
+        }
+        if self.ty(value) != variable.ty {
+            let name = variable.name;
+            value = self.coerce(value, variable.ty, &codes::ASSIGNMENT_TYPE, |this| {
+                format!("`{}`", name.map_or("", |it| this.name(it)))
+            });
+        }
+        if self.module.types.dimensions(variable.ty).any(|it| it.size.count().is_none()) {
+            variable.ty = Type::Error;
+        }
+        variable.initializer = Some(value);
+        let is_const = variable.qualifiers.flags.contains(Flags::CONST);
+        let is_settled =
+            self.known(value).is_some() || self.ty(value).is_error() || variable.ty.is_error();
+        match variable.storage {
+            Storage::Local | Storage::Private if is_const && is_settled => {
+                variable.storage = Storage::Const
+            }
+            // What SPIR-V can't work out when it specializes is worked out when the shader starts.
+            _ if is_const
+                && self.unit.specialized_uses > specialized_uses
+                && !variable.qualifiers.layout.has(LayoutKey::ConstantId) => {}
+            Storage::Local if !is_const || self.allows(&feature::PACK_420) => {}
+            Storage::Local | Storage::Private if is_const => {
+                self.add(codes::CONSTANT_REQUIRED.at(
+                    self.span(value),
+                    "the initializer of this `const` variable must be a constant",
+                ));
+                variable.storage = Storage::Const;
+            }
+            _ => self.check_global_initializer(variable.storage, value, is_settled),
+        }
+    }
+
+    fn check_global_initializer(&mut self, storage: Storage, value: ExprId, is_constant: bool) {
+        let (span, language) = (self.span(value), self.language);
+        match storage {
+            Storage::Private if is_constant || !language.is_es() => {}
+            Storage::Private => {
+                let is_tolerated = language.target.is_vulkan()
+                    || (language.target.is_webgl()
+                        && language.version == Version::ES_100
+                        && self.reads_only_globals(value));
+                let code =
+                    if is_tolerated { &codes::NONSTANDARD } else { &codes::CONSTANT_REQUIRED };
+                self.add(
+                    code.at(span, "in GLSL ES, the initializer of a global must be a constant"),
+                );
+            }
+            Storage::Uniform
+                if self.require(
+                    &const { crate::Gate::desktop(120).opengl() },
+                    span,
+                    "initializers for uniforms",
+                ) && !is_constant =>
+            {
+                self.add(
+                    codes::CONSTANT_REQUIRED
+                        .at(span, "the initializer of a uniform must be a constant"),
+                );
+            }
+            Storage::Uniform => {}
+            _ => {
+                self.add(codes::INITIALIZER_NOT_ALLOWED.at(
+                    span,
+                    format!("`{}` variables cannot have initializers", storage.keyword()),
+                ))
+            }
+        }
+    }
+
+    fn check_type_suits_storage(&mut self, variable: &Variable) {
+        let holds = self.module.types.holds(variable.ty);
+        let is_own = matches!(
+            variable.storage,
+            Storage::Local | Storage::Private | Storage::Const | Storage::Shared
+        );
+        if self.module.types.innermost(variable.ty) == Type::RayQuery {
+            if !matches!(variable.storage, Storage::Local | Storage::Private)
+                || variable.initializer.is_some()
+            {
+                self.add(codes::OPAQUE_MISUSE.at(
+                    variable.span,
+                    "a `rayQueryEXT` takes no storage qualifier and no initializer",
+                ));
+            }
+        } else if holds.contains(Holds::OPAQUE) && variable.storage != Storage::Uniform {
+            let message = format!(
+                "`{}` is opaque, so it can only be a uniform or a parameter",
+                self.type_name(variable.ty)
+            );
+            self.add(codes::OPAQUE_MISUSE.at(variable.span, message));
+        } else if let Some(kind) = self
+            .module
+            .types
+            .innermost(variable.ty)
+            .scalar()
+            .filter(|kind| is_own && kind.bits() < 32)
+        {
+            self.require(
+                feature::arithmetic(kind),
+                variable.span,
+                &format!("`{}` outside buffers", self.type_name(variable.ty)),
+            );
+        }
+    }
+}

@@ -1,0 +1,314 @@
+//! Declarations, types and qualifiers.
+
+use smallvec::SmallVec;
+
+use super::Parser;
+use crate::ast::*;
+use crate::keyword::{self, Keyword, flag};
+use crate::token::{Marks, Punct, Token, TokenKind};
+use crate::{Flags, Storage, Type};
+
+impl Parser<'_> {
+    /// Whether a declaration comes next. No symbol table is needed to tell:
+    /// no expression has a name straight after a name or a `]`.
+    #[inline]
+    pub(super) fn at_declaration(&mut self) -> bool {
+        match self.token.kind {
+            _ if self.is_lost => false,
+            TokenKind::Keyword(keyword) if keyword == flag(Flags::NONUNIFORM) => {
+                !self.peek(1).is(Punct::LeftParen)
+            }
+            TokenKind::Keyword(keyword) => {
+                keyword.is_qualifier()
+                    || matches!(keyword, Keyword::Struct | Keyword::DefaultPrecision)
+            }
+            TokenKind::Type(_) => !self.after_brackets(1).is(Punct::LeftParen),
+            TokenKind::Word(_) | TokenKind::Unknown => {
+                let next = self.after_brackets(1);
+                // On a new line it is more likely the next statement, after a missing `;`.
+                next.word().is_some()
+                    && (self.peek(1).word().is_none()
+                        || !next.marks.contains(Marks::STARTS_LINE)
+                        || !self.peek(2).is(Punct::LeftParen))
+            }
+            _ => false,
+        }
+    }
+
+    /// The first token from `ahead` on that is not inside square brackets.
+    #[inline]
+    fn after_brackets(&mut self, mut ahead: usize) -> Token {
+        let mut depth = 0_usize;
+        loop {
+            let token = self.peek(ahead);
+            match token.kind {
+                TokenKind::Punct(Punct::LeftBracket) => depth += 1,
+                TokenKind::End | TokenKind::Punct(Punct::Semicolon) => return token,
+                _ if depth == 0 => return token,
+                TokenKind::Punct(Punct::RightBracket) => depth -= 1,
+                _ => {}
+            }
+            ahead += 1;
+        }
+    }
+
+    /// If the next word is a keyword only of other versions, and is used as one, reports that
+    /// and reads it as one. `flat in int x;` then gets one error, which names the version.
+    #[inline]
+    pub(super) fn adopt_missing_keyword(&mut self) {
+        let Some(word) = self.token.word() else { return };
+        let is_used_as_keyword = match self.peek(1).kind {
+            TokenKind::Type(_) | TokenKind::Keyword(_) | TokenKind::Number(_) => true,
+            TokenKind::Word(_) => {
+                matches!(self.peek(2).kind, TokenKind::Word(_) | TokenKind::Punct(Punct::LeftBrace))
+            }
+            TokenKind::Punct(Punct::LeftParen) => {
+                self.block_depth == 0 && &self.preprocessor.names[word] == "layout"
+            }
+            _ => false,
+        };
+        if is_used_as_keyword
+            && let Some((kind @ TokenKind::Keyword(_), gate)) =
+                keyword::lookup(&self.preprocessor.names[word])
+        {
+            let subject = format!("`{}`", &self.preprocessor.names[word]);
+            self.report(gate.refuse(&self.preprocessor.language, self.token.span, &subject));
+            self.token.kind = kind;
+        }
+    }
+
+    /// A declaration with its `;`, or a function definition.
+    pub(super) fn declaration(&mut self) -> Declaration {
+        let start = self.token.span;
+        let qualifiers = self.qualifiers();
+        let mut is_broken = false;
+        let kind = match self.token.kind {
+            TokenKind::Keyword(Keyword::DefaultPrecision) if qualifiers.is_empty() => {
+                self.default_precision()
+            }
+            TokenKind::Punct(Punct::Semicolon) if !qualifiers.is_empty() => {
+                DeclarationKind::Defaults
+            }
+            TokenKind::Word(symbol) if !qualifiers.is_empty() && !self.is_lost => {
+                match self.peek(1).kind {
+                    TokenKind::Punct(Punct::LeftBrace) => {
+                        let name = Name { symbol, span: self.bump().span };
+                        let body = self.members();
+                        DeclarationKind::Block {
+                            name,
+                            body,
+                            instance: self.eat_name().map(|name| self.declarator(name)),
+                        }
+                    }
+                    TokenKind::Punct(Punct::Comma | Punct::Semicolon) => {
+                        DeclarationKind::Requalify(self.names("a variable's name"))
+                    }
+                    _ => self.typed_declaration(&mut is_broken),
+                }
+            }
+            _ => self.typed_declaration(&mut is_broken),
+        };
+        if !matches!(&kind, DeclarationKind::Function(function) if function.body.is_some()) {
+            self.end_statement();
+        }
+        is_broken |= self.recover();
+        Declaration { qualifiers, kind, span: self.since(start), is_broken }
+    }
+
+    /// `bool name = value`, as a loop's condition.
+    pub(super) fn condition_declaration(&mut self) -> Declaration {
+        let start = self.token.span;
+        let (qualifiers, ty) = (self.qualifiers(), self.type_spec());
+        let declarators: SmallVec<_> =
+            self.name("a name").map(|name| self.declarator(name)).into_iter().collect();
+        if declarators.iter().all(|it: &Declarator| it.initializer.is_none()) {
+            self.expected("`=`");
+        }
+        Declaration {
+            qualifiers,
+            kind: DeclarationKind::Variables { ty, declarators },
+            span: self.since(start),
+            is_broken: self.is_lost,
+        }
+    }
+
+    fn default_precision(&mut self) -> DeclarationKind {
+        self.bump();
+        if let TokenKind::Keyword(Keyword::Precision(precision)) = self.token.kind {
+            self.bump();
+            return DeclarationKind::Precision(precision, self.type_spec());
+        }
+        self.expected("`lowp`, `mediump` or `highp`");
+        DeclarationKind::Defaults
+    }
+
+    fn typed_declaration(&mut self, is_broken: &mut bool) -> DeclarationKind {
+        let ty = self.type_spec();
+        let mut declarators = SmallVec::new();
+        let ends_struct = matches!(ty.name, TypeName::Struct(..))
+            && self.token.marks.contains(Marks::STARTS_LINE)
+            && self.token.word().is_none();
+        if self.at(Punct::Semicolon) || ends_struct {
+            return DeclarationKind::Variables { ty, declarators };
+        }
+        while let Some(name) = self.name("a name") {
+            if declarators.is_empty() && self.eat(Punct::LeftParen) {
+                let parameters = self.parameters();
+                *is_broken = self.recover_from_parentheses();
+                let body = self.at(Punct::LeftBrace).then(|| self.block());
+                return DeclarationKind::Function(Box::new(Function {
+                    result: ty,
+                    name,
+                    parameters,
+                    body,
+                }));
+            }
+            declarators.push(self.declarator(name));
+            if !self.eat(Punct::Comma) {
+                break;
+            }
+        }
+        DeclarationKind::Variables { ty, declarators }
+    }
+
+    fn declarator(&mut self, name: Name) -> Declarator {
+        let dimensions = self.dimensions();
+        let initializer = self.eat(Punct::Assign).then(|| self.initializer());
+        Declarator { name, dimensions, initializer, span: self.since(name.span) }
+    }
+
+    #[inline]
+    fn dimensions(&mut self) -> Vec<Dimension> {
+        let mut dimensions = Vec::new();
+        while self.at(Punct::LeftBracket) && self.is_within_nesting(dimensions.len() + 1, "arrays")
+        {
+            let start = self.bump().span;
+            dimensions.push(Dimension { size: self.bracketed(), span: self.since(start) });
+        }
+        dimensions
+    }
+
+    /// Reads what follows a function's `(`.
+    fn parameters(&mut self) -> Vec<Parameter> {
+        let mut parameters = Vec::new();
+        let mut is_due = !self.at(Punct::RightParen);
+        while is_due {
+            let (qualifiers, ty) = (self.qualifiers(), self.type_spec());
+            let name = self.eat_name();
+            parameters.push(Parameter { qualifiers, ty, name, dimensions: self.dimensions() });
+            is_due = self.eat(Punct::Comma);
+        }
+        if !self.eat(Punct::RightParen) {
+            self.expected("`,` or `)`");
+        }
+        parameters
+    }
+
+    fn type_spec(&mut self) -> TypeSpec {
+        let start = self.token.span;
+        let name = match self.token.kind {
+            _ if self.is_lost => TypeName::Builtin(Type::Error),
+            TokenKind::Type(ty) => {
+                self.bump();
+                TypeName::Builtin(ty)
+            }
+            TokenKind::Word(symbol) => TypeName::Named(Name { symbol, span: self.bump().span }),
+            TokenKind::Keyword(Keyword::Struct) => {
+                self.bump();
+                TypeName::Struct(self.eat_name(), self.members())
+            }
+            TokenKind::Unknown => {
+                self.has_unknown = true;
+                self.bump();
+                TypeName::Builtin(Type::Error)
+            }
+            _ => {
+                self.expected(if self.block_depth == 0 { "a declaration" } else { "a type" });
+                TypeName::Builtin(Type::Error)
+            }
+        };
+        TypeSpec { name, dimensions: self.dimensions(), span: self.since(start) }
+    }
+
+    fn members(&mut self) -> Box<Members> {
+        let start = self.token.span;
+        let (mut declarations, mut is_partial) = (Vec::new(), false);
+        self.expect(Punct::LeftBrace);
+        self.block_depth += 1;
+        while !self.is_lost
+            && self.is_within_nesting(self.block_depth - 1, "structs")
+            && !self.eat(Punct::RightBrace)
+        {
+            if self.token.kind == TokenKind::End || self.at_function_definition() {
+                self.expected("`}`");
+            } else if self.skip_unknown_item() {
+                is_partial = true;
+            } else {
+                let declaration = self.declaration();
+                is_partial |= declaration.is_broken;
+                declarations.push(declaration);
+            }
+        }
+        self.block_depth -= 1;
+        Box::new(Members {
+            declarations,
+            span: self.since(start),
+            is_partial: is_partial || self.is_lost,
+        })
+    }
+
+    #[inline]
+    fn qualifiers(&mut self) -> Vec<Qualifier> {
+        let mut qualifiers = Vec::new();
+        loop {
+            self.adopt_missing_keyword();
+            match self.token.kind {
+                TokenKind::Keyword(keyword) if keyword.is_qualifier() && !self.is_lost => {
+                    qualifiers.push(self.qualifier(keyword))
+                }
+                _ => return qualifiers,
+            }
+        }
+    }
+
+    fn qualifier(&mut self, keyword: Keyword) -> Qualifier {
+        let start = self.bump().span;
+        let kind = match keyword {
+            Keyword::Layout => QualifierKind::Layout(self.layout()),
+            Keyword::Subroutine if self.eat(Punct::LeftParen) => {
+                let types = self.names("a subroutine type");
+                self.expect(Punct::RightParen);
+                QualifierKind::Subroutine(types)
+            }
+            Keyword::Subroutine => QualifierKind::Subroutine(Vec::new()),
+            _ => QualifierKind::Word(keyword),
+        };
+        Qualifier { kind, span: self.since(start) }
+    }
+
+    fn layout(&mut self) -> Vec<(Name, Option<ExprId>)> {
+        let mut items = Vec::new();
+        self.expect(Punct::LeftParen);
+        loop {
+            if self.token.kind == TokenKind::Keyword(Keyword::Storage(Storage::Shared)) {
+                self.token.kind = TokenKind::Word(self.preprocessor.names.intern("shared"));
+            }
+            let Some(name) = self.name("a layout qualifier") else { break };
+            items.push((name, self.eat(Punct::Assign).then(|| self.assignment())));
+            if !self.eat(Punct::Comma) {
+                break;
+            }
+        }
+        self.expect(Punct::RightParen);
+        items
+    }
+
+    /// One or more names between commas.
+    fn names(&mut self, what: &str) -> Vec<Name> {
+        let mut names = Vec::from_iter(self.name(what));
+        while self.eat(Punct::Comma) {
+            names.extend(self.name(what));
+        }
+        names
+    }
+}

@@ -1,0 +1,230 @@
+//! `#version` and `#extension`, which choose the language.
+
+use swizzle_core::{Edit, FileId, Interner, SourceMap, Span};
+
+use super::{File, Preprocessor};
+use crate::token::{Punct, Token, TokenKind};
+use crate::{Extension, Extensions, Language, Options, Refusal, Target, Version, codes};
+
+/// The language of a shader, which must be known before its first word is.
+pub(super) fn language(
+    sources: &SourceMap,
+    roots: &[FileId],
+    options: &Options,
+    names: &mut Interner,
+) -> Language {
+    let mut search = || {
+        let mut sets_precision = false;
+        let stated = roots.iter().find_map(|&root| {
+            stated_version(File::new(sources, root, 0), names, &mut sets_precision)
+        });
+        let is_es = sets_precision || options.target.is_webgl();
+        stated.or(options.default_version).unwrap_or(if is_es {
+            Version::ES_100
+        } else {
+            Version::DESKTOP_110
+        })
+    };
+    let version = options.version.unwrap_or_else(&mut search);
+    // The extension's specification has it enabled until a shader disables it.
+    let rectangles = if version.is_es() {
+        Extensions::NONE
+    } else {
+        Extensions::of(&[Extension::ARB_texture_rectangle])
+    };
+    Language { version, stage: options.stage, target: options.target, extensions: rectangles }
+}
+
+/// What the first `#version` says. One that is misplaced or misspelled still counts,
+/// so that it causes one error and not hundreds.
+fn stated_version(
+    mut file: File,
+    names: &mut Interner,
+    sets_precision: &mut bool,
+) -> Option<Version> {
+    let (version, precision) = (names.intern("version"), names.intern("precision"));
+    let mut previous = TokenKind::Newline;
+    loop {
+        let token = file.lexer.next(names);
+        match (previous, token.kind) {
+            (_, TokenKind::End) => return None,
+            (TokenKind::Punct(Punct::Hash), TokenKind::Word(word)) if word == version => break,
+            (TokenKind::Word(word), TokenKind::Word(_)) if word == precision => {
+                *sets_precision = true
+            }
+            _ => {}
+        }
+        previous = token.kind;
+    }
+    let line: Vec<_> = std::iter::repeat_with(|| file.lexer.next(names))
+        .take_while(|it| !it.ends_line())
+        .collect();
+    let number = line.first()?.spelling(names).parse().ok()?;
+    let nearest = || {
+        Version::new(number, None)
+            .or(Version::new(number, Some("es")))
+            .unwrap_or(Version::DESKTOP_460)
+    };
+    Some(read_version(&line, names).unwrap_or_else(|_| nearest()))
+}
+
+fn read_version(line: &[Token], names: &Interner) -> Result<Version, String> {
+    let words: Vec<_> = line.iter().map(|token| token.spelling(names)).collect();
+    match (words.first().and_then(|number| number.parse().ok()), words.len()) {
+        (Some(number), 1 | 2) => Version::new(number, words.get(1).map(String::as_str)),
+        _ => Err("`#version` takes a number and perhaps a profile, as in `#version 300 es`".into()),
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn check_version_suits_target(&mut self) {
+        let Language { version, target, .. } = self.language;
+        let wanted = match target {
+            Target::Vulkan { .. } if !self.language.at_least(140, 310) => {
+                "Vulkan needs at least GLSL 1.40 or GLSL ES 3.10"
+            }
+            Target::WebGl1 if version != Version::ES_100 => "WebGL 1 takes only GLSL ES 1.00",
+            Target::WebGl2 if version != Version::ES_100 && version != Version::ES_300 => {
+                "WebGL 2 takes only GLSL ES 1.00 and 3.00"
+            }
+            _ => return,
+        };
+        let start =
+            self.roots.last().map_or(Span::NONE, |&root| Span::at(self.sources[root].span().start));
+        let mut diagnostic =
+            codes::BAD_VERSION.at(start, format!("{wanted}, and this shader is {version}"));
+        if target.is_vulkan() {
+            diagnostic = diagnostic.note("state a later `#version`, or give `--target-env opengl`");
+            // Vulkan's rules would refuse most of an old shader, line by line.
+            self.language.target = Target::OpenGl;
+            self.initial_language = self.language;
+        }
+        self.report.add(diagnostic);
+    }
+
+    pub(super) fn version(&mut self, directive: Span) {
+        let line = self.rest_of_line();
+        let span = line.last().map_or(directive, |last| directive.to(last.span));
+        let source = &self.sources[self.file.id];
+        let is_first = self.includers.is_empty()
+            && !self.file.has_directive
+            && self.tokens_made == self.file.first_token;
+        let before = Span::new(source.span().start, span.start);
+        match read_version(&line, &self.names) {
+            Err(_) if line.iter().any(|token| token.kind == TokenKind::Unknown) => {}
+            Err(problem) => self.report.add(codes::BAD_VERSION.at(span, problem)),
+            Ok(_) if !is_first => self
+                .report
+                .add(codes::BAD_VERSION.at(span, "`#version` must come before everything else")),
+            // Drivers let comments and blank lines come first. Browsers don't.
+            Ok(Version::ES_300)
+                if self.language.target.is_webgl() && source.line_index(span.start) > 0 =>
+            {
+                let mut diagnostic = codes::BAD_VERSION
+                    .at(span, "in WebGL, `#version 300 es` must be on the very first line");
+                if self.sources.text(before).trim().is_empty() {
+                    diagnostic =
+                        diagnostic.fix("remove the blank lines before it", [Edit::new(before, "")]);
+                }
+                self.report.add(diagnostic);
+            }
+            Ok(_) => {}
+        }
+    }
+
+    pub(super) fn extension(&mut self, directive: Span) {
+        let (name, behaviour) = match self.rest_of_line()[..] {
+            [name, colon, behaviour] if name.word().is_some() && colon.is(Punct::Colon) => {
+                (name, behaviour)
+            }
+            _ => {
+                return self
+                    .malformed(directive, "`#extension` is written `#extension NAME : enable`");
+            }
+        };
+        let behaviour = match behaviour.spelling(&self.names).as_str() {
+            "require" => Behaviour::Require,
+            "enable" => Behaviour::Enable,
+            "warn" => Behaviour::Warn,
+            "disable" => Behaviour::Disable,
+            _ => {
+                return self.malformed(
+                    behaviour.span,
+                    "an extension's behaviour is `require`, `enable`, `warn` or `disable`",
+                );
+            }
+        };
+        let Language { version, target, .. } = self.language;
+        if version.is_es()
+            && self.tokens_made > self.file.first_token
+            && !(target.is_webgl() && version == Version::ES_100)
+        {
+            let code =
+                if target.is_vulkan() { &codes::NONSTANDARD } else { &codes::LATE_EXTENSION };
+            self.report
+                .add(code.at(directive, "in GLSL ES, `#extension` must come before all code"));
+        }
+        let Some(named) = self.named_extensions(name, behaviour) else { return };
+        let before = self.language.extensions;
+        self.language.extensions = if behaviour == Behaviour::Disable {
+            before.without(named)
+        } else {
+            before.union(named)
+        };
+        self.extension_changes.push_back((self.tokens_made, self.language.extensions));
+        if self.tokens_made > 0 && self.language.extensions != before {
+            // Extensions bring keywords.
+            self.words.iter_mut().for_each(|word| word.plain = None);
+        }
+    }
+
+    fn named_extensions(&mut self, name: Token, behaviour: Behaviour) -> Option<Extensions> {
+        let text = name.spelling(&self.names);
+        let language = &self.language;
+        if text == "all" {
+            if matches!(behaviour, Behaviour::Require | Behaviour::Enable) {
+                self.malformed(name.span, "`all` extensions can only be `warn` or `disable`");
+                return None;
+            }
+            let all: Vec<_> = Extension::all().filter(|it| it.exists_in(language)).collect();
+            return Some(Extensions::of(&all));
+        }
+        let extension = Extension::from_name(&text);
+        let message = match extension {
+            Some(extension) if extension.exists_in(language) => {
+                return Some(extension.with_implied());
+            }
+            _ if behaviour == Behaviour::Disable => return None,
+            Some(extension)
+                if extension.gate().check(language) == Err(Refusal::NeedsVulkan)
+                    && behaviour == Behaviour::Require =>
+            {
+                self.report.add(extension.gate().refuse(language, name.span, &format!("`{text}`")));
+                return None;
+            }
+            Some(_) => format!(
+                "the extension `{text}` is not supported in {} for this target",
+                language.version
+            ),
+            None => format!("the extension `{text}` is not supported"),
+        };
+        let code = if behaviour == Behaviour::Require {
+            &codes::UNSUPPORTED_EXTENSION
+        } else {
+            &codes::IGNORED_EXTENSION
+        };
+        self.report.add(code.at(name.span, message));
+        if behaviour == Behaviour::Require {
+            self.stand_in_for_unknown_text(name.span);
+        }
+        None
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Behaviour {
+    Require,
+    Enable,
+    Warn,
+    Disable,
+}
