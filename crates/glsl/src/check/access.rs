@@ -91,7 +91,8 @@ impl Checker<'_> {
 
     pub(super) fn index(&mut self, base: ExprId, index: Option<ast::ExprId>, span: Span) -> ExprId {
         let Some(index) = index else {
-            return self.fail(codes::INDEX_TYPE.at(span, "an index is missing between `[` and `]`"));
+            return self
+                .fail(codes::INDEX_TYPE.at(span, "an index is missing between `[` and `]`"));
         };
         let (ty, index) = (self.ty(base), self.value(index));
         let is_integer = matches!(self.ty(index), Type::Scalar(kind) if kind.is_integer());

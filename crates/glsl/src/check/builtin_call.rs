@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use spirv::{GroupOperation, ImageFormat, Op};
 use swizzle_core::{ScalarKind, Span};
 
-use super::Checker;
 use super::construct::Arguments;
+use super::{Body, Checker};
 use crate::builtins::{self, Lowering, ParameterType, Role};
 use crate::language::feature;
 use crate::{
@@ -210,10 +210,8 @@ impl Checker<'_> {
         let function = self.module[overload].function.name;
         match self.module[overload].signature.lowering {
             Lowering::Barrier if self.language.is_stage(Stages::TESS_CONTROL) => {
-                if self.body.function != self.module.main
-                    || self.body.branches > 0
-                    || self.body.has_return
-                {
+                let Body { function, branches, has_return, .. } = self.body;
+                if function != self.module.main || branches > 0 || has_return {
                     let message = "in a tessellation control shader, `barrier` must be in `main`, outside all branches and before any `return`";
                     self.add(codes::MISPLACED_CALL.at(span, message));
                 }

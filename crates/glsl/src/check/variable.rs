@@ -98,14 +98,10 @@ impl<'a> Checker<'a> {
         let name = declarator.name;
         let ty = self.declared_type(base, &declarator.dimensions);
         let ty = self.require_not_void(ty, name.span);
-        if storage != Storage::Local
-            && self.name(name.symbol).starts_with("gl_")
-            && self.redeclare_builtin(written, storage, ty, declarator)
-        {
-            return;
-        } else if matches!(ty, Type::Array(_))
-            && declarator.initializer.is_none()
-            && self.gives_size_to_earlier(name, storage, ty)
+        let may_be_builtin = storage != Storage::Local && self.name(name.symbol).starts_with("gl_");
+        let may_give_size = matches!(ty, Type::Array(_)) && declarator.initializer.is_none();
+        if (may_be_builtin && self.redeclare_builtin(written, storage, ty, declarator))
+            || (may_give_size && self.gives_size_to_earlier(name, storage, ty))
         {
             return;
         }

@@ -34,9 +34,9 @@ impl Preprocessor<'_> {
             let (end, next) = self.skip_branch();
             self.record.inactive.push(Span::new(start, end.start));
             match next {
-                Skipped::ToBranch(next) => (span, test) = (end, next),
-                Skipped::ToEndif => return self.close_conditional(end),
-                Skipped::ToEndOfFile => return,
+                BranchEnd::Branch(next) => (span, test) = (end, next),
+                BranchEnd::Endif => return self.close_conditional(end),
+                BranchEnd::File => return,
             }
         }
     }
@@ -84,7 +84,7 @@ impl Preprocessor<'_> {
     }
 
     /// Passes over a branch, and reads the name of the directive that ends it.
-    fn skip_branch(&mut self) -> (Span, Skipped) {
+    fn skip_branch(&mut self) -> (Span, BranchEnd) {
         let mut depth = 0_usize;
         loop {
             self.file.lexer.skip_to_directive();
@@ -92,11 +92,11 @@ impl Preprocessor<'_> {
             let name = self.file.lexer.next(&mut self.names);
             let span = hash.span.to(name.span);
             match (name.word().map_or("", |word| &self.names[word]), depth) {
-                _ if hash.kind == TokenKind::End => return (span, Skipped::ToEndOfFile),
+                _ if hash.kind == TokenKind::End => return (span, BranchEnd::File),
                 _ if name.ends_line() => continue,
-                ("elif", 0) => return (span, Skipped::ToBranch(Test::Expression)),
-                ("else", 0) => return (span, Skipped::ToBranch(Test::Else)),
-                ("endif", 0) => return (span, Skipped::ToEndif),
+                ("elif", 0) => return (span, BranchEnd::Branch(Test::Expression)),
+                ("else", 0) => return (span, BranchEnd::Branch(Test::Else)),
+                ("endif", 0) => return (span, BranchEnd::Endif),
                 ("endif", _) => depth -= 1,
                 ("if" | "ifdef" | "ifndef", _) => depth += 1,
                 _ => {}
@@ -168,10 +168,10 @@ impl Preprocessor<'_> {
     }
 }
 
-enum Skipped {
-    ToBranch(Test),
-    ToEndif,
-    ToEndOfFile,
+enum BranchEnd {
+    Branch(Test),
+    Endif,
+    File,
 }
 
 enum Fault {
