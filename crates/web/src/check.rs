@@ -83,7 +83,8 @@ fn has_main(text: &Text) -> bool {
 }
 
 fn is_undeclared(diagnostic: &Diagnostic) -> bool {
-    diagnostic.code.id.starts_with("undeclared") || diagnostic.code.id == "undefined-macro"
+    [&swizzle_glsl::codes::UNDECLARED, &swizzle_glsl::codes::UNDEFINED_MACRO]
+        .contains(&diagnostic.code)
 }
 
 impl Checker<'_> {

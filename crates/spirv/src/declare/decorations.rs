@@ -2,6 +2,7 @@
 
 use spirv::{BuiltIn, Capability, Decoration};
 use swizzle_core::ScalarKind;
+use swizzle_glsl::builtins::{Kind, PerVertex};
 use swizzle_glsl::{
     Block, Flags, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage, Type, Usage,
     Variable,
@@ -77,11 +78,17 @@ impl Writer<'_> {
     }
 
     pub fn decorate_member(&mut self, target: Target, member: &Member, block: Option<Block>) {
-        let flags = if block.is_some() {
+        let mut flags = if block.is_some() {
             member.qualifiers.flags - Flags::PER_VERTEX
         } else {
             Flags::empty()
         };
+        if member
+            .builtin
+            .is_some_and(|builtin| matches!(builtin.kind, Kind::Member(PerVertex::MeshPrimitive)))
+        {
+            flags |= Flags::PER_PRIMITIVE;
+        }
         self.decorate_qualifiers(target, member.ty, &member.qualifiers, flags);
         for (key, decoration) in [
             (LayoutKey::Location, Decoration::Location),

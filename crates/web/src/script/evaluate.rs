@@ -205,7 +205,11 @@ impl<'a> Evaluator<'a> {
                 method @ ("replace" | "replaceAll"),
                 &[Expression::StringLiteral(pattern), replacement],
             ) if !pattern.value.is_empty() => {
-                let (text, replacement) = (self.text(member.object()), self.text(replacement));
+                let text = self.text(member.object());
+                if !text.as_str().contains(pattern.value.as_str()) {
+                    return Some(text);
+                }
+                let replacement = self.text(replacement);
                 let found = text
                     .as_str()
                     .match_indices(pattern.value.as_str())

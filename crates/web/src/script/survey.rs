@@ -2,8 +2,8 @@
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    AssignmentExpression, AssignmentTarget, BindingPattern, Expression, JSXOpeningElement,
-    NewExpression, ObjectExpression, Program,
+    Argument, AssignmentExpression, AssignmentTarget, BindingPattern, Expression,
+    JSXOpeningElement, NewExpression, ObjectExpression, Program,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
@@ -185,6 +185,13 @@ impl<'a> Visit<'a> for Survey<'a> {
             }
             _ => {}
         }
+    }
+
+    /// An argument is a string of its own, though the call may make it a part of another.
+    fn visit_argument(&mut self, argument: &Argument<'a>) {
+        let outer = self.string.take();
+        walk::walk_argument(self, argument);
+        self.string = outer;
     }
 
     fn visit_expression(&mut self, expression: &Expression<'a>) {
