@@ -33,8 +33,3 @@ pub fn error_colors() -> Colors {
         Colors::On
     }
 }
-
-/// `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

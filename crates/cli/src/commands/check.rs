@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use swizzle_compiler::core::count;
 use swizzle_compiler::rewrite::{self, Rewrite};
 use swizzle_compiler::{Compiler, Error, inputs};
 
@@ -75,7 +76,7 @@ fn check(arguments: &Arguments) -> Result<(Status, Session), Error> {
     let status = session.report.print()?;
     if arguments.shared.format == Format::Human {
         if arguments.fix {
-            streams::tell(&format!("Fixed {}.\n", streams::counted(fixed, "file")));
+            streams::tell(&format!("Fixed {}.\n", count(fixed, "file")));
         }
         streams::tell(&session.report.summary());
     }

@@ -7,10 +7,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
+use swizzle_compiler::core::count as counted;
 use swizzle_compiler::{Analysis, Colors, Coverage, Error, Finding, inputs, render};
 
 use crate::Status;
-use crate::streams::{self, counted};
+use crate::streams;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

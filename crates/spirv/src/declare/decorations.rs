@@ -175,62 +175,26 @@ impl Writer<'_> {
             self.require(Capability::GeometryStreams);
             self.out.decorate(id, Decoration::Stream, &[stream]);
         }
-        let Some((buffer, ..)) = self.captured_parts(variable).next() else { return };
-        self.require(Capability::TransformFeedback);
-        self.interface.has_transform_feedback = true;
-        self.out.decorate(id, Decoration::XfbBuffer, &[buffer]);
-        self.out.decorate(id, Decoration::XfbStride, &[self.capture_stride(buffer)]);
-        if let (Some(offset), None) =
-            (layout.get(LayoutKey::XfbOffset), self.module.types.block(variable.ty))
-        {
-            self.out.decorate(id, Decoration::Offset, &[offset]);
-        }
-    }
-
-    /// The buffer, offset and type of the variable or of each of its members, as far as they are captured.
-    fn captured_parts<'v>(
-        &'v self,
-        variable: &'v Variable,
-    ) -> impl Iterator<Item = (u32, u32, Type)> {
         let block = self.module.types.block(variable.ty);
         let members = block
             .into_iter()
             .flat_map(|block| &self.module[block].members)
-            .map(|member| (&member.qualifiers.layout, member.ty));
-        let parts =
-            members.chain(block.is_none().then_some((&variable.qualifiers.layout, variable.ty)));
-        parts.filter_map(|(layout, ty)| {
-            Some((
-                layout.get(LayoutKey::XfbBuffer).unwrap_or(0),
-                layout.get(LayoutKey::XfbOffset)?,
-                ty,
-            ))
-        })
-    }
-
-    /// As it is declared, or else just enough for all that is captured in the buffer.
-    fn capture_stride(&self, buffer: u32) -> u32 {
-        use swizzle_glsl::layout::{Layouts, Rules};
-        let outputs = || {
-            self.module
-                .globals
-                .iter()
-                .map(|global| &self.module[global.variable])
-                .filter(|it| it.storage == Storage::Output)
+            .map(|member| &member.qualifiers.layout);
+        let Some(captured) =
+            members.chain([layout]).find(|layout| layout.has(LayoutKey::XfbOffset))
+        else {
+            return;
         };
-        let mut layouts = outputs()
-            .map(|output| &output.qualifiers.layout)
-            .filter(|it| it.get(LayoutKey::XfbBuffer).unwrap_or(0) == buffer);
-        layouts.find_map(|layout| layout.get(LayoutKey::XfbStride)).unwrap_or_else(|| {
-            let mut sizes = Layouts::new(&self.module.types);
-            let parts = outputs()
-                .flat_map(|output| self.captured_parts(output))
-                .filter(|part| part.0 == buffer);
-            let (end, align) = parts.fold((0, 4), |(end, align), (_, offset, ty)| {
-                let extent = sizes.extent(ty, Rules::new(swizzle_glsl::Packing::Scalar));
-                (offset.saturating_add(extent.size).max(end), extent.align.max(align))
-            });
-            end.checked_next_multiple_of(align).unwrap_or(end)
-        })
+        let buffer = captured.get(LayoutKey::XfbBuffer).unwrap_or(0);
+        self.require(Capability::TransformFeedback);
+        self.interface.has_transform_feedback = true;
+        self.out.decorate(id, Decoration::XfbBuffer, &[buffer]);
+        self.module
+            .xfb_strides
+            .get(&buffer)
+            .inspect(|stride| self.out.decorate(id, Decoration::XfbStride, &[stride.value]));
+        if let (Some(offset), None) = (layout.get(LayoutKey::XfbOffset), block) {
+            self.out.decorate(id, Decoration::Offset, &[offset]);
+        }
     }
 }

@@ -188,9 +188,9 @@ impl<'a> Visit<'a> for Survey<'a> {
     }
 
     /// An argument is a string of its own, though the call may make it a part of another.
-    fn visit_argument(&mut self, argument: &Argument<'a>) {
+    fn visit_arguments(&mut self, arguments: &oxc_allocator::Vec<'a, Argument<'a>>) {
         let outer = self.string.take();
-        walk::walk_argument(self, argument);
+        walk::walk_arguments(self, arguments);
         self.string = outer;
     }
 
