@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 use swizzle_core::IncludedFile;
@@ -21,6 +21,8 @@ pub(crate) struct Package {
     uses_three: bool,
     /// The folder and the revision of the Three.js that its scripts would import.
     three: Option<(PathBuf, u32)>,
+    /// Looked for only when a shader lacks a name or a chunk.
+    scripts: OnceLock<Vec<Arc<str>>>,
 }
 
 impl Compiler {
@@ -41,7 +43,12 @@ impl Compiler {
                     .into_iter()
                     .chain(installed)
                     .find_map(|folder| self.three_in(folder));
-                Arc::new(Package { folder: Some(folder.to_owned()), uses_three, three })
+                Arc::new(Package {
+                    folder: Some(folder.to_owned()),
+                    uses_three,
+                    three,
+                    scripts: OnceLock::new(),
+                })
             }
         };
         let Ok(package) = self.packages.get_or(folder, || Ok::<_, Infallible>(find()));
@@ -88,12 +95,14 @@ impl Installation for Project<'_> {
         entries.into_iter().flatten().flatten().filter_map(name).collect()
     }
 
-    fn is_added_by_project(&self, chunk: &str) -> bool {
-        let files = self.package.folder.iter().flat_map(|folder| inputs::walk(folder)).flatten();
-        let mut texts = files
-            .filter(|path| Kind::of(path) == Some(Kind::Script))
-            .filter_map(|path| self.compiler.files.read(&path).ok());
-        texts.any(|text| swizzle_web::may_add_chunk(&text, chunk))
+    fn scripts(&self) -> &[Arc<str>] {
+        self.package.scripts.get_or_init(|| {
+            let files =
+                self.package.folder.iter().flat_map(|folder| inputs::walk(folder)).flatten();
+            let scripts = files.filter(|path| Kind::of(path) == Some(Kind::Script));
+            let texts = scripts.filter_map(|path| self.compiler.files.read(&path).ok());
+            texts.filter(|text| swizzle_web::may_add_to_shaders(text)).collect()
+        })
     }
 }
 

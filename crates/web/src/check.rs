@@ -11,7 +11,7 @@ use crate::codes;
 use crate::material::Material;
 use crate::script::Script;
 use crate::text::{Text, UNKNOWN, directives, word_places};
-use crate::three::{self, FEATURES, Installation, MaterialKind, Setup};
+use crate::three::{self, Expander, FEATURES, Installation, MaterialKind, Setup};
 
 /// Past this many, undeclared names are not looked into.
 const ASSUMPTION_ROUNDS: usize = 8;
@@ -98,17 +98,12 @@ impl Checker<'_> {
         };
         self.is_for_three = self.is_for_three.or(Some(script.uses_three));
         let mut checked = Checked { unchecked: script.unknown, ..Checked::default() };
-        checked.programs.extend(
-            script
-                .materials
-                .iter()
-                .map(|material| self.material(material, &script.defines_set_later)),
-        );
+        checked.programs.extend(script.materials.iter().map(|material| self.material(material)));
         for (name, text) in script.loose {
             match (self.infer_stage)(&name, text.as_str()).filter(|_| has_main(&text)) {
                 Some(stage) => {
                     let material = Material { shaders: vec![(stage, text)], ..Material::default() };
-                    checked.programs.push(self.material(&material, &script.defines_set_later));
+                    checked.programs.push(self.material(&material));
                 }
                 None => checked.programs.push(vec![self.snippet(&text, false)]),
             }
@@ -120,29 +115,26 @@ impl Checker<'_> {
     pub fn file(mut self, stage: Option<Stage>, kind: Option<MaterialKind>) -> Checked {
         let text = Text::of(&self.sources[self.file]);
         let program = match stage.filter(|_| has_main(&text)) {
-            Some(stage) => self.material(
-                &Material { shaders: vec![(stage, text)], kind, ..Material::default() },
-                &[],
-            ),
+            Some(stage) => self.material(&Material {
+                shaders: vec![(stage, text)],
+                kind,
+                ..Material::default()
+            }),
             None => vec![self.snippet(&text, true)],
         };
         Checked { programs: vec![program], ..Checked::default() }
     }
 
-    fn material(
-        &mut self,
-        material: &Material,
-        defines_set_later: &[String],
-    ) -> Vec<CheckedShader> {
+    fn material(&mut self, material: &Material) -> Vec<CheckedShader> {
         let setups = self.setups(material);
         let mut best = self
             .attempt(material, Assumptions { setup: setups.first().cloned(), defines: Vec::new() });
-        best = self.with_declarations(material, best, defines_set_later);
+        best = self.with_declarations(material, best);
         for setup in setups.into_iter().skip(1) {
             if best.errors().next().is_some() {
                 let other =
                     self.attempt(material, Assumptions { setup: Some(setup), defines: Vec::new() });
-                let other = self.with_declarations(material, other, defines_set_later);
+                let other = self.with_declarations(material, other);
                 best = std::cmp::min_by_key(best, other, |attempt| attempt.errors().count());
             }
         }
@@ -193,23 +185,14 @@ impl Checker<'_> {
     }
 
     /// Looks for what could be declaring the names that `best` lacks.
-    fn with_declarations(
-        &mut self,
-        material: &Material,
-        mut best: Attempt,
-        defines_set_later: &[String],
-    ) -> Attempt {
+    fn with_declarations(&mut self, material: &Material, mut best: Attempt) -> Attempt {
         for _ in 0..ASSUMPTION_ROUNDS {
             let mut assumptions = best.assumptions.clone();
             for error in best.errors().filter(|error| is_undeclared(error)) {
                 let name = self.sources.text(error.span);
-                let is_capitals = name.len() > 1
-                    && name.bytes().all(|byte| {
-                        byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_'
-                    });
-                let may_be_define = is_capitals && !material.has_all_defines
-                    || defines_set_later.iter().any(|it| it == name);
-                if may_be_define && assumptions.defines.iter().all(|known| known.0 != name) {
+                if assumptions.defines.iter().all(|known| known.0 != name)
+                    && self.may_be_given(material, name)
+                {
                     assumptions.defines.push((name.to_owned(), error.clone()));
                 }
             }
@@ -222,6 +205,19 @@ impl Checker<'_> {
             }
         }
         best
+    }
+
+    /// Whether something outside the shader's text could be declaring `name`.
+    fn may_be_given(&self, material: &Material, name: &str) -> bool {
+        let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            && name.starts_with(|c: char| !c.is_ascii_digit());
+        let is_capitals = name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase());
+        let adds = |script: &std::sync::Arc<str>| three::may_add_name(script, name);
+        is_name
+            && (material.is_patched
+                || is_capitals && !material.has_all_defines
+                || adds(&self.sources[self.file].text)
+                || self.is_for_three == Some(true) && self.three.scripts().iter().any(adds))
     }
 
     /// The attempt with one more feature on that has the fewest errors, if that is fewer than before.
@@ -332,13 +328,17 @@ impl Checker<'_> {
                     three::prefix(stage.unwrap_or(Stage::Fragment), setup, self.three, is_defined);
                 roots.push(self.sources.add("<Three.js prefix>", prefix, Origin::Foreign(None)));
                 let text = without_version(text, stage.is_some(), &mut diagnostics);
-                three::expand(
-                    &text,
-                    setup,
-                    (self.three, self.includer),
-                    self.sources,
-                    &mut diagnostics,
-                )
+                let (host, three, includer) =
+                    (self.sources[self.file].text.clone(), self.three, self.includer);
+                Expander {
+                    sources: self.sources,
+                    host,
+                    three,
+                    includer,
+                    diagnostics: &mut diagnostics,
+                    bytes: 0,
+                }
+                .expand(&text, setup)
             }
         };
         let is_whole = assumptions.defines.is_empty()

@@ -12,4 +12,4 @@ mod text;
 mod three;
 
 pub use check::{Checked, CheckedShader, Checker};
-pub use three::{Installation, MaterialKind, may_add_chunk, states_version};
+pub use three::{Installation, MaterialKind, may_add_to_shaders, states_version};

@@ -16,6 +16,8 @@ pub struct Material {
     pub defines: Vec<Define>,
     /// Whether `defines` are all that it can have.
     pub has_all_defines: bool,
+    /// Whether its script changes the shaders of some material after making it.
+    pub is_patched: bool,
     /// Its `vertexColors`; `None` if that can't be told.
     pub has_vertex_colors: Option<bool>,
 }

@@ -144,3 +144,15 @@ fn constants_that_double_and_brackets_that_nest_are_survived() {
     );
     assert_eq!(project("a.js", &format!("glsl({}x)", "!".repeat(100_000))).check(""), NOTHING);
 }
+
+#[test]
+fn names_that_other_scripts_add_are_no_errors() {
+    let project = project(
+        "step.frag",
+        "void main() {\ngl_FragColor = texture2D(velocity, gl_FragCoord.xy / resolution.xy) * rate;\n}",
+    );
+    assert_eq!(project.errors("").len(), 3);
+    project
+        .write("main.js", "gpu.addVariable( 'velocity', step, first ).material.defines.rate = 2;");
+    assert_eq!(project.check(""), NOTHING);
+}

@@ -46,12 +46,6 @@ struct Collector<'a> {
 pub fn collect<'a>(source: &'a Source, survey: &'a Survey<'a>) -> Script {
     let script = Script {
         uses_three: survey.imports_three || !survey.constructions.is_empty(),
-        defines_set_later: survey
-            .changed
-            .iter()
-            .filter(|it| it.0 == "defines")
-            .map(|it| it.1.to_owned())
-            .collect(),
         ..Script::default()
     };
     let mut collector = Collector {
@@ -220,6 +214,7 @@ impl<'a> Collector<'a> {
             is_glsl3,
             defines,
             has_all_defines,
+            is_patched: self.evaluator.survey.patches_materials,
             has_vertex_colors,
         });
     }

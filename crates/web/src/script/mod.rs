@@ -31,8 +31,6 @@ pub struct Script {
     pub loose: Vec<(String, Text)>,
     /// How many shaders come from where the file does not tell.
     pub unknown: usize,
-    /// The names in `material.defines.NAME = …`.
-    pub defines_set_later: Vec<String>,
     /// Whether it imports Three.js or constructs one of its materials.
     pub uses_three: bool,
 }

@@ -38,6 +38,8 @@ pub struct Survey<'a> {
     /// The properties that are read or written with a dot.
     pub mentioned: FxHashSet<&'a str>,
     pub imports_three: bool,
+    /// Whether a shader is assigned to, other than that of `this` or of `onBeforeCompile`'s `shader`.
+    pub patches_materials: bool,
     scopes: Vec<Span>,
     /// Where a token follows a `/* glsl */` comment.
     after_marks: FxHashSet<u32>,
@@ -105,6 +107,7 @@ impl<'a> Survey<'a> {
         self.name = property;
         if STAGE_KEYS.contains(&property) {
             self.assignments.push(assignment);
+            self.patches_materials |= !matches!(last_name(member.object()), "shader" | "");
         }
     }
 }

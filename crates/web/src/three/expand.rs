@@ -1,12 +1,13 @@
 //! The changes that are made to a shader as text: includes, light counts and unrolled loops.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use swizzle_core::{
     Diagnostic, Edit, IncludeRequest, Includer, Origin, SourceMap, Span, limits, nearest_name,
 };
 
-use super::{Installation, Setup, find_chunk};
+use super::{Installation, Setup, find_chunk, may_add_chunk};
 use crate::codes;
 use crate::text::{Text, UNKNOWN, directives};
 
@@ -38,25 +39,15 @@ pub fn has_version(text: &str) -> Option<Range<usize>> {
     directives(text, "version").next().map(|(line, _)| line)
 }
 
-struct Expander<'a> {
-    sources: &'a mut SourceMap,
-    three: &'a dyn Installation,
-    includer: &'a dyn Includer,
-    diagnostics: &'a mut Vec<Diagnostic>,
-    bytes_left: usize,
-}
-
-/// `text` as Three.js hands it on, without the prefix.
-pub fn expand(
-    text: &Text,
-    setup: &Setup,
-    (three, includer): (&dyn Installation, &dyn Includer),
-    sources: &mut SourceMap,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Text {
-    let mut expander =
-        Expander { sources, three, includer, diagnostics, bytes_left: limits::SOURCE_BYTES / 2 };
-    unroll(replace_counts(expander.with_chunks(&for_bundlers(text), 0), setup))
+pub struct Expander<'a> {
+    pub sources: &'a mut SourceMap,
+    /// The text of the user's file.
+    pub host: Arc<str>,
+    pub three: &'a dyn Installation,
+    pub includer: &'a dyn Includer,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+    /// How much the chunks have added.
+    pub bytes: usize,
 }
 
 /// What bundlers' plug-ins resolve before Three.js runs: `#include ./path`, and glslify's imports.
@@ -76,6 +67,11 @@ fn for_bundlers(text: &Text) -> Text {
 }
 
 impl Expander<'_> {
+    /// `text` as Three.js hands it on, without the prefix.
+    pub fn expand(mut self, text: &Text, setup: &Setup) -> Text {
+        unroll(replace_counts(self.with_chunks(&for_bundlers(text), 0), setup))
+    }
+
     /// Three.js replaces an include wherever it begins a line: also in a comment, or under `#if 0`.
     fn with_chunks(&mut self, text: &Text, depth: usize) -> Text {
         let includes = directives(text.as_str(), "include").filter_map(|(line, rest)| {
@@ -84,11 +80,11 @@ impl Expander<'_> {
         });
         text.replacing(includes, |new, directive, name| {
             let span = text.origin(directive.clone());
-            match find_chunk(self.three, name)
-                .filter(|(_, range)| depth < limits::NESTING && range.len() < self.bytes_left)
-            {
+            match find_chunk(self.three, name).filter(|(_, range)| {
+                depth < limits::NESTING && self.bytes + range.len() < limits::SOURCE_BYTES / 2
+            }) {
                 Some((file, range)) => {
-                    self.bytes_left -= range.len();
+                    self.bytes += range.len();
                     let chunk = self.sources.add(file.name, file.text, Origin::Foreign(Some(span)));
                     let (source, mut own) = (&self.sources[chunk], Text::default());
                     own.copy(source.span().slice(range.start, range.len()), &source.text[range]);
@@ -110,11 +106,15 @@ impl Expander<'_> {
     }
 
     fn report_unknown(&mut self, name: &str, directive: Span) {
-        let Some(revision) = self
-            .three
-            .revision()
-            .filter(|_| !name.contains(UNKNOWN) && !self.three.is_added_by_project(name))
-        else {
+        let Some(revision) = self.three.revision().filter(|_| {
+            !name.contains(UNKNOWN)
+                && !self
+                    .three
+                    .scripts()
+                    .iter()
+                    .chain([&self.host])
+                    .any(|script| may_add_chunk(script, name))
+        }) else {
             return;
         };
         let diagnostic = codes::UNKNOWN_CHUNK

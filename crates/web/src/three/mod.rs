@@ -3,8 +3,10 @@
 mod expand;
 mod prefix;
 
-pub use expand::{expand, has_version};
+pub use expand::{Expander, has_version};
 pub use prefix::{FEATURES, Setup, declares_builtins, prefix};
+use std::sync::Arc;
+
 use swizzle_core::IncludedFile;
 
 use crate::text::word_places;
@@ -23,10 +25,30 @@ pub fn states_version(text: &str) -> bool {
     has_version(text).is_some()
 }
 
+/// Whether the script may be giving chunks or names to the shaders of other files.
+pub fn may_add_to_shaders(script: &str) -> bool {
+    ["ShaderChunk", "addVariable", ".defines"].iter().any(|mark| script.contains(mark))
+}
+
 /// Whether the script names `ShaderChunk`, and `chunk` other than in an include.
-pub fn may_add_chunk(script: &str, chunk: &str) -> bool {
+pub(crate) fn may_add_chunk(script: &str, chunk: &str) -> bool {
     script.contains("ShaderChunk")
         && word_places(script, chunk).any(|at| !script[..at.start].ends_with('<'))
+}
+
+/// Whether the script sets a define of this name, or has `GPUComputationRenderer` declare it:
+/// that gives its shaders `resolution`, and a sampler for each variable.
+pub(crate) fn may_add_name(script: &str, name: &str) -> bool {
+    let follows = |mark: &str| {
+        word_places(script, name).any(|at| {
+            script[..at.start]
+                .trim_end_matches([' ', '\t', '\r', '\n', '(', '[', '.', '\'', '"', '`'])
+                .ends_with(mark)
+        })
+    };
+    follows(".defines")
+        || follows(".addVariable")
+        || name == "resolution" && script.contains(".addVariable")
 }
 
 /// The user's copy of Three.js, and the project around it.
@@ -36,8 +58,8 @@ pub trait Installation {
     /// A file under `src/renderers/shaders`.
     fn shader_file(&self, path: &str) -> Option<IncludedFile>;
     fn chunk_names(&self) -> Vec<String>;
-    /// Whether a script of the project may add this name to `ShaderChunk`.
-    fn is_added_by_project(&self, chunk: &str) -> bool;
+    /// The project's scripts that [`may_add_to_shaders`].
+    fn scripts(&self) -> &[Arc<str>];
 }
 
 /// The file that has the chunk, and where in it the chunk's template literal is.
