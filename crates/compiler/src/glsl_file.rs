@@ -1,7 +1,7 @@
 //! Checks a GLSL file, and links the files of a program.
 
 use swizzle_core::{Diagnostic, FileId, Origin};
-use swizzle_glsl::{Module, Options, Purpose, Stage, Stages, Target, codes};
+use swizzle_glsl::{Module, Options, Purpose, Stage, Stages, Target, Version, codes};
 
 use crate::compiler::Job;
 use crate::files::{self, SearchPath};
@@ -25,9 +25,21 @@ impl Job<'_> {
         });
         let roots: Vec<_> = self.prelude()?.into_iter().chain([self.file]).collect();
         let (mut module, mut diagnostics) = self.compile(&roots, &self.options(stage, target));
-        let guessed_opengl = self.settings.target.is_none() && target == Target::OpenGl;
-        if guessed_opengl && diagnostics.iter().any(|it| *it.code == codes::NEEDS_VULKAN) {
-            (module, diagnostics) = self.compile(&roots, &self.options(stage, NEWEST_VULKAN));
+        if self.settings.target.is_none()
+            && target == Target::OpenGl
+            && diagnostics.iter().any(Diagnostic::is_error)
+        {
+            if diagnostics.iter().any(|it| *it.code == codes::NEEDS_VULKAN) {
+                (module, diagnostics) = self.compile(&roots, &self.options(stage, NEWEST_VULKAN));
+            } else if module.language.version == Version::ES_100 {
+                // Browsers let some things pass that the language does not.
+                let on_the_web = self.compile(&roots, &self.options(stage, Target::WebGl1));
+                let errors = |(_, found): &(Module, Vec<Diagnostic>)| {
+                    found.iter().filter(|it| it.is_error()).count()
+                };
+                (module, diagnostics) =
+                    std::cmp::min_by_key((module, diagnostics), on_the_web, errors);
+            }
         }
         self.add_shader(self.file, module, Coverage::Whole, diagnostics);
         Ok(())

@@ -348,6 +348,17 @@ impl Checker<'_> {
         roots.extend(self.prelude.into_iter().chain([text]));
         let (module, found) = swizzle_glsl::compile(self.sources, &roots, &options, self.includer);
         diagnostics.extend(found);
+        if let Some(stage) = stage.filter(|_| {
+            is_whole
+                && module.main.is_none()
+                && !material.is_patched
+                && !diagnostics.iter().any(Diagnostic::is_error)
+        }) {
+            let message = format!("the {} shader has no `main`", stage.name());
+            diagnostics.push(
+                swizzle_glsl::codes::BAD_MAIN.at(self.sources[text].span().slice(0, 0), message),
+            );
+        }
         CheckedShader {
             text,
             module,

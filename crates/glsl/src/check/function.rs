@@ -97,7 +97,13 @@ impl<'a> Checker<'a> {
     }
 
     fn parameter(&mut self, syntax: &'a ast::Parameter) -> VariableId {
-        let (written, base) = (self.qualifiers(&syntax.qualifiers), self.base_type(&syntax.ty));
+        let written = self.qualifiers(&syntax.qualifiers);
+        // GLSL ES 1.00 has `float[2]` for parameters only.
+        let base = if self.language.is_es() {
+            self.base_type_in_any_version(&syntax.ty)
+        } else {
+            self.base_type(&syntax.ty)
+        };
         let span = syntax.name.map_or(base.span, |it| it.span);
         let ty = self.declared_type(&base, &syntax.dimensions);
         let ty = self.require_not_void(ty, span);

@@ -23,14 +23,19 @@ pub(super) struct BaseType {
 impl<'a> Checker<'a> {
     #[inline]
     pub(super) fn base_type(&mut self, spec: &'a ast::TypeSpec) -> BaseType {
+        if let Some(first) = spec.dimensions.first() {
+            self.require(&feature::V120, first.span, "array sizes after a type");
+        }
+        self.base_type_in_any_version(spec)
+    }
+
+    #[inline]
+    pub(super) fn base_type_in_any_version(&mut self, spec: &'a ast::TypeSpec) -> BaseType {
         let element = match &spec.name {
             TypeName::Builtin(ty) => *ty,
             TypeName::Named(name) => self.named_type(*name),
             TypeName::Struct(name, body) => self.define_struct(*name, body),
         };
-        if let Some(first) = spec.dimensions.first() {
-            self.require(&feature::V120, first.span, "array sizes after a type");
-        }
         BaseType { element, sizes: self.array_sizes(&spec.dimensions), span: spec.span }
     }
 

@@ -7,7 +7,7 @@ use oxc_ast::ast::{
 use oxc_span::{GetSpan, Span};
 use swizzle_core::{Source, limits};
 
-use super::survey::{Meaning, Survey, last_name};
+use super::survey::{Meaning, Survey, last_name, sole_result};
 use super::{literal, place};
 use crate::text::Text;
 
@@ -85,7 +85,10 @@ impl<'a> Evaluator<'a> {
             Expression::TaggedTemplateExpression(tagged) if last_name(&tagged.tag) == "glsl" => {
                 self.template(&mut text, &tagged.quasi)
             }
-            Expression::CallExpression(call) => return self.method(call),
+            Expression::CallExpression(call) => match self.result_of(&call.callee) {
+                Some(result) => return Some(self.text(result)),
+                None => return self.method(call),
+            },
             Expression::BooleanLiteral(flag) => {
                 text.make(place(self.source, expression.span()), flag.as_str())
             }
@@ -97,6 +100,20 @@ impl<'a> Evaluator<'a> {
             },
         }
         Some(text)
+    }
+
+    /// What a function of one statement returns. Its parameters are unknown in there.
+    fn result_of(&mut self, function: &'a Expression<'a>) -> Option<&'a Expression<'a>> {
+        match self.resolve(function) {
+            Meaning::Returns(result) => Some(result),
+            Meaning::Value(Expression::ArrowFunctionExpression(arrow)) => {
+                arrow.get_expression().or_else(|| sole_result(arrow.get_function_body()?))
+            }
+            Meaning::Value(Expression::FunctionExpression(function)) => {
+                sole_result(function.body.as_ref()?)
+            }
+            _ => None,
+        }
     }
 
     pub fn literal(&mut self, text: &mut Text, inside: Span) {

@@ -2,8 +2,8 @@
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    Argument, AssignmentExpression, AssignmentTarget, BindingPattern, Expression,
-    JSXOpeningElement, NewExpression, ObjectExpression, Program,
+    Argument, AssignmentExpression, AssignmentTarget, BindingPattern, Expression, FunctionBody,
+    JSXOpeningElement, NewExpression, ObjectExpression, Program, Statement,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
@@ -14,6 +14,8 @@ pub const STAGE_KEYS: [&str; 2] = ["vertexShader", "fragmentShader"];
 #[derive(Clone, Copy)]
 pub enum Meaning<'a> {
     Value(&'a Expression<'a>),
+    /// A function that does nothing but return this.
+    Returns(&'a Expression<'a>),
     Import,
     /// A parameter, or a part of a pattern.
     Other,
@@ -112,6 +114,14 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// What a function of one statement returns.
+pub fn sole_result<'a>(body: &'a FunctionBody<'a>) -> Option<&'a Expression<'a>> {
+    match &body.statements[..] {
+        [Statement::ReturnStatement(statement)] => statement.argument.as_ref(),
+        _ => None,
+    }
+}
+
 fn is_scope(kind: AstKind) -> bool {
     use AstKind::*;
     matches!(
@@ -170,6 +180,14 @@ impl<'a> Visit<'a> for Survey<'a> {
     /// What a declaration says of its name comes after, and so beats, what `enter_node` noted.
     fn leave_node(&mut self, kind: AstKind<'a>) {
         match kind {
+            AstKind::Function(function) => {
+                self.scopes.pop();
+                if let (Some(name), Some(result)) =
+                    (&function.id, function.body.as_deref().and_then(sole_result))
+                {
+                    self.declare(name.name.as_str(), Meaning::Returns(result));
+                }
+            }
             _ if is_scope(kind) => _ = self.scopes.pop(),
             AstKind::VariableDeclarator(declarator) => {
                 if let (BindingPattern::BindingIdentifier(name), Some(value)) =
