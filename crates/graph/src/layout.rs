@@ -133,15 +133,16 @@ impl<'a> Placer<'a> {
         mean(pins.chain(result.map(|row| row * ROW_HEIGHT)))
     }
 
-    fn wanted_block_top(&self, block: &Block, within: usize) -> Option<i32> {
-        match block.content {
-            Content::Node(node) => self.wanted_top(node, within),
-            Content::Region(region) => {
-                mean(self.members[slot(Some(region))].iter().filter_map(|&node| {
-                    Some(self.wanted_top(node, within)? - self.tops[node.index()])
-                }))
-            }
-        }
+    /// Where a block's wires want to leave it, which orders a column, and the top that levels them.
+    fn wanted_place(&self, block: &Block, within: usize) -> Option<(i32, i32)> {
+        let nodes = match &block.content {
+            Content::Node(node) => std::slice::from_ref(node),
+            Content::Region(region) => &self.members[slot(Some(*region))],
+        };
+        let wanted =
+            || nodes.iter().filter_map(|&node| Some((node, self.wanted_top(node, within)?)));
+        let tops = wanted().map(|(node, top)| top - self.tops[node.index()]);
+        mean(wanted().map(|(_, top)| top)).zip(mean(tops))
     }
 
     /// Places the blocks of one slot, and gives the top and bottom of them all.
@@ -155,8 +156,8 @@ impl<'a> Placer<'a> {
             obstacles.retain(|obstacle| obstacle.last_column >= column[0].first_column);
             obstacles.sort_unstable_by_key(|obstacle| obstacle.top);
             let mut wanted: Vec<_> =
-                column.iter().map(|block| (self.wanted_block_top(block, within), block)).collect();
-            wanted.sort_by_key(|(top, _)| top.unwrap_or(i32::MAX));
+                column.iter().map(|block| (self.wanted_place(block, within), block)).collect();
+            wanted.sort_by_key(|(place, _)| place.map_or(i32::MAX, |(exit, _)| exit));
             let (mut floor, mut ahead, mut added) = (i32::MIN, &obstacles[..], Vec::new());
             for (top, (_, block)) in spread_out(&wanted).into_iter().zip(&wanted) {
                 let top = clear_of(&mut ahead, top, block.height, &mut floor);
@@ -184,7 +185,10 @@ impl<'a> Placer<'a> {
             let row = input.pin as usize + usize::from(shows_values(&node.kind));
             let y = self.tops[id.index()] + row_center(row);
             let lane = Obstacle { last_column, top: y - LANE_MARGIN, bottom: y + LANE_MARGIN };
-            (1..=LONGEST_LANE).contains(&(last_column - column)).then_some(lane)
+            // A lane would push away the very region that its wire comes from.
+            let region = self.graph.nodes[input.wire.node].region;
+            let is_clear = region.is_none() || region == node.region || node.region.is_some();
+            (is_clear && (1..=LONGEST_LANE).contains(&(last_column - column))).then_some(lane)
         })
     }
 
@@ -223,13 +227,13 @@ fn mean(values: impl Iterator<Item = i32>) -> Option<i32> {
 
 /// The tops nearest to the wanted ones at which blocks keep their order and don't overlap.
 /// Blocks that would collide are pooled, and a pool sits where its members want it on average.
-fn spread_out(wanted: &[(Option<i32>, &Block)]) -> Vec<i32> {
+fn spread_out(wanted: &[(Option<(i32, i32)>, &Block)]) -> Vec<i32> {
     let mut pools: Vec<(i64, i64)> = Vec::new();
     let mut offsets = Vec::with_capacity(wanted.len());
     let mut offset = 0;
-    for (top, block) in wanted {
+    for (place, block) in wanted {
         let after_last = pools.last().map_or(0, |(sum, count)| sum / count);
-        let mut pool = (top.map_or(after_last, |top| i64::from(top - offset)), 1);
+        let mut pool = (place.map_or(after_last, |(_, top)| i64::from(top - offset)), 1);
         while let Some((sum, count)) = pools.pop_if(|(sum, count)| *sum / *count > pool.0 / pool.1)
         {
             pool = (pool.0 + sum, pool.1 + count);
