@@ -65,9 +65,18 @@ impl Compiler {
         Compiler { index: true, ..self }
     }
 
-    /// For an editor: also records what there is to say about this offset in the analysed file.
-    pub fn set_cursor(&mut self, offset: Option<u32>) {
-        self.cursor = offset;
+    /// Checks one file with an index, which also says what there is at a byte offset in it.
+    pub fn analyze_for_editor(
+        &mut self,
+        path: &Path,
+        cursor: Option<u32>,
+    ) -> Result<Analysis, Error> {
+        // No file is this long, so without a cursor nothing is at it.
+        self.cursor = Some(cursor.unwrap_or(u32::MAX / 2));
+        let index = std::mem::replace(&mut self.index, true);
+        let analysis = self.analyze(&[path]);
+        (self.index, self.cursor) = (index, None);
+        analysis
     }
 
     /// Makes `text` the content of `path`, whatever the disk holds.

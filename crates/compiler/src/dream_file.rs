@@ -24,7 +24,7 @@ pub struct MaterialSource {
     pub assets: Vec<Asset>,
     /// Filled by a compiler [`with_index`](Compiler::with_index).
     pub swizzles: Vec<SwizzleUse>,
-    /// Filled by a compiler that has a [cursor](Compiler::set_cursor).
+    /// Filled by [`Compiler::analyze_for_editor`].
     pub index: Option<Index>,
     pub settings: Arc<Settings>,
 }

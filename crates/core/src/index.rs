@@ -1,7 +1,7 @@
 //! What a front end records for an editor, when it is asked to: every name with its uses, and
 //! what there is to say and to offer at one cursor.
 
-use crate::Span;
+use crate::{Edit, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NameKind {
@@ -33,6 +33,8 @@ pub struct Definition {
     pub scope: Option<Span>,
     /// Why the name can't be changed in this source alone, if it can't.
     pub fixed: Option<&'static str>,
+    /// What has to be added when it is renamed, so that the outside still sees the old name.
+    pub on_rename: Option<Edit>,
 }
 
 impl Definition {
@@ -47,6 +49,7 @@ impl Definition {
             extent: span,
             scope: None,
             fixed: None,
+            on_rename: None,
         }
     }
 }

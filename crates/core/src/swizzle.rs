@@ -113,6 +113,16 @@ impl SwizzleRules {
         swizzle.fits(source_width).then(|| swizzle.spelled(set.unwrap_or(self.sets[0])))
     }
 
+    /// `typed` if it is a legal selector, and then its [completions](Self::completions).
+    pub fn continuations(
+        &self,
+        typed: &str,
+        source_width: u8,
+    ) -> impl Iterator<Item = String> + use<> {
+        let own = self.parse(typed, source_width).is_ok().then(|| typed.to_owned());
+        own.into_iter().chain(self.completions(typed, source_width))
+    }
+
     /// Every legal selector that is `prefix` and one more letter.
     pub fn completions(&self, prefix: &str, source_width: u8) -> Vec<String> {
         let letters = self.sets.iter().flat_map(|set| set.letters().chars());

@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod explain;
+mod lsp;
 mod shell;
 
 use swizzle_compiler::Error;
@@ -19,6 +20,8 @@ pub enum Command {
     Build(build::Arguments),
     /// Describe a diagnostic, or list them all
     Explain(explain::Arguments),
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp(lsp::Arguments),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -31,6 +34,7 @@ impl Command {
             Command::Check(arguments) => check::run(&arguments),
             Command::Build(arguments) => build::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
+            Command::Lsp(arguments) => lsp::run(&arguments),
             Command::Completions { shell } => shell::completions(shell),
             Command::Man => shell::manual(),
         }

@@ -1,0 +1,196 @@
+//! The requests that one analysis of one document answers.
+
+use lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionList, CompletionParams, DocumentSymbol,
+    DocumentSymbolParams, Documentation, GotoDefinitionParams, Hover, HoverContents, HoverParams,
+    InlayHint, InlayHintLabel, InlayHintParams, Location, MarkupContent, MarkupKind,
+    ParameterInformation, ParameterLabel, SignatureHelp, SignatureHelpParams, SignatureInformation,
+    SymbolKind,
+};
+use rustc_hash::FxHashSet;
+use swizzle_compiler::core::index::{self, Definition, NameKind, Signature};
+use swizzle_compiler::core::{SourceMap, Span};
+
+use crate::knowledge::{Knowledge, is_word_letter};
+use crate::workspace::Workspace;
+use crate::{Outcome, glsl, places};
+
+fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+fn kinds(kind: NameKind) -> (CompletionItemKind, SymbolKind) {
+    match kind {
+        NameKind::Variable | NameKind::Parameter => {
+            (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE)
+        }
+        NameKind::Constant | NameKind::Macro => {
+            (CompletionItemKind::CONSTANT, SymbolKind::CONSTANT)
+        }
+        NameKind::Field | NameKind::Swizzle => (CompletionItemKind::FIELD, SymbolKind::FIELD),
+        NameKind::Function => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
+        NameKind::Type => (CompletionItemKind::STRUCT, SymbolKind::STRUCT),
+        NameKind::Keyword => (CompletionItemKind::KEYWORD, SymbolKind::KEY),
+        NameKind::Namespace => (CompletionItemKind::MODULE, SymbolKind::NAMESPACE),
+    }
+}
+
+fn signature_information(signature: &Signature) -> SignatureInformation {
+    let units = |text: &str| text.encode_utf16().count() as u32;
+    let mut start = units(&signature.head) + 1;
+    let parameters = signature.parameters.iter().map(|parameter| {
+        let label = ParameterLabel::LabelOffsets([start, start + units(parameter)]);
+        start += units(parameter) + 2;
+        ParameterInformation { label, documentation: None }
+    });
+    SignatureInformation {
+        label: signature.to_string(),
+        documentation: Some(Documentation::MarkupContent(markdown(
+            signature.documentation.clone(),
+        ))),
+        parameters: Some(parameters.collect()),
+        active_parameter: None,
+    }
+}
+
+#[expect(deprecated, reason = "the protocol's type can't be made without its old field")]
+fn symbol(sources: &SourceMap, definition: &Definition) -> DocumentSymbol {
+    DocumentSymbol {
+        name: definition.name.clone(),
+        detail: Some(definition.detail.clone()),
+        kind: kinds(definition.kind).1,
+        tags: None,
+        deprecated: None,
+        range: places::range(sources, definition.extent.to(definition.span)),
+        selection_range: places::range(sources, definition.span),
+        children: None,
+    }
+}
+
+/// What can stand at the cursor.
+fn completions(mut knowledge: Knowledge) -> Vec<index::Completion> {
+    let before =
+        knowledge.sources().text(Span::new(knowledge.document().start, knowledge.index.cursor));
+    let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+    let (is_in_comment, follows_dot) =
+        (line.contains("//"), line.trim_end_matches(is_word_letter).ends_with('.'));
+    match knowledge.index.choices.take() {
+        Some(choices) => choices,
+        None if is_in_comment || follows_dot => Vec::new(),
+        None => {
+            let arguments = knowledge.index.call.take().map(|call| call.argument_names);
+            arguments.into_iter().flatten().chain(knowledge.names_in_scope()).collect()
+        }
+    }
+}
+
+impl Workspace {
+    pub fn hover(&mut self, params: HoverParams) -> Outcome<Option<Hover>> {
+        let Some(mut knowledge) = self.knowledge_at(&params.text_document_position_params) else {
+            return Ok(None);
+        };
+        let hover = knowledge.index.hover.take().or_else(|| {
+            let (span, definition) = knowledge.definition_at_cursor()?;
+            Some(index::Hover {
+                span,
+                code: definition.detail.clone(),
+                text: definition.documentation.clone(),
+            })
+        });
+        let language = if knowledge.analysis.materials.is_empty() { "glsl" } else { "hlsl" };
+        Ok(hover.map(|index::Hover { span, code, text }| Hover {
+            contents: HoverContents::Markup(markdown(
+                format!("```{language}\n{code}\n```\n{text}").trim_end().into(),
+            )),
+            range: Some(places::range(knowledge.sources(), span)),
+        }))
+    }
+
+    pub fn completion(&mut self, params: CompletionParams) -> Outcome<CompletionList> {
+        let mut choices =
+            self.knowledge_at(&params.text_document_position).map(completions).unwrap_or_default();
+        let mut seen = FxHashSet::default();
+        choices.retain(|choice| seen.insert(choice.label.clone()));
+        // Each letter of a swizzle decides which may follow it.
+        let is_incomplete = choices.iter().any(|choice| choice.kind == NameKind::Swizzle);
+        let items = choices.into_iter().enumerate().map(|(order, choice)| CompletionItem {
+            label: choice.label,
+            kind: Some(kinds(choice.kind).0),
+            detail: Some(choice.detail).filter(|detail| !detail.is_empty()),
+            sort_text: Some(format!("{order:05}")),
+            ..CompletionItem::default()
+        });
+        Ok(CompletionList { is_incomplete, items: items.collect() })
+    }
+
+    pub fn signature_help(
+        &mut self,
+        params: SignatureHelpParams,
+    ) -> Outcome<Option<SignatureHelp>> {
+        let call = self
+            .knowledge_at(&params.text_document_position_params)
+            .and_then(|known| known.index.call);
+        Ok(call.map(|call| SignatureHelp {
+            active_signature: call
+                .signatures
+                .iter()
+                .position(|s| call.parameter < s.parameters.len())
+                .map(|first| first as u32),
+            signatures: call.signatures.iter().map(signature_information).collect(),
+            active_parameter: Some(call.parameter as u32),
+        }))
+    }
+
+    pub fn definition(&mut self, params: GotoDefinitionParams) -> Outcome<Option<Location>> {
+        let knowledge = self.knowledge_at(&params.text_document_position_params);
+        Ok(knowledge.and_then(|known| self.location(known.sources(), known.name_at_cursor()?.1)))
+    }
+
+    pub fn symbols(&mut self, params: DocumentSymbolParams) -> Outcome<Vec<DocumentSymbol>> {
+        let Some(knowledge) = self.knowledge_of(&params.text_document.uri) else {
+            return Ok(Vec::new());
+        };
+        let (mut symbols, mut open) = (Vec::<DocumentSymbol>::new(), Span::NONE);
+        for definition in
+            knowledge.index.definitions.iter().filter(|d| knowledge.document().contains(d.span))
+        {
+            let own = symbol(knowledge.sources(), definition);
+            match symbols.last_mut().filter(|_| open.contains(definition.span)) {
+                Some(parent) => parent.children.get_or_insert_default().push(own),
+                None => {
+                    open = definition.extent;
+                    symbols.push(own);
+                }
+            }
+        }
+        Ok(symbols)
+    }
+
+    pub fn inlay_hints(&mut self, params: InlayHintParams) -> Outcome<Vec<InlayHint>> {
+        let analysis = self
+            .path(&params.text_document.uri)
+            .and_then(|path| self.compiler.analyze(&[path]).ok());
+        let Some(analysis) = analysis else { return Ok(Vec::new()) };
+        let (sources, document) = (&analysis.sources, analysis.sources[analysis.roots[0]].span());
+        let members =
+            analysis.shaders.iter().flat_map(|shader| glsl::placed_members(&shader.module));
+        let mut seen = FxHashSet::default();
+        let hints = members.filter_map(|member| {
+            let span = sources
+                .editable_span(member.end)
+                .filter(|&span| document.contains(span) && seen.insert(span))?;
+            let position = places::range(sources, span).end;
+            (params.range.start..=params.range.end).contains(&position).then(|| InlayHint {
+                position,
+                label: InlayHintLabel::String(member.hint()),
+                kind: None,
+                text_edits: None,
+                tooltip: None,
+                padding_left: Some(true),
+                padding_right: None,
+                data: None,
+            })
+        });
+        Ok(hints.collect())
+    }
+}

@@ -1,0 +1,53 @@
+//! A checked GLSL module, put in the terms that the DreamShader front end records for itself.
+
+mod blocks;
+mod cursor;
+mod names;
+
+use swizzle_compiler::core::Span;
+use swizzle_compiler::core::index::{Completion, Index};
+use swizzle_compiler::{Analysis, Shader};
+
+use crate::places::{copy_in, original};
+pub use blocks::placed_members;
+
+/// The shader that the cursor is in, and the cursor's offset in that shader's text.
+fn shader_at(analysis: &Analysis, cursor: u32) -> Option<(&Shader, u32)> {
+    analysis
+        .shaders
+        .iter()
+        .find_map(|shader| Some((shader, copy_in(&analysis.sources, shader.text, cursor)?)))
+}
+
+pub fn index(analysis: &Analysis, cursor: u32) -> Index {
+    let (sources, mut index) = (&analysis.sources, Index::at(cursor));
+    for shader in &analysis.shaders {
+        names::add(&shader.module, sources, &mut index);
+    }
+    if let Some((shader, offset)) = shader_at(analysis, cursor) {
+        let at = cursor::Cursor {
+            module: &shader.module,
+            sources,
+            offset,
+            text: sources[shader.text].span(),
+        };
+        (index.hover, index.choices, index.call) = (at.hover(), at.members(), at.call());
+    }
+    let definitions = index
+        .definitions
+        .iter_mut()
+        .flat_map(|d| [&mut d.span, &mut d.extent].into_iter().chain(&mut d.scope));
+    let references = index.references.iter_mut().flat_map(|(name, target)| [name, target]);
+    let spans =
+        definitions.chain(references).chain(index.hover.iter_mut().map(|hover| &mut hover.span));
+    spans.for_each(|span: &mut Span| *span = original(sources, *span));
+    index.finish();
+    index
+}
+
+pub fn names_in_scope(analysis: &Analysis, cursor: u32) -> Vec<Completion> {
+    let found = shader_at(analysis, cursor);
+    found
+        .map(|(shader, offset)| names::in_scope(&shader.module, &analysis.sources, offset))
+        .unwrap_or_default()
+}
