@@ -128,8 +128,11 @@ fn add_edits(
         .filter_map(|&span| knowledge.index.definition(span)?.on_rename.clone())
         .collect();
     for span in sighting.definitions.iter().copied().chain(sighting.uses()) {
-        // 1.x reads a name in any case.
-        if !sources.text(span).eq_ignore_ascii_case(name) || sources.editable_span(span).is_none() {
+        // DreamShader 1.x reads a name in any case.
+        let (written, is_dream) = (sources.text(span), !knowledge.analysis.materials.is_empty());
+        if !(written == name || is_dream && written.eq_ignore_ascii_case(name))
+            || sources.editable_span(span).is_none()
+        {
             return Err(format!(
                 "`{name}` can't be renamed: `{}` stands for it without spelling it",
                 sources.text(span)

@@ -193,6 +193,10 @@ pub fn add(module: &Module, sources: &SourceMap, index: &mut Index) {
 /// The names that can stand at `offset`: the nearest scope's first, the built-in ones last.
 pub fn in_scope(module: &Module, sources: &SourceMap, offset: u32) -> Vec<Completion> {
     let (language, own) = (&module.language, sources.file_of(Span::at(offset)));
+    // A block that is not closed yet ends at its last token.
+    let before = own.map_or("", |file| sources.text(Span::new(sources[file].span().start, offset)));
+    let blank = before.len() - before.trim_end().len();
+    let offset = if before.trim_end().ends_with('}') { offset } else { offset - blank as u32 };
     // What an include declares has higher offsets than the text after the include.
     let is_visible =
         |span: Span| span.touches(offset) || span.end == u32::MAX && sources.file_of(span) != own;

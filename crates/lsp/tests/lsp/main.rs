@@ -1,0 +1,8 @@
+//! The server, driven over its pipes as an editor drives it.
+
+mod client;
+mod dreamshader;
+mod glsl;
+mod protocol;
+mod rename;
+mod scripts;
