@@ -21,6 +21,11 @@ swizzle_core::codes! {
     /// A module has at most 4,194,303 values; an instruction, such as a constant array, at most
     /// 65,535 words; a struct 16,383 members; a `switch` 16,383 cases; and a function 255 parameters.
     SPIRV_LIMIT = Error "spirv-limit";
+    /// The shader does something that GLSL can say and Vulkan forbids.
+    ///
+    /// A mesh shader may not read its outputs, nor set more vertices or primitives than its
+    /// `layout(…) out` allows.
+    FORBIDDEN_IN_SPIRV = Error "spirv-forbids";
     /// The shader is valid, and writing it as SPIR-V is not supported.
     ///
     /// The message says which construct it is.

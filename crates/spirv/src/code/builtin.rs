@@ -8,6 +8,7 @@ use swizzle_glsl::{ExprId, LayoutKey, Stage, Storage, Type};
 
 use super::operator::comparison_op;
 use crate::assembler::Id;
+use crate::codes;
 use crate::writer::Writer;
 
 type Operands = SmallVec<[Id; 8]>;
@@ -118,6 +119,9 @@ impl Writer<'_> {
         self.require_instruction(op);
         let mut operands = Operands::new();
         let mut output = None;
+        if op == Op::SetMeshOutputsEXT {
+            self.check_mesh_counts(arguments);
+        }
         for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
             match parameter.role {
                 Role::Out => output = Some(self.place(argument)),
@@ -150,6 +154,23 @@ impl Writer<'_> {
             (None, _) => return self.op(op, ty, &operands),
         }
         0
+    }
+
+    fn check_mesh_counts(&mut self, counts: &[ExprId]) {
+        for (&count, key) in counts.iter().zip([LayoutKey::MaxVertices, LayoutKey::MaxPrimitives]) {
+            if let (Some(&[number]), Some(most)) =
+                (self.module.value_of(count), self.module.output_layout.item(key))
+                && number.to_integer() > most.value.into()
+            {
+                let message =
+                    format!("this is more than the {} that the layout allows", most.value);
+                self.diagnostics.push(
+                    codes::FORBIDDEN_IN_SPIRV
+                        .at(self.module[count].span, message)
+                        .label(most.span, "set here"),
+                );
+            }
+        }
     }
 
     fn global_where(&mut self, wanted: impl Fn(&swizzle_glsl::Variable) -> bool) -> Option<Id> {

@@ -6,9 +6,11 @@
 use smallvec::SmallVec;
 use spirv::{Capability, MemoryAccess, Op, StorageClass};
 use swizzle_core::{Number, ScalarKind, Swizzle};
-use swizzle_glsl::{ExprId, ImageClass, ImageShape, Storage, Type};
+use swizzle_glsl::layout::Rules;
+use swizzle_glsl::{ExprId, ImageClass, ImageShape, Packing, Stage, Storage, Type};
 
 use crate::assembler::Id;
+use crate::codes;
 use crate::declare::{Form, is_written};
 use crate::writer::Writer;
 
@@ -274,13 +276,29 @@ impl Writer<'_> {
     }
 
     fn load_memory(&mut self, mut place: Place) -> Id {
+        if self.stage == Stage::Mesh && place.class == Some(StorageClass::Output) {
+            self.diagnostics.push(
+                codes::FORBIDDEN_IN_SPIRV.at(self.span, "a mesh shader can't read its outputs"),
+            );
+        }
         if !self.is_moved_whole(&place) {
             return self.load_by_parts(place);
         }
         let (pointer, ty) = (self.pointer(&mut place), self.stored_type(place.ty, place.form));
-        let operands = [pointer, MemoryAccess::ALIGNED.bits(), place.align.into()];
+        let operands = [pointer, MemoryAccess::ALIGNED.bits(), self.alignment(&place)];
         let loaded = self.typed_op(Op::Load, ty, &operands[..if place.align == 0 { 1 } else { 3 }]);
         if matches!(place.form, Form::Laid(_)) { self.decoded(loaded, place.ty) } else { loaded }
+    }
+
+    /// What an access through a buffer reference promises. Vulkan wants at least the size of the largest scalar.
+    #[inline]
+    fn alignment(&mut self, place: &Place) -> u32 {
+        match place.align {
+            0 => 0,
+            known => {
+                self.layouts.extent(place.ty, Rules::new(Packing::Scalar)).align.max(known.into())
+            }
+        }
     }
 
     /// A swizzled store writes its own lanes, and neither reads nor writes the others.
@@ -309,8 +327,12 @@ impl Writer<'_> {
             } else {
                 value
             };
-            let operands =
-                [self.pointer(&mut place), value, MemoryAccess::ALIGNED.bits(), place.align.into()];
+            let operands = [
+                self.pointer(&mut place),
+                value,
+                MemoryAccess::ALIGNED.bits(),
+                self.alignment(&place),
+            ];
             self.effect(Op::Store, &operands[..if place.align == 0 { 2 } else { 4 }]);
         }
     }

@@ -4,8 +4,8 @@ use spirv::{BuiltIn, Capability, Decoration};
 use swizzle_core::ScalarKind;
 use swizzle_glsl::builtins::{Kind, PerVertex};
 use swizzle_glsl::{
-    Block, Flags, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage, Type, Usage,
-    Variable,
+    Block, Flags, Holds, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage, Type,
+    Usage, Variable,
 };
 
 use crate::assembler::{Id, Target};
@@ -43,6 +43,8 @@ impl Writer<'_> {
         if block.is_some() {
             // The members have inherited the others.
             flags &= Flags::PER_PRIMITIVE | Flags::PER_VERTEX | Flags::PATCH;
+        } else if !module.types.holds(variable.ty).contains(Holds::STORAGE_IMAGE) {
+            flags -= Flags::MEMORY;
         }
         if let Some(builtin) = variable.builtin.and_then(|builtin| builtin.spirv) {
             self.out.decorate(id, Decoration::BuiltIn, &[builtin as u32]);
