@@ -163,7 +163,10 @@ impl Writer<'_> {
 
     fn non_uniform(&mut self, operand: ExprId) -> Place {
         let mut place = self.place(operand);
-        if place.class.is_some() && self.module.types.holds(place.ty).contains(Holds::OPAQUE) {
+        let is_resource = self.module.types.holds(place.ty).contains(Holds::OPAQUE)
+            || self.module.types.block(place.ty).is_some();
+        if place.class.is_some() && is_resource {
+            self.require_non_uniform_indexing(place.ty);
             let pointer = self.pointer(&mut place);
             self.mark_non_uniform(pointer);
             return place;

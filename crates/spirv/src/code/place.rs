@@ -203,7 +203,7 @@ impl Writer<'_> {
         table
     }
 
-    fn require_non_uniform_indexing(&mut self, array: Type) {
+    pub fn require_non_uniform_indexing(&mut self, array: Type) {
         use Capability::*;
         let capability = match self.module.types.innermost(array) {
             Type::Image(image) => match (image.class, image.shape == ImageShape::Buffer) {
