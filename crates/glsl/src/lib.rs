@@ -11,6 +11,7 @@ mod evaluate;
 mod keyword;
 mod language;
 pub mod layout;
+pub mod link;
 mod literal;
 pub mod locations;
 mod module;

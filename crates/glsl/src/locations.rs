@@ -118,3 +118,51 @@ pub(crate) fn overlaps(module: &Module) -> Vec<Diagnostic> {
     }
     diagnostics
 }
+
+/// The fewest rows of four components that hold varyings of `types`, by GLSL ES's packing rule.
+/// It lets small varyings share a row, and keeps an array or a matrix in one run of columns.
+pub fn rows(module: &Module, types: impl IntoIterator<Item = Type>) -> u32 {
+    // The width and the height of each.
+    let mut boxes: Vec<(u32, u32)> = Vec::new();
+    let mut open: Vec<_> = types.into_iter().collect();
+    let locations = open.iter().fold(0_u32, |sum, &ty| sum.saturating_add(module.types.locations(ty)));
+    if locations > MOST_LOCATIONS {
+        return locations;
+    }
+    while let Some(ty) = open.pop() {
+        let width = match module.types.innermost(ty) {
+            Type::Struct(id) => {
+                open.extend((0..module.types.element_count(ty)).flat_map(|_| module[id].members.iter().map(|it| it.ty)));
+                continue;
+            }
+            Type::Scalar(kind) => kind.bytes().div_ceil(4),
+            Type::Vector(kind, width) => (kind.bytes().div_ceil(4) * u32::from(width)).min(4),
+            Type::Matrix { columns: 3, rows: 3, scalar: ScalarKind::F32 } => 3,
+            _ => 4,
+        };
+        boxes.push((width, module.types.locations(ty)));
+    }
+    boxes.sort_unstable_by(|a, b| b.cmp(a));
+    let least = boxes.iter().map(|(width, height)| width * height).sum::<u32>().div_ceil(4);
+    (least..locations).find(|&rows| fits(&boxes, rows)).unwrap_or(locations)
+}
+
+/// Whether `boxes`, widest and then tallest first, can be packed into `rows`.
+fn fits(boxes: &[(u32, u32)], rows: u32) -> bool {
+    // Each column is filled from its ends, so what is free in it is one run.
+    let mut free = [rows; 4];
+    let under_wide = rows.saturating_sub(boxes.iter().filter(|it| it.0 > 2).map(|it| it.1).sum());
+    let mut right_pairs = 0;
+    boxes.iter().all(|&(width, height)| {
+        let has_room = |first: usize| free[first..first + width as usize].iter().all(|&room| room >= height);
+        let first = match width {
+            1 => (0..4).filter(|&column| has_room(column)).min_by_key(|&column| free[column]),
+            2 if !has_room(0) => {
+                right_pairs += height;
+                (right_pairs <= under_wide).then_some(2)
+            }
+            _ => has_room(0).then_some(0),
+        };
+        first.inspect(|&first| free[first..first + width as usize].iter_mut().for_each(|room| *room -= height)).is_some()
+    })
+}

@@ -198,9 +198,8 @@ impl Checker<'_> {
                 (&feature::DESKTOP, "fragment outputs")
             }
             _ if holds.contains(Holds::STORAGE_IMAGE) => (&feature::DESKTOP, "images"),
-            _ if is_modern
-                && holds.contains(Holds::OPAQUE)
-                && !holds.contains(Holds::ATOMIC_COUNTER) =>
+            _ if matches!(self.module.types.innermost(ty), Type::AtomicCounter | Type::Subroutine(_)) => return,
+_ if is_modern && holds.contains(Holds::OPAQUE) =>
             {
                 (&feature::GPU_SHADER5, "samplers")
             }
@@ -290,9 +289,8 @@ impl Checker<'_> {
             {
                 length
             }
-            _ => self.fail(
-                codes::UNSIZED_ARRAY.at(span, "this array has no size yet, so it has no length"),
-            ),
+            (Some(ArraySize::Implicit { .. }), _) if self.allows(&feature::BUFFER_BLOCKS) && !self.module.root_variable(base).is_some_and(|it| self.module.is_per_vertex(it)) => length,
+_ => self.fail(codes::UNSIZED_ARRAY.at(span, "this array has no size yet, so it has no length")),
         }
     }
 }

@@ -46,7 +46,9 @@ impl Checker<'_> {
         self.check_call_site(overload, &arguments, span);
         let list = self.module.expression_lists.push(&arguments);
         let expr = self.push(ExprKind::Builtin { overload, arguments: list }, result, span);
-        let Some(first) = arguments.first().map(|&first| self.ty(first)) else { return expr };
+        // Calls are constant expressions from 1.20. A library's version is that of its includer.
+let may_fold = self.language.at_least(120, 100) || self.language.stage.is_none();
+let Some(first) = arguments.first().filter(|_| may_fold).map(|&first| self.ty(first)) else { return expr };
         self.fold(expr, &arguments, false, |values, folded| {
             evaluate::builtin(lowering, result, first, values, folded)
         })

@@ -325,11 +325,6 @@ impl Checker<'_> {
                     .at(span, "WebGL 2 does not allow `,` on `void` or on arrays"),
             );
         }
-        let expr = self.push(ExprKind::Sequence { left, right }, self.ty(right), span);
-        // Later versions took the comma out of constant expressions.
-        if self.language.at_least(430, 300) {
-            return expr;
-        }
-        self.fold(expr, &[left, right], false, |values, result| result.extend_from_slice(values[1]))
+        self.push(ExprKind::Sequence { left, right }, self.ty(right), span)
     }
 }

@@ -228,7 +228,7 @@ impl Checker<'_> {
         let Some(earlier) = layout.rival(item.key) else { return };
         let may_override = match item.key {
             Packing(_) | Order(_) => true,
-            Primitive(_) | Spacing(_) | Winding(_) => earlier.key == item.key,
+            Primitive(_) | Spacing(_) | Winding(_) if earlier.key != item.key => false,
             _ => self.allows(&FREE_QUALIFIERS) || self.allows(&ENHANCED_LAYOUTS),
         };
         if !may_override {

@@ -5,8 +5,11 @@ use swizzle_core::Span;
 use super::Checker;
 use crate::ast::{Name, Qualifier, QualifierKind};
 use crate::keyword::Keyword;
+use crate::language::Extension::*;
 use crate::language::feature;
-use crate::{Direction, Flags, Holds, Qualifiers, Stage, Stages, Storage, Type, codes};
+use crate::{Gate, Direction, Flags, Holds, Qualifiers, Stage, Stages, Storage, Type, codes};
+
+const GLOBAL_IN_OUT: Gate = feature::V130.or(&[ARB_explicit_attrib_location, ARB_separate_shader_objects, ARB_fragment_coord_conventions, ARB_conservative_depth]);
 
 /// The qualifiers of one declaration, gathered.
 #[derive(Default)]
@@ -78,7 +81,8 @@ impl<'a> Checker<'a> {
                 QualifierKind::Layout(items) => {
                     self.add_layout(&mut written.qualifiers.layout, items)
                 }
-                QualifierKind::Subroutine(types) => written.subroutine = Some(types),
+                QualifierKind::Subroutine(_) if written.subroutine.is_some() => self.add(codes::CONFLICTING_QUALIFIERS.at(qualifier.span, "`subroutine` is given twice")),
+QualifierKind::Subroutine(types) => written.subroutine = Some(types),
             }
         }
         if list.len() > 1 && !self.allows(&feature::FREE_QUALIFIERS) {
@@ -151,10 +155,8 @@ impl<'a> Checker<'a> {
         let span = written.span_of(keyword);
         let storage = match keyword {
             Keyword::Storage(storage) => storage,
-            Keyword::Varying if self.language.stage != Some(Stage::Fragment) => {
-                return Storage::Output;
-            }
-            Keyword::Attribute | Keyword::Varying => return Storage::Input,
+            
+            Keyword::Attribute | Keyword::Varying => return self.old_storage(written, keyword),
             Keyword::Direction(Direction::In) => Storage::Input,
             Keyword::Direction(Direction::Out) => Storage::Output,
             _ => {
@@ -164,9 +166,7 @@ impl<'a> Checker<'a> {
         };
         let stages = match storage {
             Storage::Input | Storage::Output => {
-                self.require(
-                    &feature::V130,
-                    span,
+                self.require(&GLOBAL_IN_OUT, span,
                     &format!("`{}` outside a parameter list", keyword.text()),
                 );
                 Stages::all()
@@ -180,11 +180,21 @@ impl<'a> Checker<'a> {
             Storage::IncomingCallableData => Stages::CALLABLE,
             _ => Stages::all(),
         };
-        self.require(&crate::Gate::ALWAYS.only(stages), span, &format!("`{}`", keyword.text()));
+        self.require(&Gate::ALWAYS.only(stages), span, &format!("`{}`", keyword.text()));
         storage
     }
 
-    /// Reports each qualifier that a `form` of `storage` and `ty` can't have.
+    /// Where an `attribute` or a `varying` lives. Neither takes what came with `in` and `out`.
+fn old_storage(&mut self, written: &Written, keyword: Keyword) -> Storage {
+let has_layout = !written.qualifiers.layout.items().is_empty() && !self.allows(&feature::VARYING_LOCATIONS);
+if has_layout || written.qualifiers.flags.intersects(Flags::INTERPOLATION) {
+let message = format!("`{}` takes no layout or interpolation; write `in` or `out`", keyword.text());
+self.add(self.language.strict(&codes::CONFLICTING_QUALIFIERS).at(written.span_of(keyword), message));
+}
+if keyword == Keyword::Varying && self.language.stage != Some(Stage::Fragment) { Storage::Output } else { Storage::Input }
+}
+
+/// Reports each qualifier that a `form` of `storage` and `ty` can't have.
     #[inline]
     pub(super) fn check_qualifiers(
         &mut self,

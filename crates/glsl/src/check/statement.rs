@@ -120,8 +120,8 @@ impl Checker<'_> {
             self.check_webgl_loop(kind, first, condition, step, span);
         }
         self.body.loops += 1;
-        // From these versions on, the body of `for` and `while` is no scope of its own.
-        let body = if kind != LoopKind::DoWhile && self.language.at_least(130, 100) {
+        // The body of `while` is no scope of its own, nor in later versions is that of `for`.
+        let body = if kind == LoopKind::While || (kind == LoopKind::For && self.language.at_least(130, 100)) {
             self.body_in_this_scope(body)
         } else {
             self.body(body)
@@ -184,11 +184,7 @@ impl Checker<'_> {
             ));
         }
         if let Some(&last) = statements.last().filter(|it| is_label(it)) {
-            let code = if self.language.target.is_vulkan() {
-                &codes::NONSTANDARD
-            } else {
-                &codes::MISPLACED_STATEMENT
-            };
+            let code = self.language.strict(&codes::MISPLACED_STATEMENT);
             self.add(code.at(
                 ast.statements[last].span,
                 "the last label of a `switch` needs a statement after it, if only `break;`",

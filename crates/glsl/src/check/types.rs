@@ -60,7 +60,10 @@ impl<'a> Checker<'a> {
                 codes::NOT_A_TYPE
                     .at(name.span, format!("`{}` is not a type", self.name(name.symbol))),
             ),
-            None => self.undeclared(name, "type"),
+            None => match self.builtin_struct_named(name) {
+Some(ty) => return ty,
+None => self.undeclared(name, "type"),
+},
         }
         Type::Error
     }

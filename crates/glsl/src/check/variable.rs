@@ -99,10 +99,7 @@ impl<'a> Checker<'a> {
         let ty = self.declared_type(base, &declarator.dimensions);
         let ty = self.require_not_void(ty, name.span);
         let may_be_builtin = storage != Storage::Local && self.name(name.symbol).starts_with("gl_");
-        let may_give_size = matches!(ty, Type::Array(_)) && declarator.initializer.is_none();
-        if (may_be_builtin && self.redeclare_builtin(written, storage, ty, declarator))
-            || (may_give_size && self.gives_size_to_earlier(name, storage, ty))
-        {
+        if may_be_builtin && self.redeclare_builtin(written, storage, ty, declarator) {
             return;
         }
         let mut variable = Variable::new(Some(name), ty, storage, written.qualifiers.clone());
@@ -114,8 +111,10 @@ impl<'a> Checker<'a> {
         if variable.ty.scalar().is_none_or(|kind| kind.bits() < 32) {
             self.check_type_suits_storage(&variable);
         }
-        let id = self.module.variables.push(variable);
-        self.declare(name, Meaning::Variable(id));
+        if matches!(variable.ty, Type::Array(_)) && self.completes_earlier(name, &variable, statement) {
+return;
+}
+let id = self.module.variables.push(variable); self.declare(name, Meaning::Variable(id));
         if storage == Storage::Local {
             self.emit(StmtKind::Declare(id), statement);
         } else {
@@ -135,7 +134,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Handles `float a[]; float a[4];`. Returns whether this was such a second declaration.
-    fn gives_size_to_earlier(&mut self, name: Name, storage: Storage, ty: Type) -> bool {
+    fn completes_earlier(&mut self, name: Name, &Variable { ty, storage, initializer, .. }: &Variable, statement: Span) -> bool {
         let Some(meaning @ Meaning::Variable(id)) =
             self.unit.scopes.own_binding(name.symbol).map(|it| it.meaning)
         else {
@@ -152,6 +151,14 @@ impl<'a> Checker<'a> {
         if fits {
             self.note_meaning(name.span, meaning);
             self.module.variables[id].ty = self.resized(self.module[id].ty, ty, name.span);
+match initializer {
+Some(value) if storage == Storage::Local => {
+let target = self.variable(id, name.span);
+let assignment = self.push(crate::ExprKind::Assign { op: None, target, value }, ty, statement);
+self.emit(StmtKind::Expr(assignment), statement);
+}
+_ => self.module.variables[id].initializer = initializer,
+}
         }
         fits
     }

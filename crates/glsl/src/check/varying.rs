@@ -52,7 +52,10 @@ impl Checker<'_> {
                 is_member: false,
             });
         };
-        for member in self.module[block].members.clone().iter().filter(|it| it.builtin.is_none()) {
+        if matches!(ty, Type::Array(_)) && let Some(item) = self.module[block].members.iter().find_map(|it| it.qualifiers.layout.item(LayoutKey::Location).filter(|it| !it.span.is_none())) {
+self.add(codes::MISPLACED_LAYOUT.at(item.span, "in an array of blocks, only the block can have a `location`"));
+}
+for member in self.module[block].members.clone().iter().filter(|it| it.builtin.is_none()) {
             self.check_varying_value(Varying {
                 storage,
                 ty: member.ty,

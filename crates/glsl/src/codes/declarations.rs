@@ -26,6 +26,8 @@ swizzle_core::codes! {
     ///
     /// Overloads must differ in the types of their parameters.
     SIGNATURE_MISMATCH = Error "signature-mismatch";
+    /// A parameter of a function's definition has no name. Only a prototype may leave names out.
+    UNNAMED_PARAMETER = Error "unnamed-parameter";
     /// `main` is missing, or is not `void main()`.
     ///
     /// A file without `main` is checked as a library, and cannot be built.

@@ -33,12 +33,11 @@ extensions! {
         ARB_conservative_depth, ARB_sample_shading, ARB_viewport_array, ARB_shader_draw_parameters,
         ARB_cull_distance, ARB_shader_subroutine, ARB_shader_viewport_layer_array,
         ARB_gpu_shader_fp64, ARB_vertex_attrib_64bit, ARB_gpu_shader_int64, ARB_gpu_shader5,
-        EXT_shader_image_load_formatted;
+        ARB_draw_buffers, EXT_shader_image_load_formatted;
 
     es(100).removed(NEVER, 300) =>
-        OES_standard_derivatives, EXT_frag_depth, EXT_draw_buffers, EXT_shader_texture_lod,
-        OES_texture_3D;
-    es(100) => OES_EGL_image_external, ANGLE_multi_draw;
+        EXT_frag_depth, EXT_shader_texture_lod, OES_texture_3D;
+    es(100) => OES_standard_derivatives, EXT_draw_buffers, OES_EGL_image_external, ANGLE_multi_draw;
     es(300) =>
         OES_EGL_image_external_essl3, ANGLE_clip_cull_distance, EXT_clip_cull_distance,
         OES_sample_variables, OES_shader_multisample_interpolation;

@@ -59,6 +59,12 @@ impl Language {
         self.stage.is_some_and(|stage| stages.has(stage))
     }
 
+    /// The code for breaking a rule that Vulkan's usual compiler does not enforce: shaders written
+    /// against that one must build here, so for Vulkan it is a warning.
+    pub(crate) fn strict(&self, error: &'static swizzle_core::Code) -> &'static swizzle_core::Code {
+        if self.target.is_vulkan() { &crate::codes::NONSTANDARD } else { error }
+    }
+
     #[inline]
     pub fn allows(&self, gate: &Gate) -> bool {
         gate.check(self).is_ok()

@@ -15,6 +15,8 @@ pub struct Preprocessing {
     pub macro_uses: Vec<MacroUse>,
     /// Every `#define`, in order.
     pub macros: Vec<MacroDefinition>,
+    /// Each file's outermost conditionals, from `#if` to `#endif`.
+    pub conditionals: Vec<Span>,
     /// The text that conditionals skipped.
     pub inactive: Vec<Span>,
     /// The path in each `#include` that was followed, and the file that it brought.
@@ -23,6 +25,8 @@ pub struct Preprocessing {
     pub stage_pragma: Option<Symbol>,
     /// Whether `#pragma STDGL invariant(all)` was given. The outputs' flags already show it.
     pub invariant_all: bool,
+    /// The `debug` and `optimize` pragmas, which belong outside functions.
+    pub(crate) global_pragmas: Vec<Span>,
     /// Where text is missing that could have declared anything: [`UNKNOWN`](crate::UNKNOWN) as a
     /// statement or in a condition, or an include that failed. After the first of these, no name
     /// is reported as undeclared.

@@ -111,6 +111,8 @@ pub struct Function {
     pub name: Symbol,
     pub parameters: Vec<VariableId>,
     pub result: Type,
+    /// Of the result: as written, or in ES the default in force.
+    pub precision: Option<Precision>,
     /// A [`StmtKind::Block`]; `None` if there is only a prototype.
     pub body: Option<StmtId>,
     /// The functions that the body calls, each once, with the first call.

@@ -159,8 +159,7 @@ impl Preprocessor<'_> {
             && self.tokens_made > self.file.first_token
             && !(target.is_webgl() && version == Version::ES_100)
         {
-            let code =
-                if target.is_vulkan() { &codes::NONSTANDARD } else { &codes::LATE_EXTENSION };
+            let code = self.language.strict(&codes::LATE_EXTENSION);
             self.report
                 .add(code.at(directive, "in GLSL ES, `#extension` must come before all code"));
         }

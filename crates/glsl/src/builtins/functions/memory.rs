@@ -8,6 +8,7 @@ use super::notation::*;
 const MEMORY_ATOMICS: Gate = BUFFER_BLOCKS.or(&[ARB_compute_shader]);
 const IMAGE_ATOMICS: Gate =
     Gate::since(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
+const FLOAT_EXCHANGE: Gate = Gate::since(450, 320).or(&[OES_shader_image_atomic]);
 const IMAGE_SIZE: Gate = Gate::since(430, 310).or(&[ARB_shader_image_size]);
 const COUNTER_OPERATIONS: Gate = Gate::desktop(460).opengl();
 
@@ -77,8 +78,10 @@ functions! {
     }
     /// Replaces a texel atomically, and returns the old one.
     imageAtomicExchange {
-        IMAGE_ATOMICS, any(PLAIN) => T (image: atomic_image, P: texel, data: T) = Atomic(always(Op::AtomicExchange));
-        IMAGE_ATOMICS, any(MULTISAMPLED) => T (image: atomic_image, P: texel, sample: sample, data: T) = Atomic(always(Op::AtomicExchange));
+        IMAGE_ATOMICS, integer(PLAIN) => T (image: atomic_image, P: texel, data: T) = Atomic(always(Op::AtomicExchange));
+        IMAGE_ATOMICS, integer(MULTISAMPLED) => T (image: atomic_image, P: texel, sample: sample, data: T) = Atomic(always(Op::AtomicExchange));
+        FLOAT_EXCHANGE, of(PLAIN) => T (image: atomic_image, P: texel, data: T) = Atomic(always(Op::AtomicExchange));
+        FLOAT_EXCHANGE, of(MULTISAMPLED) => T (image: atomic_image, P: texel, sample: sample, data: T) = Atomic(always(Op::AtomicExchange));
     }
     /// Replaces, if it equals `compare`, a texel atomically, and returns the old one.
     imageAtomicCompSwap {
