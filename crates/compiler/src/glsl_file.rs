@@ -94,12 +94,20 @@ impl Analysis {
     /// Makes one program of the files that have a stage.
     pub(crate) fn link_files(&mut self) {
         let staged = |index: &usize| self.shaders[*index].module.language.stage.is_some();
-        self.link((0..self.shaders.len()).filter(staged).collect());
+        if !self.has_errors() {
+            self.link((0..self.shaders.len()).filter(staged).collect());
+        }
     }
 
-    /// Records that these shaders run together.
+    /// Records that these shaders, which have no errors, run together, and checks that they can.
     pub(crate) fn link(&mut self, mut program: Vec<usize>) {
         program.sort_by_key(|&index| self.shaders[index].module.language.stage);
+        let modules: Vec<_> = program.iter().map(|&index| &self.shaders[index].module).collect();
+        if let Some(&last) = program.last() {
+            let mut diagnostics = swizzle_glsl::link::link(&modules);
+            self.shaders[last].settings.apply_levels(&self.sources, &mut diagnostics);
+            self.diagnostics.append(&mut diagnostics);
+        }
         self.programs.push(program);
     }
 }

@@ -227,8 +227,10 @@ fn is_reserved(text: &str, kind: Option<TokenKind>, language: &Language) -> bool
         "superp" => (130, 100),
         "flat" => (NEVER, 100),
         "common" | "partition" | "active" | "filter" => (130, 300),
-"image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => (130, 300),
-"row_major" => return language.at_least(130, NEVER) && !language.allows(&UNIFORM_BLOCKS),
+        "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => {
+            (130, 300)
+        }
+        "row_major" => return language.at_least(130, NEVER) && !language.allows(&UNIFORM_BLOCKS),
         "resource" => (420, 300),
         "coherent" | "restrict" | "readonly" | "writeonly" | "atomic_uint" | "noperspective"
         | "patch" | "sample" | "subroutine" => (NEVER, 300),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use swizzle_core::{Diagnostic, ScalarKind, Span};
 
-use crate::{Flags, LayoutKey, Module, Qualifiers, Stage, Storage, Type, VariableId, codes};
+use crate::{Flags, LayoutKey, Module, Qualifiers, Storage, Type, VariableId, codes};
 
 /// Far more than any GPU has; it bounds the work on a huge array.
 const MOST_LOCATIONS: u32 = 4096;
@@ -76,27 +76,15 @@ impl Placed<'_> {
     }
 }
 
-/// The inputs and outputs that are placed on top of each other.
-pub(crate) fn overlaps(module: &Module) -> Vec<Diagnostic> {
-    let language = &module.language;
+/// The inputs, or the outputs, that are placed on top of each other.
+pub(crate) fn overlaps(module: &Module, storage: Storage) -> Vec<Diagnostic> {
     let mut taken = FxHashMap::<_, Vec<(u8, Placed)>>::default();
     let mut diagnostics = Vec::new();
-    for id in
-        module.globals.iter().map(|it| it.variable).filter(|&it| module[it].storage.is_varying())
-    {
-        let storage = module[id].storage;
-        // OpenGL lets attributes share a location if no run uses both.
-        if storage == Storage::Input
-            && language.stage == Some(Stage::Vertex)
-            && !language.is_es()
-            && !language.target.is_vulkan()
-        {
-            continue;
-        }
+    for id in module.declared(storage) {
         for part in placed(module, id) {
             let index = part.qualifiers.layout.get(LayoutKey::Index).unwrap_or(0);
             diagnostics.extend(part.slots(module).find_map(|(location, mask)| {
-                let others = taken.entry((storage, index, location)).or_default();
+                let others = taken.entry((index, location)).or_default();
                 let Some(&(used, other)) = others.iter().find(|(used, other)| {
                     used & mask != 0 || other.class(module) != part.class(module)
                 }) else {
@@ -125,14 +113,18 @@ pub fn rows(module: &Module, types: impl IntoIterator<Item = Type>) -> u32 {
     // The width and the height of each.
     let mut boxes: Vec<(u32, u32)> = Vec::new();
     let mut open: Vec<_> = types.into_iter().collect();
-    let locations = open.iter().fold(0_u32, |sum, &ty| sum.saturating_add(module.types.locations(ty)));
+    let locations =
+        open.iter().fold(0_u32, |sum, &ty| sum.saturating_add(module.types.locations(ty)));
     if locations > MOST_LOCATIONS {
         return locations;
     }
     while let Some(ty) = open.pop() {
         let width = match module.types.innermost(ty) {
             Type::Struct(id) => {
-                open.extend((0..module.types.element_count(ty)).flat_map(|_| module[id].members.iter().map(|it| it.ty)));
+                open.extend(
+                    (0..module.types.element_count(ty))
+                        .flat_map(|_| module[id].members.iter().map(|it| it.ty)),
+                );
                 continue;
             }
             Type::Scalar(kind) => kind.bytes().div_ceil(4),
@@ -154,7 +146,8 @@ fn fits(boxes: &[(u32, u32)], rows: u32) -> bool {
     let under_wide = rows.saturating_sub(boxes.iter().filter(|it| it.0 > 2).map(|it| it.1).sum());
     let mut right_pairs = 0;
     boxes.iter().all(|&(width, height)| {
-        let has_room = |first: usize| free[first..first + width as usize].iter().all(|&room| room >= height);
+        let has_room =
+            |first: usize| free[first..first + width as usize].iter().all(|&room| room >= height);
         let first = match width {
             1 => (0..4).filter(|&column| has_room(column)).min_by_key(|&column| free[column]),
             2 if !has_room(0) => {
@@ -163,6 +156,10 @@ fn fits(boxes: &[(u32, u32)], rows: u32) -> bool {
             }
             _ => has_room(0).then_some(0),
         };
-        first.inspect(|&first| free[first..first + width as usize].iter_mut().for_each(|room| *room -= height)).is_some()
+        first
+            .inspect(|&first| {
+                free[first..first + width as usize].iter_mut().for_each(|room| *room -= height)
+            })
+            .is_some()
     })
 }

@@ -198,11 +198,14 @@ impl Checker<'_> {
                 (&feature::DESKTOP, "fragment outputs")
             }
             _ if holds.contains(Holds::STORAGE_IMAGE) => (&feature::DESKTOP, "images"),
-            _ if matches!(self.module.types.innermost(ty), Type::AtomicCounter | Type::Subroutine(_)) => return,
-_ if is_modern && holds.contains(Holds::OPAQUE) =>
+            _ if matches!(
+                self.module.types.innermost(ty),
+                Type::AtomicCounter | Type::Subroutine(_)
+            ) =>
             {
-                (&feature::GPU_SHADER5, "samplers")
+                return;
             }
+            _ if is_modern && holds.contains(Holds::OPAQUE) => (&feature::GPU_SHADER5, "samplers"),
             _ => return,
         };
         if !self.allows(gate) {
@@ -289,8 +292,18 @@ _ if is_modern && holds.contains(Holds::OPAQUE) =>
             {
                 length
             }
-            (Some(ArraySize::Implicit { .. }), _) if self.allows(&feature::BUFFER_BLOCKS) && !self.module.root_variable(base).is_some_and(|it| self.module.is_per_vertex(it)) => length,
-_ => self.fail(codes::UNSIZED_ARRAY.at(span, "this array has no size yet, so it has no length")),
+            (Some(ArraySize::Implicit { .. }), _)
+                if self.allows(&feature::BUFFER_BLOCKS)
+                    && !self
+                        .module
+                        .root_variable(base)
+                        .is_some_and(|it| self.module.is_per_vertex(it)) =>
+            {
+                length
+            }
+            _ => self.fail(
+                codes::UNSIZED_ARRAY.at(span, "this array has no size yet, so it has no length"),
+            ),
         }
     }
 }

@@ -47,8 +47,11 @@ impl Checker<'_> {
         let list = self.module.expression_lists.push(&arguments);
         let expr = self.push(ExprKind::Builtin { overload, arguments: list }, result, span);
         // Calls are constant expressions from 1.20. A library's version is that of its includer.
-let may_fold = self.language.at_least(120, 100) || self.language.stage.is_none();
-let Some(first) = arguments.first().filter(|_| may_fold).map(|&first| self.ty(first)) else { return expr };
+        let may_fold = self.language.at_least(120, 100) || self.language.stage.is_none();
+        let Some(first) = arguments.first().filter(|_| may_fold).map(|&first| self.ty(first))
+        else {
+            return expr;
+        };
         self.fold(expr, &arguments, false, |values, folded| {
             evaluate::builtin(lowering, result, first, values, folded)
         })

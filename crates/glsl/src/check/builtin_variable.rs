@@ -123,16 +123,22 @@ impl Checker<'_> {
     }
 
     /// The type of a built-in uniform, such as `gl_DepthRangeParameters`.
-pub(super) fn builtin_struct_named(&mut self, name: Name) -> Option<Type> {
-let text = Some(self.name(name.symbol)).filter(|it| it.starts_with("gl_"))?;
-let ty = builtins::variables().filter(|row| self.allows(&row.gate)).find_map(|row| match row.ty {
-ty @ BuiltinType::Struct(known, _) | BuiltinType::Array(&ty @ BuiltinType::Struct(known, _), _) => (known == text).then_some(ty),
-_ => None,
-})?;
-Some(self.builtin_type(ty, Storage::Uniform))
-}
+    pub(super) fn builtin_struct_named(&mut self, name: Name) -> Option<Type> {
+        let text = Some(self.name(name.symbol)).filter(|it| it.starts_with("gl_"))?;
+        let ty =
+            builtins::variables().filter(|row| self.allows(&row.gate)).find_map(
+                |row| match row.ty {
+                    ty @ BuiltinType::Struct(known, _)
+                    | BuiltinType::Array(&ty @ BuiltinType::Struct(known, _), _) => {
+                        (known == text).then_some(ty)
+                    }
+                    _ => None,
+                },
+            )?;
+        Some(self.builtin_type(ty, Storage::Uniform))
+    }
 
-pub(super) fn builtin_type(&mut self, ty: BuiltinType, storage: Storage) -> Type {
+    pub(super) fn builtin_type(&mut self, ty: BuiltinType, storage: Storage) -> Type {
         match ty {
             BuiltinType::Plain(ty) => ty,
             BuiltinType::Array(element, length) => {

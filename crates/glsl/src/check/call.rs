@@ -390,8 +390,13 @@ impl Checker<'_> {
 
     fn check_opaque_argument(&mut self, argument: ExprId, parameter: VariableId) {
         let span = self.span(argument);
-        let binding = if self.language.at_least(420, 310) { Flags::MEMORY - Flags::RESTRICT } else { Flags::MEMORY };
-let dropped = (self.flags_along(argument) & binding) - self.module[parameter].qualifiers.flags;
+        let binding = if self.language.at_least(420, 310) {
+            Flags::MEMORY - Flags::RESTRICT
+        } else {
+            Flags::MEMORY
+        };
+        let dropped =
+            (self.flags_along(argument) & binding) - self.module[parameter].qualifiers.flags;
         if let (Type::Image(_), ExprKind::Construct(_)) =
             (self.ty(argument), self.module[argument].kind)
         {

@@ -325,6 +325,11 @@ impl Checker<'_> {
                     .at(span, "WebGL 2 does not allow `,` on `void` or on arrays"),
             );
         }
-        self.push(ExprKind::Sequence { left, right }, self.ty(right), span)
+        let expr = self.push(ExprKind::Sequence { left, right }, self.ty(right), span);
+        // Later versions took the comma out of constant expressions.
+        if self.language.at_least(120, 300) {
+            return expr;
+        }
+        self.fold(expr, &[left, right], false, |values, result| result.extend_from_slice(values[1]))
     }
 }

@@ -24,15 +24,35 @@ impl Checker<'_> {
         self.finish_feedback();
         self.check_clipping();
         self.check_fragment_outputs();
-        for diagnostic in locations::overlaps(self.module) {
-            self.add(diagnostic);
-        }
+        self.check_overlaps();
         // A browser links what it compiles with nothing else.
         if (self.is_for_spirv() || self.language.target.is_webgl())
             && self.record.unknown.is_empty()
             && !self.report.has_errors()
         {
             self.check_complete();
+        }
+    }
+
+    fn check_overlaps(&mut self) {
+        // Desktop OpenGL lets attributes share a location, and judges colour outputs when it links.
+        let excepted = match self.language.stage {
+            _ if self.language.is_es()
+                || self.language.target.is_vulkan()
+                || self.is_for_spirv() =>
+            {
+                None
+            }
+            Some(Stage::Vertex) => Some(Storage::Input),
+            Some(Stage::Fragment) => Some(Storage::Output),
+            _ => None,
+        };
+        for storage in
+            [Storage::Input, Storage::Output].into_iter().filter(|&it| Some(it) != excepted)
+        {
+            for diagnostic in locations::overlaps(self.module, storage) {
+                self.add(diagnostic);
+            }
         }
     }
 

@@ -32,11 +32,14 @@ impl<'a> Checker<'a> {
             );
         }
         let result = self.result_type(&written, &syntax.result);
-let precision = self.precision_of(&written, result, syntax.result.span);
+        let precision = self.precision_of(&written, result, syntax.result.span);
         let parameters = self.parameters(&syntax.parameters);
         let function = Function {
             name: name.symbol,
-            parameters, result, precision, body: None,
+            parameters,
+            result,
+            precision,
+            body: None,
             callees: Vec::new(),
             span: name.span,
             extent,
@@ -55,7 +58,7 @@ let precision = self.precision_of(&written, result, syntax.result.span);
         let base = self.base_type(spec);
         let ty = self.declared_type(&base, &[]);
         self.check_qualifiers(written, Storage::Local, Form::Result, ty);
-        
+
         self.check_not_a_definition(spec);
         let holds = self.module.types.holds(ty);
         if holds.contains(Holds::OPAQUE) {
@@ -208,9 +211,14 @@ let precision = self.precision_of(&written, result, syntax.result.span);
                     self.type_name(old.result)
                 ),
             )
-        } else if old.precision != new.precision && self.language.is_es() && !self.language.target.is_webgl() {
-self.language.strict(&codes::SIGNATURE_MISMATCH).at(new.span, format!("the result of `{name}` had another precision before"))
-} else if let Some(parameter) = self.differently_qualified(old, new) {
+        } else if old.precision != new.precision
+            && self.language.is_es()
+            && !self.language.target.is_webgl()
+        {
+            self.language
+                .strict(&codes::SIGNATURE_MISMATCH)
+                .at(new.span, format!("the result of `{name}` had another precision before"))
+        } else if let Some(parameter) = self.differently_qualified(old, new) {
             codes::SIGNATURE_MISMATCH.at(
                 self.module[parameter].span,
                 format!("this parameter of `{name}` had other qualifiers before"),
@@ -222,7 +230,8 @@ self.language.strict(&codes::SIGNATURE_MISMATCH).at(new.span, format!("the resul
             return true;
         };
         let is_tolerated = !diagnostic.is_error();
-self.add(diagnostic.label(old.span, "first declared here")); is_tolerated
+        self.add(diagnostic.label(old.span, "first declared here"));
+        is_tolerated
     }
 
     /// The first parameter of `new` whose qualifiers are not those in `old`.
@@ -267,11 +276,17 @@ self.add(diagnostic.label(old.span, "first declared here")); is_tolerated
             for position in 0..this.module[id].parameters.len() {
                 let parameter = this.module[id].parameters[position];
                 let Variable { name, span, .. } = this.module[parameter];
-match name {
-Some(symbol) => this.declare(Name { symbol, span }, Meaning::Variable(parameter)),
-None if this.language.is_es() => {}
-None => this.add(this.language.strict(&codes::UNNAMED_PARAMETER).at(span, "in a definition, a parameter needs a name")),
-}
+                match name {
+                    Some(symbol) => {
+                        this.declare(Name { symbol, span }, Meaning::Variable(parameter))
+                    }
+                    None if this.language.is_es() => {}
+                    None => this.add(
+                        this.language
+                            .strict(&codes::UNNAMED_PARAMETER)
+                            .at(span, "in a definition, a parameter needs a name"),
+                    ),
+                }
             }
             // GLSL ES 1.00 alone lets a local hide a parameter, and WebGL takes that back.
             if this.language.version == Version::ES_100 && !this.language.target.is_webgl() {
@@ -281,9 +296,20 @@ None => this.add(this.language.strict(&codes::UNNAMED_PARAMETER).at(span, "in a 
             }
         });
         self.module.functions[id].body = Some(block);
-if let Some(&pragma) = self.record.global_pragmas.iter().rev().take_while(|it| it.start > span.start).find(|&&it| span.contains(it)) {
-self.add(self.language.strict(&codes::MALFORMED_DIRECTIVE).at(pragma, "this pragma can only stand outside functions"));
-}
+        if let Some(&pragma) = self
+            .record
+            .global_pragmas
+            .iter()
+            .rev()
+            .take_while(|it| it.start > span.start)
+            .find(|&&it| span.contains(it))
+        {
+            self.add(
+                self.language
+                    .strict(&codes::MALFORMED_DIRECTIVE)
+                    .at(pragma, "this pragma can only stand outside functions"),
+            );
+        }
         let Function { name, result, span: name_span, .. } = self.module[id];
         let is_whole = self.ast.skipped_names.is_empty()
             && !self.record.unknown.last().is_some_and(|&it| span.overlaps(it));

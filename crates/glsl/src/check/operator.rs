@@ -217,8 +217,13 @@ impl Checker<'_> {
             codes::UNSIZED_ARRAY
                 .at(span, format!("{operation} cannot take an array whose size is not known"))
         } else {
-            let has_array = if self.language.is_es() { holds.contains(Holds::ARRAY) } else { matches!(ty, Type::Array(_)) };
-return !has_array || self.require(&feature::V120, span, &format!("{operation} with whole arrays"));
+            let has_array = if self.language.is_es() {
+                holds.contains(Holds::ARRAY)
+            } else {
+                matches!(ty, Type::Array(_))
+            };
+            return !has_array
+                || self.require(&feature::V120, span, &format!("{operation} with whole arrays"));
         };
         self.add(diagnostic);
         false

@@ -7,9 +7,14 @@ use crate::ast::{Name, Qualifier, QualifierKind};
 use crate::keyword::Keyword;
 use crate::language::Extension::*;
 use crate::language::feature;
-use crate::{Gate, Direction, Flags, Holds, Qualifiers, Stage, Stages, Storage, Type, codes};
+use crate::{Direction, Flags, Gate, Holds, Qualifiers, Stage, Stages, Storage, Type, codes};
 
-const GLOBAL_IN_OUT: Gate = feature::V130.or(&[ARB_explicit_attrib_location, ARB_separate_shader_objects, ARB_fragment_coord_conventions, ARB_conservative_depth]);
+const GLOBAL_IN_OUT: Gate = feature::V130.or(&[
+    ARB_explicit_attrib_location,
+    ARB_separate_shader_objects,
+    ARB_fragment_coord_conventions,
+    ARB_conservative_depth,
+]);
 
 /// The qualifiers of one declaration, gathered.
 #[derive(Default)]
@@ -81,8 +86,10 @@ impl<'a> Checker<'a> {
                 QualifierKind::Layout(items) => {
                     self.add_layout(&mut written.qualifiers.layout, items)
                 }
-                QualifierKind::Subroutine(_) if written.subroutine.is_some() => self.add(codes::CONFLICTING_QUALIFIERS.at(qualifier.span, "`subroutine` is given twice")),
-QualifierKind::Subroutine(types) => written.subroutine = Some(types),
+                QualifierKind::Subroutine(_) if written.subroutine.is_some() => self.add(
+                    codes::CONFLICTING_QUALIFIERS.at(qualifier.span, "`subroutine` is given twice"),
+                ),
+                QualifierKind::Subroutine(types) => written.subroutine = Some(types),
             }
         }
         if list.len() > 1 && !self.allows(&feature::FREE_QUALIFIERS) {
@@ -155,7 +162,7 @@ QualifierKind::Subroutine(types) => written.subroutine = Some(types),
         let span = written.span_of(keyword);
         let storage = match keyword {
             Keyword::Storage(storage) => storage,
-            
+
             Keyword::Attribute | Keyword::Varying => return self.old_storage(written, keyword),
             Keyword::Direction(Direction::In) => Storage::Input,
             Keyword::Direction(Direction::Out) => Storage::Output,
@@ -166,7 +173,9 @@ QualifierKind::Subroutine(types) => written.subroutine = Some(types),
         };
         let stages = match storage {
             Storage::Input | Storage::Output => {
-                self.require(&GLOBAL_IN_OUT, span,
+                self.require(
+                    &GLOBAL_IN_OUT,
+                    span,
                     &format!("`{}` outside a parameter list", keyword.text()),
                 );
                 Stages::all()
@@ -185,16 +194,28 @@ QualifierKind::Subroutine(types) => written.subroutine = Some(types),
     }
 
     /// Where an `attribute` or a `varying` lives. Neither takes what came with `in` and `out`.
-fn old_storage(&mut self, written: &Written, keyword: Keyword) -> Storage {
-let has_layout = !written.qualifiers.layout.items().is_empty() && !self.allows(&feature::VARYING_LOCATIONS);
-if has_layout || written.qualifiers.flags.intersects(Flags::INTERPOLATION) {
-let message = format!("`{}` takes no layout or interpolation; write `in` or `out`", keyword.text());
-self.add(self.language.strict(&codes::CONFLICTING_QUALIFIERS).at(written.span_of(keyword), message));
-}
-if keyword == Keyword::Varying && self.language.stage != Some(Stage::Fragment) { Storage::Output } else { Storage::Input }
-}
+    fn old_storage(&mut self, written: &Written, keyword: Keyword) -> Storage {
+        let has_layout = !written.qualifiers.layout.items().is_empty()
+            && !self.allows(&feature::VARYING_LOCATIONS);
+        if has_layout || written.qualifiers.flags.intersects(Flags::INTERPOLATION) {
+            let message = format!(
+                "`{}` takes no layout or interpolation; write `in` or `out`",
+                keyword.text()
+            );
+            self.add(
+                self.language
+                    .strict(&codes::CONFLICTING_QUALIFIERS)
+                    .at(written.span_of(keyword), message),
+            );
+        }
+        if keyword == Keyword::Varying && self.language.stage != Some(Stage::Fragment) {
+            Storage::Output
+        } else {
+            Storage::Input
+        }
+    }
 
-/// Reports each qualifier that a `form` of `storage` and `ty` can't have.
+    /// Reports each qualifier that a `form` of `storage` and `ty` can't have.
     #[inline]
     pub(super) fn check_qualifiers(
         &mut self,

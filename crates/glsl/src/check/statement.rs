@@ -121,7 +121,9 @@ impl Checker<'_> {
         }
         self.body.loops += 1;
         // The body of `while` is no scope of its own, nor in later versions is that of `for`.
-        let body = if kind == LoopKind::While || (kind == LoopKind::For && self.language.at_least(130, 100)) {
+        let body = if kind == LoopKind::While
+            || (kind == LoopKind::For && self.language.at_least(130, 100))
+        {
             self.body_in_this_scope(body)
         } else {
             self.body(body)

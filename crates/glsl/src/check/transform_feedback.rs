@@ -33,9 +33,9 @@ impl Checker<'_> {
             Some(block) => {
                 let mut next = qualifiers.layout.item(LayoutKey::XfbOffset);
                 if let Some(offset) = next {
-self.check_feedback_offset(offset, ty);
-}
-for index in 0..self.module[block].members.len() {
+                    self.check_feedback_offset(offset, ty);
+                }
+                for index in 0..self.module[block].members.len() {
                     let mut member = self.module[block].members[index].clone();
                     member.qualifiers.flags |= qualifiers.flags & Flags::INVARIANT;
                     self.capture_member(
@@ -92,13 +92,19 @@ for index in 0..self.module[block].members.len() {
     }
 
     fn check_feedback_offset(&mut self, offset: LayoutItem, ty: Type) {
-let align = self.feedback_align(ty);
-if !offset.value.is_multiple_of(align) && !self.report.has_error_at(offset.span) {
-self.add(codes::LAYOUT_VALUE.at(offset.span, format!("the `xfb_offset` of `{}` must be a multiple of {align}", self.type_name(ty))));
-}
-}
+        let align = self.feedback_align(ty);
+        if !offset.value.is_multiple_of(align) && !self.report.has_error_at(offset.span) {
+            self.add(codes::LAYOUT_VALUE.at(
+                offset.span,
+                format!(
+                    "the `xfb_offset` of `{}` must be a multiple of {align}",
+                    self.type_name(ty)
+                ),
+            ));
+        }
+    }
 
-/// Notes what `layout` captures, and returns where that ends.
+    /// Notes what `layout` captures, and returns where that ends.
     fn capture(&mut self, layout: &mut Layout, ty: Type) -> Option<u32> {
         let offset = layout.item(LayoutKey::XfbOffset)?;
         layout.set_default(LayoutItem::implied(LayoutKey::XfbBuffer, 0));
@@ -106,7 +112,7 @@ self.add(codes::LAYOUT_VALUE.at(offset.span, format!("the `xfb_offset` of `{}` m
         if self.module.types.dimensions(ty).any(|it| it.size.count().is_none()) {
             self.add(codes::UNSIZED_ARRAY.at(span, "an array that is captured needs a size"));
         }
-self.check_feedback_offset(offset, ty);
+        self.check_feedback_offset(offset, ty);
         let size = crate::layout::Layouts::new(&self.module.types)
             .extent(ty, crate::layout::Rules::new(crate::Packing::Scalar))
             .size;

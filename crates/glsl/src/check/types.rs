@@ -61,9 +61,9 @@ impl<'a> Checker<'a> {
                     .at(name.span, format!("`{}` is not a type", self.name(name.symbol))),
             ),
             None => match self.builtin_struct_named(name) {
-Some(ty) => return ty,
-None => self.undeclared(name, "type"),
-},
+                Some(ty) => return ty,
+                None => self.undeclared(name, "type"),
+            },
         }
         Type::Error
     }

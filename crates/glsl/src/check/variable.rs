@@ -111,10 +111,13 @@ impl<'a> Checker<'a> {
         if variable.ty.scalar().is_none_or(|kind| kind.bits() < 32) {
             self.check_type_suits_storage(&variable);
         }
-        if matches!(variable.ty, Type::Array(_)) && self.completes_earlier(name, &variable, statement) {
-return;
-}
-let id = self.module.variables.push(variable); self.declare(name, Meaning::Variable(id));
+        if matches!(variable.ty, Type::Array(_))
+            && self.completes_earlier(name, &variable, statement)
+        {
+            return;
+        }
+        let id = self.module.variables.push(variable);
+        self.declare(name, Meaning::Variable(id));
         if storage == Storage::Local {
             self.emit(StmtKind::Declare(id), statement);
         } else {
@@ -134,7 +137,12 @@ let id = self.module.variables.push(variable); self.declare(name, Meaning::Varia
     }
 
     /// Handles `float a[]; float a[4];`. Returns whether this was such a second declaration.
-    fn completes_earlier(&mut self, name: Name, &Variable { ty, storage, initializer, .. }: &Variable, statement: Span) -> bool {
+    fn completes_earlier(
+        &mut self,
+        name: Name,
+        &Variable { ty, storage, initializer, .. }: &Variable,
+        statement: Span,
+    ) -> bool {
         let Some(meaning @ Meaning::Variable(id)) =
             self.unit.scopes.own_binding(name.symbol).map(|it| it.meaning)
         else {
@@ -151,14 +159,18 @@ let id = self.module.variables.push(variable); self.declare(name, Meaning::Varia
         if fits {
             self.note_meaning(name.span, meaning);
             self.module.variables[id].ty = self.resized(self.module[id].ty, ty, name.span);
-match initializer {
-Some(value) if storage == Storage::Local => {
-let target = self.variable(id, name.span);
-let assignment = self.push(crate::ExprKind::Assign { op: None, target, value }, ty, statement);
-self.emit(StmtKind::Expr(assignment), statement);
-}
-_ => self.module.variables[id].initializer = initializer,
-}
+            match initializer {
+                Some(value) if storage == Storage::Local => {
+                    let target = self.variable(id, name.span);
+                    let assignment = self.push(
+                        crate::ExprKind::Assign { op: None, target, value },
+                        ty,
+                        statement,
+                    );
+                    self.emit(StmtKind::Expr(assignment), statement);
+                }
+                _ => self.module.variables[id].initializer = initializer,
+            }
         }
         fits
     }

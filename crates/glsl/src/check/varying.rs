@@ -52,10 +52,17 @@ impl Checker<'_> {
                 is_member: false,
             });
         };
-        if matches!(ty, Type::Array(_)) && let Some(item) = self.module[block].members.iter().find_map(|it| it.qualifiers.layout.item(LayoutKey::Location).filter(|it| !it.span.is_none())) {
-self.add(codes::MISPLACED_LAYOUT.at(item.span, "in an array of blocks, only the block can have a `location`"));
-}
-for member in self.module[block].members.clone().iter().filter(|it| it.builtin.is_none()) {
+        if matches!(ty, Type::Array(_))
+            && let Some(item) = self.module[block].members.iter().find_map(|it| {
+                it.qualifiers.layout.item(LayoutKey::Location).filter(|it| !it.span.is_none())
+            })
+        {
+            self.add(
+                codes::MISPLACED_LAYOUT
+                    .at(item.span, "in an array of blocks, only the block can have a `location`"),
+            );
+        }
+        for member in self.module[block].members.clone().iter().filter(|it| it.builtin.is_none()) {
             self.check_varying_value(Varying {
                 storage,
                 ty: member.ty,
@@ -166,6 +173,19 @@ for member in self.module[block].members.clone().iter().filter(|it| it.builtin.i
     /// Checks `component` and `index`.
     fn check_slot(&mut self, &Varying { ty, qualifiers, .. }: &Varying) {
         let layout = &qualifiers.layout;
+        if let Some(item) = layout.items().iter().find(|it| {
+            matches!(
+                it.key,
+                LayoutKey::OriginUpperLeft | LayoutKey::PixelCenterInteger | LayoutKey::Depth(_)
+            )
+        }) {
+            self.add(
+                codes::MISPLACED_LAYOUT.at(
+                    item.span,
+                    format!("`{}` is only for a built-in variable", item.key.name()),
+                ),
+            );
+        }
         for item in
             [LayoutKey::Component, LayoutKey::Index].into_iter().filter_map(|key| layout.item(key))
         {

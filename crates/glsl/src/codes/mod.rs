@@ -14,5 +14,8 @@ pub use {declarations::*, expressions::*, language::*, linking::*, syntax::*};
 
 /// Every code, by topic.
 pub fn all() -> impl Iterator<Item = &'static Code> {
-    [language::ALL, syntax::ALL, expressions::ALL, declarations::ALL, linking::ALL].into_iter().flatten().copied()
+    [language::ALL, syntax::ALL, expressions::ALL, declarations::ALL, linking::ALL]
+        .into_iter()
+        .flatten()
+        .copied()
 }

@@ -183,7 +183,10 @@ impl Parser<'_> {
         while self.at(Punct::LeftBracket) && self.is_within_nesting(dimensions.len() + 1, "arrays")
         {
             let start = self.bump().span;
-            dimensions.push(Dimension { size: self.bracketed(), span: self.since(start) });
+            dimensions.push(Dimension {
+                size: self.bracketed(Self::assignment),
+                span: self.since(start),
+            });
         }
         dimensions
     }

@@ -248,15 +248,15 @@ impl Parser<'_> {
             Punct::Dot => self
                 .name("a member or a swizzle after `.`")
                 .map_or(ExprKind::Broken(base), |name| ExprKind::Field(base, name)),
-            Punct::LeftBracket => ExprKind::Index(base, self.bracketed()),
+            Punct::LeftBracket => ExprKind::Index(base, self.bracketed(Self::expression)),
             Punct::LeftParen => ExprKind::Call(base, self.arguments()),
             _ => ExprKind::Step(step(punct, true), base),
         }
     }
 
     /// Reads what follows a `[`.
-    pub(super) fn bracketed(&mut self) -> Option<ExprId> {
-        let index = (!self.at(Punct::RightBracket)).then(|| self.nested(Self::expression));
+    pub(super) fn bracketed(&mut self, read: fn(&mut Self) -> ExprId) -> Option<ExprId> {
+        let index = (!self.at(Punct::RightBracket)).then(|| self.nested(read));
         self.expect(Punct::RightBracket);
         index
     }

@@ -79,10 +79,14 @@ impl Preprocessor<'_> {
         let rest = self.rest_of_line();
         self.expect_no_more(&rest, "endif");
         match self.file.conditionals.pop() {
-Some(closed) if self.file.conditionals.is_empty() => self.record.conditionals.push(closed.span.to(span)),
-Some(_) => {}
-None => self.report.add(codes::UNBALANCED_CONDITIONAL.at(span, "this `#endif` has no `#if`")),
-}
+            Some(closed) if self.file.conditionals.is_empty() => {
+                self.record.conditionals.push(closed.span.to(span))
+            }
+            Some(_) => {}
+            None => self
+                .report
+                .add(codes::UNBALANCED_CONDITIONAL.at(span, "this `#endif` has no `#if`")),
+        }
     }
 
     /// Passes over a branch, and reads the name of the directive that ends it.

@@ -131,8 +131,10 @@ impl Preprocessor<'_> {
             ["once"] => {
                 self.once.insert(self.sources[self.file.id].name.clone());
             }
-            ["debug" | "optimize", "(", "on" | "off", ")"] if !self.language.target.is_webgl() => self.record.global_pragmas.push(line[0].span),
-["shader_stage", "(", _, ")"] => self.record.stage_pragma = line[2].word(),
+            ["debug" | "optimize", "(", "on" | "off", ")"] if !self.language.target.is_webgl() => {
+                self.record.global_pragmas.push(line[0].span)
+            }
+            ["shader_stage", "(", _, ")"] => self.record.stage_pragma = line[2].word(),
             ["STDGL", "invariant", "(", "all", ")"] => {
                 if self.language.stage == Some(Stage::Fragment) && self.language.at_least(120, 300)
                 {

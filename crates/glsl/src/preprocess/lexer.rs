@@ -258,8 +258,15 @@ impl Lexer {
                     .unwrap_or(rest.len())
             }
             [b'/', b'*', body @ ..] => {
-                let is_after_star = |&at: &usize| matches!(body[..at], [.., b'*'] | [.., b'*', b'\\', b'\n' | b'\r'] | [.., b'*', b'\\', b'\r', b'\n']);
-let close = memchr::memchr_iter(b'/', body).find(is_after_star);
+                let is_after_star = |&at: &usize| {
+                    matches!(
+                        body[..at],
+                        [.., b'*']
+                            | [.., b'*', b'\\', b'\n' | b'\r']
+                            | [.., b'*', b'\\', b'\r', b'\n']
+                    )
+                };
+                let close = memchr::memchr_iter(b'/', body).find(is_after_star);
                 if close.is_none() {
                     self.open_comment = Some(Span::at(self.offset()).slice(0, 2));
                 }

@@ -62,9 +62,14 @@ impl Preprocessor<'_> {
                 .add(codes::BAD_PASTE.at(paste.span, "`##` needs a token on each side"));
         }
         if let Some(hash) = body.iter().find(|it| it.is(Punct::Hash) && parameters.is_some()) {
-self.report.add(self.language.strict(&codes::MALFORMED_DIRECTIVE).at(hash.span, "GLSL has no `#` that makes a string of an argument"));
-}
-let position = |token: &Token| parameters.as_ref()?.iter().position(|&it| Some(it) == token.word());
+            self.report.add(
+                self.language
+                    .strict(&codes::MALFORMED_DIRECTIVE)
+                    .at(hash.span, "GLSL has no `#` that makes a string of an argument"),
+            );
+        }
+        let position =
+            |token: &Token| parameters.as_ref()?.iter().position(|&it| Some(it) == token.word());
         let body = body
             .iter()
             .map(|token| Piece { token: *token, parameter: position(token).map(|it| it as u32) })

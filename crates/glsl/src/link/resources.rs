@@ -1,0 +1,177 @@
+//! Uniforms and blocks that two stages both declare.
+
+use rustc_hash::FxHashMap;
+use swizzle_core::{Diagnostic, Span};
+
+use super::same_type;
+use crate::layout::{Layouts, Rules};
+use crate::{LayoutKey, Module, Storage, StructId, Usage, VariableId, codes};
+
+/// What makes two declarations the same resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Identity<'m> {
+    /// In OpenGL. Blocks have names of their own for each storage.
+    Name(&'m str, Option<Storage>),
+    /// In Vulkan: the set and the binding.
+    Descriptor(u32, u32),
+    PushConstants,
+}
+
+impl Module {
+    /// The uniforms and buffers, each with what other stages know it by.
+    pub fn resources(&self) -> impl Iterator<Item = (Identity<'_>, VariableId)> {
+        self.declared(Storage::Uniform).chain(self.declared(Storage::Buffer)).map(|id| {
+            let layout = &self[id].qualifiers.layout;
+            let identity = match layout.get(LayoutKey::Binding) {
+                _ if layout.has(LayoutKey::PushConstant) => Identity::PushConstants,
+                Some(binding) if self.language.target.is_vulkan() => {
+                    Identity::Descriptor(layout.get(LayoutKey::Set).unwrap_or(0), binding)
+                }
+                _ => Identity::Name(
+                    self.interface_name(id),
+                    self.types.block(self[id].ty).map(|_| self[id].storage),
+                ),
+            };
+            (identity, id)
+        })
+    }
+}
+
+pub(super) fn check(first: &Module, second: &Module, diagnostics: &mut Vec<Diagnostic>) {
+    let known: FxHashMap<_, _> = first.resources().collect();
+    for (identity, id) in second.resources() {
+        let Some(&other) = known.get(&identity) else { continue };
+        let pair = Pair { first, second, other, id };
+        diagnostics.extend(if matches!(identity, Identity::Name(..)) {
+            pair.by_name()
+        } else {
+            pair.by_binding()
+        });
+    }
+    let location =
+        |module: &Module, id: VariableId| module[id].qualifiers.layout.get(LayoutKey::Location);
+    let located: FxHashMap<_, _> = first
+        .declared(Storage::Uniform)
+        .filter_map(|id| Some((location(first, id)?, id)))
+        .collect();
+    for id in second.declared(Storage::Uniform) {
+        if let Some(&other) = location(second, id)
+            .and_then(|it| located.get(&it))
+            .filter(|&&it| first.variable_name(it) != second.variable_name(id))
+        {
+            diagnostics.push(
+                Pair { first, second, other, id }
+                    .differs(format!("has the location of `{}`", first.variable_name(other))),
+            );
+        }
+    }
+}
+
+/// `other` of `first` and `id` of `second` are one resource.
+struct Pair<'m> {
+    first: &'m Module,
+    second: &'m Module,
+    other: VariableId,
+    id: VariableId,
+}
+
+impl Pair<'_> {
+    fn differs(&self, how: String) -> Diagnostic {
+        let message = format!(
+            "`{}` {how} in the {} shader",
+            self.second.interface_name(self.id),
+            self.first.stage_name()
+        );
+        codes::UNIFORM_MISMATCH
+            .at(self.second[self.id].span, message)
+            .label(self.first[self.other].span, "declared there")
+    }
+
+    fn blocks(&self) -> Option<(StructId, StructId)> {
+        self.first
+            .types
+            .block(self.first[self.other].ty)
+            .zip(self.second.types.block(self.second[self.id].ty))
+    }
+
+    fn by_name(&self) -> Option<Diagnostic> {
+        let Pair { first, second, .. } = *self;
+        let (a, b) = (&first[self.other], &second[self.id]);
+        let differing = |key| {
+            a.qualifiers
+                .layout
+                .get(key)
+                .zip(b.qualifiers.layout.get(key))
+                .is_some_and(|(a, b)| a != b)
+        };
+        let values = a
+            .initializer
+            .and_then(|it| first.value_of(it))
+            .zip(b.initializer.and_then(|it| second.value_of(it)));
+        let how = if !same_type((first, a.ty), (second, b.ty), true) {
+            match (second.type_name(b.ty), first.type_name(a.ty)) {
+                (ours, theirs) if ours == theirs => "has other members".into(),
+                (ours, theirs) => format!("is `{ours}` here, and `{theirs}`"),
+            }
+        } else if let Some(key) = [LayoutKey::Binding, LayoutKey::Location, LayoutKey::Offset]
+            .into_iter()
+            .find(|&key| differing(key))
+        {
+            format!("has another `{}`", key.name())
+        } else if second.language.is_es()
+            && (a.usage & b.usage).contains(Usage::NAMED)
+            && a.qualifiers.precision != b.qualifiers.precision
+        {
+            format!(
+                "is `{}` here, and `{}`",
+                b.qualifiers.precision?.keyword(),
+                a.qualifiers.precision?.keyword()
+            )
+        } else if values.is_some_and(|(a, b)| a != b) {
+            "has another initial value".into()
+        } else {
+            let (a, b) = self.blocks()?;
+            let is_moved = offsets(first, a).map(|it| it.1).ne(offsets(second, b).map(|it| it.1));
+            (first[a].block != second[b].block || is_moved).then_some("has another layout")?.into()
+        };
+        Some(self.differs(how))
+    }
+
+    /// Vulkan lets each stage see a descriptor in its own way, so most differences are only suspect.
+    fn by_binding(&self) -> Option<Diagnostic> {
+        let Pair { first, second, .. } = *self;
+        let kind = |module: &Module, id: VariableId| {
+            (module.types.block(module[id].ty).is_some(), module[id].storage)
+        };
+        if kind(first, self.other) != kind(second, self.id)
+            && (first[self.other].usage & second[self.id].usage).contains(Usage::NAMED)
+        {
+            return Some(
+                self.differs("has the set and binding of another kind of resource".into()),
+            );
+        }
+        let (a, b) = self.blocks()?;
+        let theirs: FxHashMap<_, _> =
+            offsets(first, a).map(|(name, offset, span)| (name, (offset, span))).collect();
+        offsets(second, b).find_map(|(name, offset, span)| {
+            let &(other, other_span) = theirs.get(name).filter(|it| it.0 != offset)?;
+            let message = format!(
+                "`{name}` is at offset {offset} here, and at {other} in the {} shader",
+                first.stage_name()
+            );
+            Some(codes::BLOCKS_DIFFER.at(span, message).label(other_span, "declared there"))
+        })
+    }
+}
+
+fn offsets(module: &Module, id: StructId) -> impl Iterator<Item = (&str, u32, Span)> {
+    let packing = module[id].block.and_then(|it| it.packing);
+    let placements = packing.map_or(Vec::new(), |it| {
+        Layouts::new(&module.types).structure(id, Rules::new(it)).members.clone()
+    });
+    module[id]
+        .members
+        .iter()
+        .zip(placements)
+        .map(|(member, placement)| (&module[member.name], placement.offset, member.span))
+}
