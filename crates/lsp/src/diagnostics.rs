@@ -6,27 +6,15 @@ use lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, Diagnostic, DiagnosticRelatedInformation,
     DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams, TextEdit, Uri, WorkspaceEdit,
 };
-use swizzle_compiler::Analysis;
-use swizzle_compiler::core::{self, Origin, Severity, SourceMap, Span};
+use swizzle_compiler::core::{self, Severity, SourceMap};
 use swizzle_compiler::inputs::absolute;
 
+use crate::view::View;
 use crate::workspace::Workspace;
 use crate::{Outcome, places};
 
 /// No editor shows more, and each costs time on every key.
 const MOST_DIAGNOSTICS: usize = 1000;
-
-/// The span in the document itself that stands for `span`: it, or the include that leads to it.
-fn in_document(analysis: &Analysis, span: Span) -> Span {
-    let (sources, root) = (&analysis.sources, analysis.sources[analysis.roots[0]].span());
-    let mut outward = std::iter::successors(Some(sources.user_span(span)), |&span| {
-        match sources[sources.file_of(span)?].origin {
-            Origin::Included(directive) => Some(sources.user_span(directive)),
-            _ => None,
-        }
-    });
-    outward.find(|&span| root.touches(span.start)).unwrap_or(Span::at(root.start))
-}
 
 pub fn workspace_edit(edits: impl IntoIterator<Item = (Uri, TextEdit)>) -> WorkspaceEdit {
     let mut all = WorkspaceEdit::default();
@@ -37,8 +25,8 @@ pub fn workspace_edit(edits: impl IntoIterator<Item = (Uri, TextEdit)>) -> Works
 }
 
 impl Workspace {
-    fn diagnostic(&self, analysis: &Analysis, found: &core::Diagnostic) -> Diagnostic {
-        let (sources, span) = (&analysis.sources, in_document(analysis, found.span));
+    fn diagnostic(&self, view: &View, found: &core::Diagnostic) -> Option<Diagnostic> {
+        let (sources, span) = (&view.analysis.sources, view.shown_at(found.span)?);
         let source = Some(places::original(sources, found.span))
             .filter(|&source| sources.file_of(source) != sources.file_of(span));
         let file = source.and_then(|source| places::path_of(sources, source));
@@ -67,7 +55,7 @@ impl Workspace {
                     })
                 },
             );
-        Diagnostic {
+        Some(Diagnostic {
             range: places::range(sources, span),
             severity: Some(match found.severity {
                 Severity::Error => DiagnosticSeverity::ERROR,
@@ -80,19 +68,22 @@ impl Workspace {
             related_information: Some(related.collect::<Vec<_>>())
                 .filter(|related| !related.is_empty()),
             ..Diagnostic::default()
-        }
+        })
     }
 
     /// Checks an open document.
     pub fn diagnose(&mut self, path: &Path) -> PublishDiagnosticsParams {
-        let (diagnostics, dependencies) = match self.compiler.analyze(&[path]) {
-            Ok(analysis) => {
-                let found = analysis
+        let (diagnostics, dependencies) = match self.view(path) {
+            Ok(view) => {
+                let found = view
+                    .analysis
                     .diagnostics
                     .iter()
-                    .take(MOST_DIAGNOSTICS)
-                    .map(|found| self.diagnostic(&analysis, found));
-                (found.collect(), analysis.dependencies().into_iter().map(absolute).collect())
+                    .filter_map(|found| self.diagnostic(&view, found));
+                (
+                    found.take(MOST_DIAGNOSTICS).collect(),
+                    view.analysis.dependencies().into_iter().map(absolute).collect(),
+                )
             }
             // A broken `swizzle.toml` or catalog.
             Err(error) => {
@@ -122,15 +113,14 @@ impl Workspace {
     }
 
     pub fn code_actions(&mut self, params: CodeActionParams) -> Outcome<Vec<CodeAction>> {
-        let analysis = self
-            .path(&params.text_document.uri)
-            .and_then(|path| self.compiler.analyze(&[path]).ok());
-        let Some(analysis) = analysis else { return Ok(Vec::new()) };
-        let actions = analysis.diagnostics.iter().filter_map(|found| {
-            let (fix, sources) = (found.fix.as_ref()?, &analysis.sources);
+        let view = self.path(&params.text_document.uri).and_then(|path| self.view(&path).ok());
+        let Some(view) = view else { return Ok(Vec::new()) };
+        let actions = view.analysis.diagnostics.iter().filter_map(|found| {
+            let (fix, sources) = (found.fix.as_ref()?, &view.analysis.sources);
             // A fix is offered on what it changes too: a swizzle's error is at one letter.
             let spans = fix.edits.iter().map(|edit| edit.span).chain([found.span]);
-            let mut ranges = spans.map(|span| places::range(sources, in_document(&analysis, span)));
+            let mut ranges =
+                spans.filter_map(|span| Some(places::range(sources, view.shown_at(span)?)));
             ranges
                 .any(|range| range.start <= params.range.end && params.range.start <= range.end)
                 .then_some(())?;
@@ -138,7 +128,7 @@ impl Workspace {
                 title: fix.title.clone(),
                 kind: Some(CodeActionKind::QUICKFIX),
                 edit: Some(self.fix_edit(sources, fix)?),
-                diagnostics: Some(vec![self.diagnostic(&analysis, found)]),
+                diagnostics: Some(vec![self.diagnostic(&view, found)?]),
                 is_preferred: Some(fix.keeps_meaning),
                 ..CodeAction::default()
             })

@@ -70,7 +70,7 @@ fn symbol(sources: &SourceMap, definition: &Definition) -> DocumentSymbol {
 /// What can stand at the cursor.
 fn completions(mut knowledge: Knowledge) -> Vec<index::Completion> {
     let before =
-        knowledge.sources().text(Span::new(knowledge.document().start, knowledge.index.cursor));
+        knowledge.sources().text(Span::new(knowledge.document.start, knowledge.index.cursor));
     let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
     let (is_in_comment, follows_dot) =
         (line.contains("//"), line.trim_end_matches(is_word_letter).ends_with('.'));
@@ -152,7 +152,7 @@ impl Workspace {
         };
         let (mut symbols, mut open) = (Vec::<DocumentSymbol>::new(), Span::NONE);
         for definition in
-            knowledge.index.definitions.iter().filter(|d| knowledge.document().contains(d.span))
+            knowledge.index.definitions.iter().filter(|d| knowledge.document.contains(d.span))
         {
             let own = symbol(knowledge.sources(), definition);
             match symbols.last_mut().filter(|_| open.contains(definition.span)) {
@@ -167,13 +167,11 @@ impl Workspace {
     }
 
     pub fn inlay_hints(&mut self, params: InlayHintParams) -> Outcome<Vec<InlayHint>> {
-        let analysis = self
-            .path(&params.text_document.uri)
-            .and_then(|path| self.compiler.analyze(&[path]).ok());
-        let Some(analysis) = analysis else { return Ok(Vec::new()) };
-        let (sources, document) = (&analysis.sources, analysis.sources[analysis.roots[0]].span());
+        let view = self.path(&params.text_document.uri).and_then(|path| self.view(&path).ok());
+        let Some(view) = view else { return Ok(Vec::new()) };
+        let (sources, document) = (&view.analysis.sources, view.span());
         let members =
-            analysis.shaders.iter().flat_map(|shader| glsl::placed_members(&shader.module));
+            view.analysis.shaders.iter().flat_map(|shader| glsl::placed_members(&shader.module));
         let mut seen = FxHashSet::default();
         let hints = members.filter_map(|member| {
             let span = sources

@@ -7,9 +7,12 @@ use swizzle_compiler::core::{SourceMap, Span};
 use swizzle_compiler::{Analysis, Compiler, dream};
 
 use crate::glsl;
+use crate::view::View;
 
 pub struct Knowledge {
     pub analysis: Analysis,
+    /// The span of the whole document.
+    pub document: Span,
     /// Its spans are in files on disk, not in the texts that are derived from them.
     pub index: Index,
 }
@@ -19,24 +22,25 @@ pub fn is_word_letter(letter: char) -> bool {
 }
 
 impl Knowledge {
-    /// `cursor` is a byte offset in the file.
-    pub fn new(compiler: &mut Compiler, path: &Path, cursor: Option<u32>) -> Option<Knowledge> {
-        let mut analysis = compiler.analyze_for_editor(path, cursor).ok()?;
-        let start = analysis.sources[analysis.roots[0]].span().start;
+    /// Compiles `root`, which is or includes `path`. `cursor` is a byte offset in `path`.
+    pub fn new(
+        compiler: &mut Compiler,
+        root: &Path,
+        path: &Path,
+        cursor: Option<u32>,
+    ) -> Option<Knowledge> {
+        let View { mut analysis, file } =
+            View::of_file(compiler.analyze_for_editor(root, cursor).ok()?, path)?;
+        let document = analysis.sources[file].span();
         let index = match analysis.materials.first_mut() {
             Some(material) => material.index.take()?,
-            None => glsl::index(&analysis, cursor.map_or(0, |offset| start + offset)),
+            None => glsl::index(&analysis, cursor.map_or(0, |offset| document.start + offset)),
         };
-        Some(Knowledge { analysis, index })
+        Some(Knowledge { analysis, document, index })
     }
 
     pub fn sources(&self) -> &SourceMap {
         &self.analysis.sources
-    }
-
-    /// The span of the whole document.
-    pub fn document(&self) -> Span {
-        self.sources()[self.analysis.roots[0]].span()
     }
 
     /// The name at the cursor, and the span of its definition.

@@ -9,6 +9,7 @@ mod places;
 mod references;
 mod rename;
 mod server;
+mod view;
 mod workspace;
 
 pub use server::{Ending, serve};

@@ -28,6 +28,11 @@ pub struct Sighting {
 }
 
 impl Knowledge {
+    /// The file that was compiled.
+    pub fn root(&self) -> PathBuf {
+        absolute(self.analysis.dependencies()[0])
+    }
+
     pub fn site(&self, span: Span) -> Option<Site> {
         let sources = self.sources();
         Some(Site {
@@ -63,31 +68,28 @@ impl Workspace {
                 vec![Sighting { knowledge, definitions: vec![definition.span] }],
             ));
         };
-        let own = knowledge.site(knowledge.document())?.path;
+        let own = knowledge.site(knowledge.document)?.path;
         let is_local = definition.scope.is_some()
             && definition.kind != NameKind::Field
             && definition.kind != NameKind::Parameter;
         let mut sightings = vec![Sighting::of(knowledge, &definition.name, &site)?];
         // Nothing includes a script.
         if !is_local && Kind::of(&site.path) != Some(Kind::Script) {
-            let is_dream = |path: &PathBuf| Kind::of(path) == Some(Kind::DreamShader);
-            let beside = own.parent().filter(|_| self.folders.is_empty()).map(PathBuf::from);
-            let found = self
-                .compiler
-                .find_inputs(&self.folders.iter().cloned().chain(beside).collect::<Vec<_>>())
-                .0;
-            let all: BTreeSet<_> = found
-                .iter()
-                .map(|input| absolute(&input.path))
-                .chain(self.documents.keys().cloned())
-                .collect();
-            for path in all.iter().filter(|path| **path != own && is_dream(path) == is_dream(&own))
-            {
-                sightings.extend(
-                    Knowledge::new(&mut self.compiler, path, None)
-                        .and_then(|k| Sighting::of(k, &definition.name, &site)),
-                );
+            for path in self.neighbours(&own) {
+                let other = Knowledge::new(&mut self.compiler, &path, &path, None);
+                sightings
+                    .extend(other.and_then(|other| Sighting::of(other, &definition.name, &site)));
             }
+            // A library alone may lack what it relies on.
+            let programs = sightings
+                .iter()
+                .map(|it| &it.knowledge.analysis)
+                .filter(|analysis| !analysis.is_library());
+            let included: BTreeSet<_> =
+                programs.flat_map(|analysis| analysis.dependencies()).map(absolute).collect();
+            sightings.retain(|it| {
+                !it.knowledge.analysis.is_library() || !included.contains(&it.knowledge.root())
+            });
         }
         Some((definition, sightings))
     }

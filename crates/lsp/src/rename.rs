@@ -198,8 +198,8 @@ impl Workspace {
             .compiler
             .with_texts(texts.iter().map(|(path, text)| (path.as_path(), text.as_str())));
         for Sighting { knowledge, .. } in &sightings {
-            let path = knowledge.site(knowledge.document()).ok_or(NO_NAME)?.path;
-            if Knowledge::new(&mut renamed, &path, None).map(|after| meaning(&after))
+            let path = knowledge.root();
+            if Knowledge::new(&mut renamed, &path, &path, None).map(|after| meaning(&after))
                 != Some(meaning(knowledge))
             {
                 return Err(format!("`{new_name}` already means something in {}", path.display()));

@@ -27,6 +27,8 @@ pub struct Workspace {
     /// By absolute path.
     pub documents: FxHashMap<PathBuf, Document>,
     pub folders: Vec<PathBuf>,
+    /// For each library that was checked, the file that is compiled to see it.
+    pub roots: FxHashMap<PathBuf, PathBuf>,
     /// The documents whose diagnostics are out of date, the most urgent last.
     pub stale: Vec<PathBuf>,
 }
@@ -37,6 +39,7 @@ impl Workspace {
             compiler: Compiler::new(settings),
             documents: FxHashMap::default(),
             folders: Vec::new(),
+            roots: FxHashMap::default(),
             stale: Vec::new(),
         }
     }
@@ -112,6 +115,7 @@ impl Workspace {
         let path = self.path(&params.text_document.uri)?;
         let document = self.documents.remove(&path)?;
         self.compiler.clear_text(&path);
+        self.roots.remove(&path);
         self.mark_changed(path);
         Some(PublishDiagnosticsParams::new(document.uri, Vec::new(), None))
     }
@@ -119,6 +123,7 @@ impl Workspace {
     /// Reads everything from the disk again.
     pub fn refresh(&mut self) {
         self.compiler.refresh();
+        self.roots.clear();
         self.stale = self.documents.keys().cloned().collect();
     }
 
@@ -135,16 +140,20 @@ impl Workspace {
         self.stale.extend(Some(changed).filter(|path| self.documents.contains_key(path)));
     }
 
+    fn knowledge(&mut self, path: &Path, cursor: Option<u32>) -> Option<Knowledge> {
+        let root = self.roots.get(path).map_or(path, PathBuf::as_path);
+        Knowledge::new(&mut self.compiler, root, path, cursor)
+    }
+
     /// What is known about a document as a whole.
     pub fn knowledge_of(&mut self, uri: &Uri) -> Option<Knowledge> {
-        let path = self.path(uri)?;
-        Knowledge::new(&mut self.compiler, &path, None)
+        self.knowledge(&self.path(uri)?, None)
     }
 
     /// What is known about an open document, and about one position in it.
     pub fn knowledge_at(&mut self, at: &TextDocumentPositionParams) -> Option<Knowledge> {
         let path = self.path(&at.text_document.uri)?;
         let offset = offset_in(&self.documents.get(&path)?.text, at.position);
-        Knowledge::new(&mut self.compiler, &path, Some(offset as u32))
+        self.knowledge(&path, Some(offset as u32))
     }
 }

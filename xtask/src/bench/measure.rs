@@ -40,7 +40,7 @@ pub fn compare(title: &str, mut commands: Vec<(&str, Command)>) -> Result<()> {
     Ok(())
 }
 
-fn median(mut samples: Vec<f64>) -> f64 {
+pub fn median(mut samples: Vec<f64>) -> f64 {
     samples.sort_by(f64::total_cmp);
     samples[samples.len() / 2]
 }

@@ -1,6 +1,7 @@
 //! Benchmarks of whole processes, each beside its peers in one run. Each suite is a module and a row of [`SUITES`].
 
 mod dream;
+mod editor;
 mod generated;
 mod measure;
 mod spirv;
@@ -18,6 +19,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("web", web::addons),
     ("dream", dream::moontoon),
     ("dream-scaling", dream::scaling),
+    ("editor", editor::edits),
 ];
 
 #[derive(clap::Args)]

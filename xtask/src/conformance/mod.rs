@@ -4,6 +4,7 @@ mod cases;
 mod checks;
 mod dream;
 mod dream_formats;
+mod editors;
 mod interface;
 mod judge;
 mod mutation;
@@ -44,6 +45,8 @@ const PARTS: &[(&str, Part)] = &[
     ("planted-swizzles", web::planted_swizzles),
     ("gl-transitions", web::transitions),
     ("webgl-verdicts", web::verdicts),
+    ("neovim", editors::neovim),
+    ("vscode", editors::vscode),
 ];
 
 #[derive(clap::Args)]

@@ -4,19 +4,21 @@ mod blocks;
 mod cursor;
 mod names;
 
-use swizzle_compiler::core::Span;
 use swizzle_compiler::core::index::{Completion, Index};
+use swizzle_compiler::core::{Origin, Span};
 use swizzle_compiler::{Analysis, Shader};
 
 use crate::places::{copy_in, original};
 pub use blocks::placed_members;
 
-/// The shader that the cursor is in, and the cursor's offset in that shader's text.
+/// The shader that the cursor is in, and the cursor's offset in the text that was compiled.
 fn shader_at(analysis: &Analysis, cursor: u32) -> Option<(&Shader, u32)> {
-    analysis
-        .shaders
-        .iter()
-        .find_map(|shader| Some((shader, copy_in(&analysis.sources, shader.text, cursor)?)))
+    let (sources, shaders) = (&analysis.sources, &analysis.shaders);
+    let copied =
+        shaders.iter().find_map(|shader| Some((shader, copy_in(sources, shader.text, cursor)?)));
+    let is_included =
+        matches!(sources[sources.file_of(Span::at(cursor))?].origin, Origin::Included(_));
+    copied.or(shaders.first().filter(|_| is_included).map(|shader| (shader, cursor)))
 }
 
 pub fn index(analysis: &Analysis, cursor: u32) -> Index {
@@ -24,13 +26,11 @@ pub fn index(analysis: &Analysis, cursor: u32) -> Index {
     for shader in &analysis.shaders {
         names::add(&shader.module, sources, &mut index);
     }
-    if let Some((shader, offset)) = shader_at(analysis, cursor) {
-        let at = cursor::Cursor {
-            module: &shader.module,
-            sources,
-            offset,
-            text: sources[shader.text].span(),
-        };
+    if let Some((shader, offset)) = shader_at(analysis, cursor)
+        && let Some(file) = sources.file_of(Span::at(offset))
+    {
+        let at =
+            cursor::Cursor { module: &shader.module, sources, offset, text: sources[file].span() };
         (index.hover, index.choices, index.call) = (at.hover(), at.members(), at.call());
     }
     let definitions = index

@@ -152,3 +152,30 @@ fn offsets_and_padding_are_inlay_hints() {
         ["offset 0, then 12 bytes of padding", "offset 16, then 4 bytes of padding", "offset 32"]
     );
 }
+
+#[test]
+fn a_library_is_seen_as_the_file_that_includes_it_sees_it() {
+    let library = "dvec2 flip(dvec2 v) { return v.yx * scale.x; }\n";
+    let user =
+        "#version 450\ndvec2 scale;\n#include \"flip.glsl\"\nvoid main() { wrong; flip(scale); }";
+    let mut editor = Editor::with(&[("flip.glsl", library), ("a.frag", user)]);
+    assert!(
+        editor
+            .open("flip.glsl", &library.replace("scale.", "scale.‸"))
+            .errors("flip.glsl")
+            .is_empty()
+    );
+    editor.offers(&["y"], &["z"]);
+    assert_eq!(
+        editor.open("flip.glsl", &library.replace("scale", "‸scale")).definition(),
+        "a.frag:2:scale"
+    );
+    assert_eq!(
+        editor.rename("size").unwrap(),
+        [user, library].map(|text| text.replace("scale", "size"))
+    );
+    editor.replace("flip.glsl", "yx", "yz");
+    assert_eq!(editor.errors("flip.glsl"), ["z"]);
+    editor.open("a.frag", user).replace("a.frag", "#include", "// ");
+    assert!(editor.errors("flip.glsl").len() > 1);
+}
