@@ -31,7 +31,7 @@ pub struct Preprocessor<'a> {
 }
 
 /// Whether the name has the prefix that is kept for facts about the build.
-pub fn is_built_in_define(name: &str) -> bool {
+fn is_built_in_define(name: &str) -> bool {
     name.starts_with("DS_")
 }
 

@@ -35,7 +35,7 @@ fn an_edited_include_updates_its_users_until_it_is_closed() {
     editor.replace(COMMON.0, "twice", "doubled");
     assert_eq!(editor.errors("a.frag"), ["twice"]);
     editor.replace(COMMON.0, "* x", "* y");
-    has(&strings(&editor.diagnostics("a.frag"), "message").join("\n"), &["in common.glsl: "]);
+    has(strings(&editor.diagnostics("a.frag"), "message").join("\n"), &["in common.glsl: "]);
     editor.notify("textDocument/didClose", json!({"textDocument": {"uri": editor.uri(COMMON.0)}}));
     assert!(editor.errors("a.frag").is_empty());
 }
