@@ -158,7 +158,18 @@ impl<'a> Binder<'a> {
                     text: signature.documentation.clone(),
                 });
             }
-            binder.offer(index, signature, names, &arguments(binder), span);
+            let arguments = arguments(binder);
+            for given in arguments.iter().filter(|given| given.span.touches(index.cursor)) {
+                if let Some(name) = names.iter().find(|name| given.is_named(&[&name.label])) {
+                    let kind = if name.kind == NameKind::Field { "property" } else { "pin" };
+                    let (code, text) = (
+                        format!("{} {}", name.detail, name.label),
+                        format!("A {kind} of `{}`.", signature.head),
+                    );
+                    index.hover = Some(Hover { span: given.span, code, text });
+                }
+            }
+            binder.offer(index, signature, names, &arguments, span);
         });
     }
 
@@ -221,6 +232,22 @@ impl<'a> Binder<'a> {
             )
         };
         self.index_built_in(signature, name, |_| arguments.to_vec(), span);
+    }
+
+    /// A call that takes these arguments, where no class says so.
+    pub(super) fn index_arguments(
+        &mut self,
+        head: &str,
+        names: &[&str],
+        arguments: &[Given],
+        span: Span,
+    ) {
+        self.record_near(span, |binder, index| {
+            let parameters = names.iter().map(|&name| name.into()).collect();
+            let signature = Signature { head: head.into(), parameters, ..Signature::default() };
+            let names = names.iter().map(|&name| Completion::new(name, NameKind::Parameter, ""));
+            binder.offer(index, signature, names.collect(), arguments, span);
+        });
     }
 
     fn offer_names<'n>(

@@ -98,8 +98,6 @@ impl<'a> Binder<'a> {
             });
             if is_parameter && !is_entry && function.is_some_and(|f| f.is_exported) {
                 definition.fixed = Some(IS_PIN);
-            } else if is_parameter && function.is_some_and(|f| matches!(f.body, Body::Hlsl(_))) {
-                definition.fixed = Some("its function's body is HLSL, which is not analysed");
             } else if binder.work.placed.contains_key(&local.name.symbol) {
                 definition.fixed = Some("a layout refers to it by name");
             }
@@ -204,6 +202,25 @@ impl<'a> Binder<'a> {
                 fixed,
                 ..definition
             });
+            // Other parameters are indexed as they become locals.
+            let (scope, why) = match &function.body {
+                Body::Statements(_) => return,
+                Body::Extern => (Span::NONE, IS_PIN),
+                Body::Hlsl(body) => {
+                    (body.span, "its function's body is HLSL, which is not analysed")
+                }
+            };
+            for (parameter, &ty) in
+                function.parameters.iter().zip(&binder.function_types[id.index()].parameters)
+            {
+                let definition =
+                    binder.definition(parameter.variable.name, NameKind::Parameter, "", ty);
+                index.definitions.push(Definition {
+                    scope: Some(scope),
+                    fixed: Some(why),
+                    ..definition
+                });
+            }
         });
     }
 }

@@ -177,6 +177,7 @@ impl<'a> Binder<'a> {
 
     /// Gives a static switch's arguments the names of its pins and properties.
     fn name_switch_arguments(&mut self, arguments: &mut Arguments<'a>, span: Span) -> Option<()> {
+        self.index_arguments("StaticSwitchParameter", &["True", "False"], arguments, span);
         let mut branches = ["A", "B"].into_iter();
         for given in arguments.iter_mut() {
             let named = SWITCH_ARGUMENTS
@@ -290,6 +291,9 @@ impl<'a> Binder<'a> {
         let Some(node_class) = self.class(None, class, global.variable.ty.span) else {
             return Value::Error;
         };
+        if call.is_some() && class != "StaticSwitchParameter" {
+            self.index_node_call(node_class, Span::NONE, &arguments, span);
+        }
         arguments.extend(properties);
         match self.build_node(Draft::new(node_class), arguments, span, Usage::Value) {
             Value::Node(node, _) if class.starts_with("TextureSample") => {

@@ -73,6 +73,9 @@ impl<'a> Binder<'a> {
     ) -> Value {
         self.index_namespace(namespace, name);
         let mut given = self.given(arguments);
+        if self.text(name.symbol) == "Expression" {
+            self.index_arguments("UE.Expression", &["Class"], &given, span);
+        }
         if self.is_legacy() && namespace == Namespace::Ue {
             return self.legacy_node_call(name, given, span, usage);
         }

@@ -186,9 +186,10 @@ impl Parser<'_> {
     }
 
     pub fn member_name(&mut self) -> Name {
-        self.advance();
+        let dot = self.advance().span;
         // While a line is being typed, the next line's first word is not its member.
-        let starts_statement = self.peek().starts_line && self.ahead(1).kind == Kind::Word;
+        let starts_statement = self.peek().starts_line
+            && (self.ahead(1).kind == Kind::Word || self.cursor == Some(dot.end));
         if self.peek().kind == Kind::Word && !starts_statement {
             return self.take_name();
         }

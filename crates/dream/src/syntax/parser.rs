@@ -32,6 +32,7 @@ pub struct Parser<'a> {
     pub region: Option<Id<Region>>,
     /// In a 1.x condition: whether its one comparison is still to come.
     pub may_compare: Option<bool>,
+    pub cursor: Option<u32>,
 }
 
 /// Adds a file's declarations to `tree`, and gives its imports.
@@ -62,6 +63,7 @@ pub(super) fn parse(
         depth: 0,
         region: None,
         may_compare: None,
+        cursor: options.cursor,
     };
     parser.file();
     parser.tree.is_damaged |= parser.errors > parser.errors_in_bodies;

@@ -33,6 +33,10 @@ pub fn index(analysis: &Analysis, cursor: u32) -> Index {
             cursor::Cursor { module: &shader.module, sources, offset, text: sources[file].span() };
         (index.hover, index.choices, index.call) = (at.hover(), at.members(), at.call());
     }
+    index.references.extend(sources.iter().filter_map(|(_, source)| match source.origin {
+        Origin::Foreign(Some(include)) => Some((include, Span::at(source.span().start))),
+        _ => None,
+    }));
     let definitions = index
         .definitions
         .iter_mut()
@@ -48,6 +52,6 @@ pub fn index(analysis: &Analysis, cursor: u32) -> Index {
 pub fn names_in_scope(analysis: &Analysis, cursor: u32) -> Vec<Completion> {
     let found = shader_at(analysis, cursor);
     found
-        .map(|(shader, offset)| names::in_scope(&shader.module, &analysis.sources, offset))
+        .map(|(shader, offset)| names::in_scope(shader, &analysis.sources, offset))
         .unwrap_or_default()
 }

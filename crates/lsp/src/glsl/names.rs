@@ -1,10 +1,12 @@
 //! The names of a module: what each is, where it is used, and where it can be used.
 
 use rustc_hash::FxHashMap;
+use swizzle_compiler::Shader;
 use swizzle_compiler::core::index::{Completion, Definition, Index, NameKind, Signature};
 use swizzle_compiler::core::{SourceMap, Span};
 use swizzle_compiler::glsl::{
-    self, Definition as Named, FunctionId, LayoutKey, Module, Storage, Type, Variable, builtins,
+    self, Definition as Named, FunctionId, Language, LayoutKey, Module, Storage, Target, Type,
+    Variable, builtins,
 };
 
 use super::placed_members;
@@ -191,7 +193,8 @@ pub fn add(module: &Module, sources: &SourceMap, index: &mut Index) {
 }
 
 /// The names that can stand at `offset`: the nearest scope's first, the built-in ones last.
-pub fn in_scope(module: &Module, sources: &SourceMap, offset: u32) -> Vec<Completion> {
+pub fn in_scope(shader: &Shader, sources: &SourceMap, offset: u32) -> Vec<Completion> {
+    let module = &shader.module;
     let (language, own) = (&module.language, sources.file_of(Span::at(offset)));
     // A block that is not closed yet ends at its last token.
     let before = own.map_or("", |file| sources.text(Span::new(sources[file].span().start, offset)));
@@ -212,7 +215,14 @@ pub fn in_scope(module: &Module, sources: &SourceMap, offset: u32) -> Vec<Comple
     let declared = declared
         .filter_map(|named| describe(module, sources, named))
         .map(|d| Completion::new(d.name, d.kind, d.detail));
-    let variables = builtins::variables().filter(|variable| language.allows(&variable.gate));
+    // With no target named, using one of Vulkan's names is what makes a shader Vulkan's.
+    let is_open = shader.settings.target.is_none()
+        && language.target == Target::OpenGl
+        && language.at_least(140, 310);
+    let vulkan =
+        is_open.then(|| Language { target: Target::Vulkan { minor: 0 }, ..language.clone() });
+    let variables = builtins::variables()
+        .filter(|variable| vulkan.iter().chain([language]).any(|it| it.allows(&variable.gate)));
     let variables = variables
         .map(|variable| Completion::new(variable.name, NameKind::Variable, variable.doc.trim()));
     let functions = builtins::functions().filter(|function| function.exists_in(language));

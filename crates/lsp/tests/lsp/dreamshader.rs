@@ -39,6 +39,10 @@ fn hover_gives_types_and_what_a_swizzle_costs_in_nodes() {
     has(modern("m.BaseColor = Ti‸nt.rgb;").hover(), &["float4 Tint", "颜色 😀"]);
     has(modern("m.BaseColor = Tint.b‸gr;").hover(), &["float3 .bgr", "nodes", "-O"]);
     has(modern("m.Roughness = UE.Fre‸snel();").hover(), &["Fresnel(", "Normal"]);
+    has(
+        modern("m.Roughness = UE.Fresnel(Nor‸mal = Tint.rgb);").hover(),
+        &["Normal", "A pin of `UE.Fresnel`"],
+    );
     has(legacy("Color = u‸v.xyx;").hover(), &["uv"]);
 }
 
@@ -50,7 +54,9 @@ fn completion_offers_nodes_pins_attributes_names_and_letters() {
         editing("float t = uv.‸").offers(&["x", "y", "r", "g"], &["z", "s"]);
         editing("float t = ‸").offers(&["uv", "Tint", "lerp", "UE"], &["Amount"]);
     }
-    modern("m.‸").offers(&["BaseColor", "Roughness"], &["x"]);
+    legacy("float t = UE.Expression(‸").offers(&["Class"], &[]);
+    legacy("float t = UE.Expression(Class=\"Fresnel\", ‸").offers(&["Normal"], &[]);
+    modern("m.‸\nm.Opacity = 1;").offers(&["BaseColor", "Roughness"], &["x"]);
 }
 
 #[test]

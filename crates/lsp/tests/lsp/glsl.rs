@@ -96,6 +96,8 @@ fn the_names_offered_are_those_of_the_scope_the_stage_and_the_version() {
         &["early", "lift", "Light", "gl_FragCoord", "dFdx", "dvec2"],
         &["hidden", "late", "amount", "gl_Position"],
     );
+    Editor::on("a.vert", "#version 450\nvoid main() { ‸ }")
+        .offers(&["gl_VertexID", "gl_VertexIndex"], &[]);
     Editor::on("a.vert", "#version 100\nvoid main() { float own; ‸")
         .offers(&["own", "gl_Position", "texture2D"], &["texture", "dFdx", "dvec2"]);
     Editor::with(&[COMMON])

@@ -40,6 +40,8 @@ fn a_shader_knows_the_names_of_three_and_the_script_knows_none() {
 #[test]
 fn definitions_lead_into_chunks() {
     assert_eq!(editing("po‸w2(time);").definition(), format!("{CHUNK}:2:pow2"));
+    let at_include = script("").replace("<common>", "<com‸mon>");
+    assert_eq!(project().open("a.js", &at_include).definition(), format!("{CHUNK}:1:"));
     assert_eq!(editing("pow2(ti‸me);").definition(), "a.js:4:time");
 }
 
