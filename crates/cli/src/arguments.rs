@@ -53,6 +53,16 @@ pub struct Shared {
 }
 
 impl Shared {
+    /// The format of a command whose result is a report, and not diagnostics.
+    pub fn format_of_report(&self) -> Result<Format, Error> {
+        match self.format {
+            Format::Sarif | Format::Github => {
+                Err(Error::Usage("this command's formats are `human`, `short` and `json`".into()))
+            }
+            format => Ok(format),
+        }
+    }
+
     pub fn settings(&self) -> Result<Settings, Error> {
         let define = |text: &String| {
             let (name, body) = text.split_once('=').unwrap_or((text, "1"));

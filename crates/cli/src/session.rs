@@ -63,6 +63,15 @@ impl Session {
         })
     }
 
+    /// Checks each group and reports its diagnostics, and keeps all that is known about each.
+    pub fn analyses(&mut self) -> Vec<Analysis> {
+        let style = self.report.style();
+        self.gather(|compiler, group| {
+            let analysis = compiler.analyze(&paths(group))?;
+            Ok((Outcome::new(&analysis, style), analysis))
+        })
+    }
+
     /// Like [`Session::analyze`], for work that makes the analysis itself.
     ///
     /// A library that a walk found and another input includes is left out: it is judged where it
@@ -73,15 +82,22 @@ impl Session {
     ) -> Vec<T> {
         let style = self.report.style();
         let is_last_work = self.groups.len() == 1 && !self.report.outlives_run;
-        let results = in_parallel(&self.groups, |group| {
-            let (analysis, value) = work(&self.compiler, group)?;
+        self.gather(|compiler, group| {
+            let (analysis, value) = work(compiler, group)?;
             let outcome = Outcome::new(&analysis, style);
             if is_last_work {
                 // The process is about to end, which frees it faster.
                 std::mem::forget(analysis);
             }
             Ok((outcome, value))
-        });
+        })
+    }
+
+    fn gather<T: Send>(
+        &mut self,
+        work: impl Fn(&Compiler, &[Input]) -> Result<(Outcome, T), Error> + Sync,
+    ) -> Vec<T> {
+        let results = in_parallel(&self.groups, |group| work(&self.compiler, group));
         let included: FxHashSet<PathBuf> =
             results.iter().flatten().flat_map(|(outcome, _)| outcome.included.clone()).collect();
         let mut values = Vec::new();

@@ -27,9 +27,14 @@ pub fn complain(error: &Error) {
 
 /// Whether standard error takes colour, by the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
 pub fn error_colors() -> Colors {
-    if anstream::AutoStream::choice(&io::stderr()) == anstream::ColorChoice::Never {
-        Colors::Off
-    } else {
-        Colors::On
-    }
+    colors(anstream::AutoStream::choice(&io::stderr()))
+}
+
+/// The same for standard output.
+pub fn output_colors() -> Colors {
+    colors(anstream::AutoStream::choice(&io::stdout()))
+}
+
+fn colors(choice: anstream::ColorChoice) -> Colors {
+    if choice == anstream::ColorChoice::Never { Colors::Off } else { Colors::On }
 }

@@ -23,6 +23,8 @@ pub struct Analysis {
     pub programs: Vec<Vec<usize>>,
     /// How many shaders a script has that could not be checked at all.
     pub unchecked: usize,
+    /// Whether the files are known to be for Vulkan, though no setting says so.
+    pub(crate) is_for_vulkan: bool,
     /// One for each DreamShader file.
     pub materials: Vec<crate::MaterialSource>,
 }

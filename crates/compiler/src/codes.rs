@@ -23,6 +23,7 @@ swizzle_core::codes! {
 pub fn by_topic() -> Vec<(&'static str, Vec<&'static Code>)> {
     vec![
         ("GLSL", swizzle_glsl::codes::all().collect()),
+        ("Cost and style", swizzle_cost::codes::ALL.to_vec()),
         ("SPIR-V", swizzle_spirv::codes::ALL.to_vec()),
         ("Scripts and Three.js", swizzle_web::codes::ALL.to_vec()),
         ("DreamShader", swizzle_dream::codes::all().collect()),

@@ -152,13 +152,20 @@ impl Compiler {
     ///
     /// Faults in the input are in the result; an error means that a file could not be used.
     pub fn analyze(&self, paths: &[impl AsRef<Path>]) -> Result<Analysis, Error> {
-        let mut analysis = Analysis::default();
         let mut paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
         paths.sort_by_key(|path| infer::stage_of_name(path));
-        for path in &paths {
-            self.add(&mut analysis, path, Purpose::Check)?;
-        }
+        let check = |is_for_vulkan| {
+            let mut analysis = Analysis { is_for_vulkan, ..Analysis::default() };
+            paths
+                .iter()
+                .try_for_each(|path| self.add(&mut analysis, path, Purpose::Check))
+                .map(|()| analysis)
+        };
+        let mut analysis = check(false)?;
         if paths.len() > 1 {
+            if analysis.has_misjudged_target() {
+                analysis = check(true)?;
+            }
             analysis.link_files();
         }
         analysis.tidy();

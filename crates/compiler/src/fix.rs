@@ -51,7 +51,7 @@ impl Analysis {
     }
 
     /// Leaves out the lints that were denied.
-    fn language_errors(&self) -> usize {
+    pub(crate) fn language_errors(&self) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.code.policy == Policy::Error).count()
     }
 }

@@ -1,7 +1,7 @@
 //! Checks a GLSL file, and links the files of a program.
 
 use swizzle_core::{Diagnostic, FileId, Origin};
-use swizzle_glsl::{Module, Options, Purpose, Stage, Stages, Target, Version, codes};
+use swizzle_glsl::{LayoutKey, Module, Options, Purpose, Stage, Stages, Target, Version, codes};
 
 use crate::compiler::Job;
 use crate::files::{self, SearchPath};
@@ -21,6 +21,7 @@ impl Job<'_> {
         let target = self.settings.target.unwrap_or_else(|| match self.purpose {
             Purpose::SpirV => Target::Vulkan { minor: 0 },
             Purpose::Check if stage.is_some_and(|stage| VULKAN_STAGES.has(stage)) => NEWEST_VULKAN,
+            Purpose::Check if self.analysis.is_for_vulkan => NEWEST_VULKAN,
             Purpose::Check => Target::OpenGl,
         });
         let roots: Vec<_> = self.prelude()?.into_iter().chain([self.file]).collect();
@@ -75,8 +76,13 @@ impl Job<'_> {
         text: FileId,
         module: Module,
         coverage: Coverage,
-        diagnostics: Vec<Diagnostic>,
+        mut diagnostics: Vec<Diagnostic>,
     ) -> usize {
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            let shader = swizzle_cost::Shader { module: &module, sources: &self.analysis.sources };
+            diagnostics
+                .extend(swizzle_cost::lints(shader, |code| self.settings.severity(code).is_some()));
+        }
         self.report(diagnostics);
         self.analysis.shaders.push(Shader {
             file: self.file,
@@ -91,10 +97,33 @@ impl Job<'_> {
 }
 
 impl Analysis {
+    /// Whether a stage was taken for OpenGL's, and the stages together show that it is Vulkan's:
+    /// another one is, or two give one block name to two bindings, which only Vulkan allows.
+    pub(crate) fn has_misjudged_target(&self) -> bool {
+        let mut bindings = rustc_hash::FxHashMap::default();
+        let mut is_vulkan = |module: &'_ Module| {
+            let blocks =
+                module.resources().filter(|it| module.types.block(module[it.1].ty).is_some());
+            let mut bound = blocks.filter_map(|(_, id)| {
+                Some((
+                    module.interface_name(id).to_owned(),
+                    module[id].qualifiers.layout.get(LayoutKey::Binding)?,
+                ))
+            });
+            module.language.target.is_vulkan()
+                || bound.any(|(name, binding)| *bindings.entry(name).or_insert(binding) != binding)
+        };
+        let is_guess = |shader: &Shader| {
+            shader.settings.target.is_none() && shader.module.language.target == Target::OpenGl
+        };
+        self.shaders.iter().any(is_guess)
+            && self.shaders.iter().any(|shader| is_vulkan(&shader.module))
+    }
+
     /// Makes one program of the files that have a stage.
     pub(crate) fn link_files(&mut self) {
         let staged = |index: &usize| self.shaders[*index].module.language.stage.is_some();
-        if !self.has_errors() {
+        if self.language_errors() == 0 {
             self.link((0..self.shaders.len()).filter(staged).collect());
         }
     }

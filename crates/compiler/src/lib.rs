@@ -42,9 +42,11 @@ mod infer;
 pub mod inputs;
 mod lints;
 pub mod output;
+mod pack;
 mod render;
 pub mod rewrite;
 mod settings;
+mod spending;
 mod web_file;
 
 pub use analysis::{Analysis, Coverage, Shader};
@@ -55,9 +57,12 @@ pub use error::Error;
 pub use finding::{Finding, Place, Related, Replacement, Suggestion};
 pub use glsl::{Stage, Target, Version};
 pub use lints::Level;
+pub use pack::Packing;
 pub use render::{Colors, render};
 pub use settings::{Preset, Settings, parse_stage, parse_target};
+pub use spending::{AssetCost, GraphSize, MaterialCost, ShaderCost, SwizzleCost};
 pub use swizzle_web::MaterialKind;
 pub use {
-    swizzle_core as core, swizzle_dream as dream, swizzle_glsl as glsl, swizzle_graph as graph,
+    swizzle_core as core, swizzle_cost as cost, swizzle_dream as dream, swizzle_glsl as glsl,
+    swizzle_graph as graph,
 };

@@ -53,6 +53,15 @@ impl crate::Settings {
         Ok(())
     }
 
+    /// These settings, with the lints of `policy` on unless they say otherwise.
+    pub(crate) fn with_group_on(&self, policy: Policy) -> crate::Settings {
+        let group = GROUPS
+            .iter()
+            .filter(|group| group.1 == policy)
+            .map(|group| (group.0.to_owned(), Level::Warn));
+        crate::Settings { lints: group.chain(self.lints.iter().cloned()).collect(), ..self.clone() }
+    }
+
     /// How a diagnostic of this kind is reported; `None` if it is not.
     pub fn severity(&self, code: &Code) -> Option<Severity> {
         let level =

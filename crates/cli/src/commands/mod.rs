@@ -2,8 +2,11 @@
 
 mod build;
 mod check;
+mod cost;
 mod explain;
+mod layout;
 mod lsp;
+mod pack;
 mod shell;
 
 use swizzle_compiler::Error;
@@ -18,6 +21,12 @@ pub enum Command {
     Check(check::Arguments),
     /// Compile GLSL to SPIR-V, and DreamShader to material graphs
     Build(build::Arguments),
+    /// Show what swizzles, padding and varyings cost
+    Cost(cost::Arguments),
+    /// Show where the members of blocks lie, or print host types that match
+    Layout(layout::Arguments),
+    /// Join small varyings and close the holes in blocks
+    Pack(pack::Arguments),
     /// Describe a diagnostic, or list them all
     Explain(explain::Arguments),
     /// Serve an editor over the Language Server Protocol, on standard input and output
@@ -33,6 +42,9 @@ impl Command {
         match self {
             Command::Check(arguments) => check::run(&arguments),
             Command::Build(arguments) => build::run(&arguments),
+            Command::Cost(arguments) => cost::run(&arguments),
+            Command::Layout(arguments) => layout::run(&arguments),
+            Command::Pack(arguments) => pack::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Lsp(arguments) => lsp::run(&arguments),
             Command::Completions { shell } => shell::completions(shell),

@@ -1,0 +1,119 @@
+//! `swizzle cost`: what each shader and material spends on vectors.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use swizzle_compiler::core::count;
+use swizzle_compiler::cost::Slots;
+use swizzle_compiler::{
+    Analysis, Colors, Compiler, Error, Finding, MaterialCost, ShaderCost, Stage, render,
+};
+
+use crate::arguments::Shared;
+use crate::report::{self, Format};
+use crate::session::Session;
+use crate::{Status, streams};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files, folders, or `-` for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Error> {
+    let format = arguments.shared.format_of_report()?;
+    let compiler = Compiler::new(arguments.shared.settings()?).with_index();
+    let mut session = Session::new(compiler, &arguments.paths, &arguments.shared)?;
+    let text = if format == Format::Json {
+        report::json(&session.analyze(items).concat())
+    } else {
+        let colors = (format == Format::Human).then(streams::output_colors);
+        session.analyze(|analysis| texts(analysis, colors)).concat().concat()
+    };
+    let status = session.report.print_aside();
+    streams::print(text)?;
+    Ok(status)
+}
+
+fn items(analysis: &Analysis) -> Vec<Value> {
+    let shader = |cost: ShaderCost| {
+        let blocks = cost.blocks.iter().map(|it| json!({ "name": it.record.name, "size": it.record.size, "padding": it.padding(), "best": it.best }));
+        json!({
+            "file": cost.file,
+            "line": cost.line,
+            "stage": cost.stage.map(Stage::suffix),
+            "free_swizzles": cost.free_swizzles,
+            "inputs": cost.inputs,
+            "outputs": cost.outputs,
+            "blocks": blocks.collect::<Vec<_>>(),
+            "findings": cost.findings.iter().map(|it| Finding::new(analysis, it)).collect::<Vec<_>>(),
+        })
+    };
+    analysis
+        .shader_costs()
+        .into_iter()
+        .map(shader)
+        .chain(analysis.material_costs().iter().map(|it| json!(it)))
+        .collect()
+}
+
+/// With `colors`, each finding is shown with its lines of source.
+fn texts(analysis: &Analysis, colors: Option<Colors>) -> Vec<String> {
+    let shaders =
+        analysis.shader_costs().into_iter().map(|cost| shader_text(analysis, &cost, colors));
+    shaders.chain(analysis.material_costs().iter().map(material_text)).collect()
+}
+
+fn shader_text(analysis: &Analysis, cost: &ShaderCost, colors: Option<Colors>) -> String {
+    let line = if cost.line > 1 { format!(":{}", cost.line) } else { String::new() };
+    let mut text = format!("{}{line} ({})\n", cost.file, cost.stage.map_or("library", Stage::name));
+    let _ = writeln!(text, "  {}", count(cost.free_swizzles, "free swizzle"));
+    for (side, slots) in [("in", cost.inputs), ("out", cost.outputs)] {
+        if let Some(Slots { locations, rows, needed }) = slots {
+            let (used, rows) = (count(locations as usize, "location"), count(rows as usize, "row"));
+            let _ = writeln!(
+                text,
+                "  varyings {side}: {used} used, {needed} needed; {rows} by GLSL ES's packing rule"
+            );
+        }
+    }
+    for block in &cost.blocks {
+        let _ = writeln!(text, "  {}", block.summary());
+    }
+    text.push('\n');
+    text.extend(cost.findings.iter().map(|finding| match colors {
+        Some(colors) => render(&analysis.sources, finding, colors),
+        None => format!("{}\n", Finding::new(analysis, finding)),
+    }));
+    text
+}
+
+fn material_text(cost: &MaterialCost) -> String {
+    let mut text = format!("{}\n", cost.file);
+    for asset in &cost.assets {
+        let (default, optimized) = (&asset.default, &asset.optimized);
+        let saved = default.nodes.saturating_sub(optimized.nodes);
+        let _ = writeln!(
+            text,
+            "  {}: {}, {} of them masks and appends; -O saves {saved}",
+            asset.name,
+            count(default.nodes, "node"),
+            default.swizzle_nodes
+        );
+    }
+    let (free, paid): (Vec<_>, Vec<_>) = cost.swizzles.iter().partition(|it| it.nodes == 0);
+    let _ = writeln!(text, "  {}", count(free.len(), "free swizzle"));
+    for swizzle in paid {
+        let nodes = count(swizzle.nodes as usize, "node");
+        let _ = writeln!(
+            text,
+            "  {}:{}:{}: .{} costs {nodes}, {} with -O",
+            swizzle.file, swizzle.line, swizzle.column, swizzle.selector, swizzle.optimized
+        );
+    }
+    text + "\n"
+}

@@ -1,0 +1,51 @@
+//! What vectors cost in a typed GLSL module, and how to remove it.
+
+pub mod block;
+pub mod codes;
+pub mod host;
+mod lints;
+pub mod pack;
+mod slots;
+
+pub use lints::{free_swizzles, lints};
+pub use slots::Slots;
+use swizzle_core::{Origin, SourceMap, Span};
+use swizzle_glsl::Module;
+
+/// A checked shader with the texts that it was compiled from.
+#[derive(Clone, Copy)]
+pub struct Shader<'a> {
+    pub module: &'a Module,
+    pub sources: &'a SourceMap,
+}
+
+impl<'a> Shader<'a> {
+    fn text(&self, span: Span) -> &'a str {
+        self.sources.text(span)
+    }
+
+    /// Whether `span` is in the user's text, and not in what an engine adds to it.
+    fn is_users(&self, span: Span) -> bool {
+        self.sources
+            .file_of(span)
+            .is_some_and(|file| !matches!(self.sources[file].origin, Origin::Foreign(_)))
+            && self.sources.editable_span(Span::at(span.start)).is_some()
+    }
+
+    /// Whether the text at `span` is all that there is to it, so that an edit does what it seems to.
+    fn is_plain(&self, span: Span) -> bool {
+        self.module.preprocessing.macro_use_in(span).is_none()
+            && self.sources.editable_span(span).is_some()
+    }
+
+    /// The `.xy` that ends `span`, if it is written just so and has `width` letters.
+    fn selector_span(&self, span: Span, width: u8) -> Option<Span> {
+        let selector = Span::new(span.end.checked_sub(u32::from(width) + 1)?, span.end);
+        (self.is_plain(selector) && self.text(selector).starts_with('.')).then_some(selector)
+    }
+}
+
+/// Whether `text` has a comment or a directive, which an edit that replaces it would lose.
+fn has_comment(text: &str) -> bool {
+    ["//", "/*", "#"].iter().any(|mark| text.contains(mark))
+}

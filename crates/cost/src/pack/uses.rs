@@ -1,0 +1,158 @@
+//! Finding every use of a variable or a member, and rewriting it as lanes of another.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use swizzle_core::{Edit, LetterSet, Selector, Span, Swizzle};
+use swizzle_glsl::builtins::Role;
+use swizzle_glsl::{Definition, ExprId, ExprKind, StructId, Type, VariableId};
+
+use super::{Refusal, Unit};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Named {
+    Variable(VariableId),
+    Member(StructId, u32),
+}
+
+/// The uses of the inputs, outputs and members of one shader.
+pub(super) struct Uses<'a> {
+    unit: Unit<'a>,
+    expressions: FxHashMap<Named, Vec<ExprId>>,
+    /// The swizzle that is applied to an expression.
+    swizzles: FxHashMap<ExprId, (Selector, Span)>,
+    /// What is passed to `interpolateAt…`, which takes no swizzle in most versions.
+    interpolants: FxHashSet<VariableId>,
+    /// How often each is named outside its declaration, in expressions or not.
+    mentions: FxHashMap<Named, usize>,
+}
+
+/// Whether `word` stands in `text` with no letter, digit or `_` beside it.
+pub(super) fn has_word(text: &str, word: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut matches = memchr::memmem::find_iter(text.as_bytes(), word);
+    matches
+        .any(|at| !text[..at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part))
+}
+
+impl Unit<'_> {
+    pub(super) fn has_inactive(&self, name: &str) -> bool {
+        self.shader
+            .module
+            .preprocessing
+            .inactive
+            .iter()
+            .any(|&span| has_word(self.shader.text(span), name))
+    }
+}
+
+impl<'a> Uses<'a> {
+    pub fn new(unit: Unit<'a>) -> Uses<'a> {
+        let module = unit.shader.module;
+        let mut uses = Uses {
+            unit,
+            expressions: FxHashMap::default(),
+            swizzles: FxHashMap::default(),
+            interpolants: FxHashSet::default(),
+            mentions: FxHashMap::default(),
+        };
+        for (id, expr) in module.expressions.iter() {
+            match expr.kind {
+                ExprKind::Variable(variable) if module[variable].storage.is_varying() => {
+                    uses.expressions.entry(Named::Variable(variable)).or_default().push(id)
+                }
+                ExprKind::Member { base, index } => {
+                    if let Type::Struct(owner) = module[base].ty {
+                        uses.expressions.entry(Named::Member(owner, index)).or_default().push(id);
+                    }
+                }
+                ExprKind::Swizzle { base, selector } => {
+                    _ = uses.swizzles.insert(base, (selector, expr.span))
+                }
+                ExprKind::Builtin { overload, arguments }
+                    if module[overload]
+                        .parameters
+                        .first()
+                        .is_some_and(|it| it.role == Role::Interpolant) =>
+                {
+                    uses.interpolants.extend(module.root_variable(module[arguments][0]));
+                }
+                _ => {}
+            }
+        }
+        for reference in module.index.references.iter().filter(|it| !it.declares) {
+            let named = match reference.definition {
+                Definition::Variable(variable) => Named::Variable(variable),
+                Definition::Member(owner, index) => Named::Member(owner, index),
+                _ => continue,
+            };
+            *uses.mentions.entry(named).or_default() += 1;
+        }
+        uses
+    }
+
+    fn of(&self, named: Named) -> &[ExprId] {
+        self.expressions.get(&named).map_or(&[], Vec::as_slice)
+    }
+
+    /// The name at the end of the expression `expr`.
+    fn name_span(&self, expr: ExprId, name: &str) -> Span {
+        let span = self.unit.shader.module[expr].span;
+        Span::new(span.end.saturating_sub(name.len() as u32).max(span.start), span.end)
+    }
+
+    /// Refuses unless every use of `name`, in every configuration, can be rewritten.
+    pub fn check(&self, named: Named, name: &str) -> Result<(), Refusal> {
+        let (unit, shader) = (self.unit, self.unit.shader);
+        let preprocessing = &shader.module.preprocessing;
+        let is_in_macro =
+            |&expr: &ExprId| preprocessing.macro_use_in(self.name_span(expr, name)).is_some();
+        let reason = if !unit.is_whole {
+            "a script fills in part of the shader, which may use it"
+        } else if preprocessing.macros.iter().any(|it| has_word(shader.text(it.extent), name))
+            || self.of(named).iter().any(is_in_macro)
+        {
+            "it is used inside a macro"
+        } else if unit.has_inactive(name) {
+            "it is named in an inactive `#if` branch"
+        } else if matches!(named, Named::Variable(variable) if self.interpolants.contains(&variable))
+        {
+            "it is passed to an `interpolateAt` function"
+        } else if self.mentions.get(&named).is_some_and(|&count| count > self.of(named).len()) {
+            "it is given a qualifier in a statement of its own"
+        } else if self.of(named).iter().any(|&expr| shader.text(self.name_span(expr, name)) != name)
+        {
+            "its name is split across lines"
+        } else {
+            return self
+                .of(named)
+                .iter()
+                .try_for_each(|&expr| unit.require_own(self.name_span(expr, name), "used"));
+        };
+        Err(reason.into())
+    }
+
+    /// The edits that make each use of `name` the `lanes` of `vector`. A swizzle of it stays one swizzle.
+    pub fn rewrite(&self, named: Named, name: &str, vector: &str, lanes: Swizzle) -> Vec<Edit> {
+        let shader = self.unit.shader;
+        let edit = |&expr: &ExprId| {
+            let span = self.name_span(expr, name);
+            let following = self.swizzles.get(&expr).and_then(|&(selector, whole)| {
+                let letters = shader.selector_span(whole, selector.swizzle.width())?;
+                (letters.start == span.end && shader.is_plain(span.to(letters)))
+                    .then_some((selector, letters))
+            });
+            match following {
+                Some((selector, letters)) => Edit::new(
+                    span.to(letters),
+                    format!("{vector}.{}", lanes.then(selector.swizzle).spelled(selector.set)),
+                ),
+                None => Edit::new(span, lanes_of(vector, lanes)),
+            }
+        };
+        self.of(named).iter().map(edit).collect()
+    }
+}
+
+/// `vector.xy`
+pub(super) fn lanes_of(vector: &str, lanes: Swizzle) -> String {
+    format!("{vector}.{}", lanes.spelled(LetterSet::Xyzw))
+}

@@ -1,0 +1,356 @@
+//! Joining the small varyings of a vertex and a fragment shader.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use swizzle_core::{Edit, Span, Swizzle};
+use swizzle_glsl::link::{link, matching_output};
+use swizzle_glsl::{
+    Global, LayoutKey, Module, Site, Stage, Storage, Type, VariableId, builtin_type_name, locations,
+};
+
+use super::uses::{Named, Uses, lanes_of};
+use super::{LeftAlone, PackedVaryings, Plan, Refusal, Unit, fresh_name};
+use crate::has_comment;
+use crate::slots::{Class, Slots, into_vectors, small_varying};
+
+/// What is kept for each stage: the vertex shader's first.
+type Both<T> = [T; 2];
+
+/// A small varying that both stages declare.
+struct Candidate {
+    variables: Both<VariableId>,
+    class: Both<Class>,
+    width: u8,
+}
+
+/// Several varyings that become one.
+struct Vector<'c> {
+    name: String,
+    ty: Type,
+    parts: Vec<(&'c Candidate, Swizzle)>,
+}
+
+/// How many units declare a global at each place of the user's files.
+type Declarations<'a> = FxHashMap<(&'a str, usize), usize>;
+
+fn declaration_key<'a>(unit: &Unit<'a>, span: Span) -> Option<(&'a str, usize)> {
+    let sources = unit.shader.sources;
+    let span = sources.editable_span(span)?;
+    let source = &sources[sources.file_of(span)?];
+    Some((&source.name, source.range(span).start))
+}
+
+pub(super) fn plan(units: &[Unit], programs: &[Vec<usize>], plan: &mut Plan) {
+    let mut declarations = Declarations::default();
+    for unit in units {
+        let module = unit.shader.module;
+        let varyings = module.globals.iter().filter(|it| module[it.variable].storage.is_varying());
+        for key in varyings.filter_map(|it| declaration_key(unit, module[it.variable].span)) {
+            *declarations.entry(key).or_default() += 1;
+        }
+    }
+    let mut is_paired = vec![false; units.len()];
+    programs.iter().filter(|it| it.len() > 1).flatten().for_each(|&it| is_paired[it] = true);
+    let loners: Vec<_> = units
+        .iter()
+        .zip(is_paired)
+        .filter(|(_, is_paired)| !is_paired)
+        .map(|(unit, _)| unit)
+        .collect();
+    for program in programs {
+        if let [vertex, fragment] = program[..]
+            && [vertex, fragment].map(|it| units[it].shader.module.language.stage)
+                == [Some(Stage::Vertex), Some(Stage::Fragment)]
+        {
+            let stages = [units[vertex], units[fragment]];
+            Pair { positions: [vertex, fragment], uses: stages.map(Uses::new), units: stages }
+                .plan(&declarations, &loners, plan);
+        }
+    }
+}
+
+struct Pair<'a> {
+    positions: Both<usize>,
+    units: Both<Unit<'a>>,
+    uses: Both<Uses<'a>>,
+}
+
+impl<'a> Pair<'a> {
+    fn module(&self, stage: usize) -> &'a Module {
+        self.units[stage].shader.module
+    }
+
+    fn name(&self, stage: usize, candidate: &Candidate) -> &'a str {
+        self.module(stage).variable_name(candidate.variables[stage])
+    }
+
+    fn site(&self, stage: usize, variable: VariableId) -> Site {
+        self.module(stage)
+            .globals
+            .iter()
+            .find(|it| it.variable == variable)
+            .map_or(Site::default(), |it| it.site)
+    }
+
+    fn plan(&self, declarations: &Declarations, loners: &[&Unit], plan: &mut Plan) {
+        let all = self.candidates();
+        let shared = self.other_partner(loners);
+        let mut safe = Vec::new();
+        // A varying that could not have been joined with another is not worth a word.
+        for candidate in all.iter().filter(|it| {
+            all.iter().any(|other| {
+                other.variables != it.variables
+                    && other.class == it.class
+                    && other.width + it.width <= 4
+            })
+        }) {
+            match shared.clone().map_or(Ok(()), Err).and_then(|()| {
+                (0..2).try_for_each(|stage| self.check(stage, candidate, declarations))
+            }) {
+                Ok(()) => safe.push(candidate),
+                Err(reason) => {
+                    let place = self.units[0].place(self.module(0)[candidate.variables[0]].span);
+                    plan.left_alone.push(LeftAlone {
+                        place,
+                        name: self.name(0, candidate).to_owned(),
+                        reason,
+                    });
+                }
+            }
+        }
+        let vectors = self.vectors(&safe);
+        for stage in 0..2 {
+            plan.edits.extend(
+                self.edits(stage, &vectors).into_iter().map(|edit| (self.positions[stage], edit)),
+            );
+        }
+        plan.varyings.extend(self.summary(&vectors));
+    }
+
+    fn candidates(&self) -> Vec<Candidate> {
+        let (vertex, fragment) = (self.module(0), self.module(1));
+        let candidate = |input| {
+            let output = matching_output(vertex, fragment, input)?;
+            let ((written, width), (read, _)) =
+                (small_varying(vertex, output)?, small_varying(fragment, input)?);
+            let is_placed = |module: &Module, id: VariableId| {
+                module[id].qualifiers.layout.has(LayoutKey::Location)
+            };
+            let is_alike = vertex[output].ty == fragment[input].ty
+                && is_placed(vertex, output) == is_placed(fragment, input);
+            is_alike.then_some(Candidate {
+                variables: [output, input],
+                class: [written, read],
+                width,
+            })
+        };
+        let mut candidates: Vec<_> =
+            fragment.declared(Storage::Input).filter_map(candidate).collect();
+        candidates.sort_by_key(|it| it.variables[0]);
+        candidates
+    }
+
+    /// Why nothing may be packed, if a shader beside these has no partner and fits one of them.
+    fn other_partner(&self, loners: &[&Unit]) -> Option<Refusal> {
+        let fits = |producer: &Module, consumer: &Module| {
+            consumer.declared(Storage::Input).next().is_some()
+                && consumer
+                    .declared(Storage::Input)
+                    .all(|it| matching_output(producer, consumer, it).is_some())
+                && !link(&[producer, consumer]).iter().any(|it| it.is_error())
+        };
+        let other =
+            loners.iter().filter(|it| it.folder() == self.units[0].folder()).find(|it| match it
+                .shader
+                .module
+                .language
+                .stage
+            {
+                Some(Stage::Fragment) => fits(self.module(0), it.shader.module),
+                Some(Stage::Vertex) => fits(it.shader.module, self.module(1)),
+                _ => false,
+            })?;
+        Some(format!(
+            "{} has no partner of its own, and may share this interface",
+            other.shader.sources[other.file].name
+        ))
+    }
+
+    fn check(
+        &self,
+        stage: usize,
+        candidate: &Candidate,
+        declarations: &Declarations,
+    ) -> Result<(), Refusal> {
+        let (unit, variable) = (&self.units[stage], candidate.variables[stage]);
+        let (module, statement) = (self.module(stage), self.site(stage, variable).statement);
+        unit.require_own(statement, "declared")?;
+        let location = module[variable].qualifiers.layout.get(LayoutKey::Location);
+        let storage = module[variable].storage;
+        let mut others = module
+            .declared(storage)
+            .filter(|&it| it != variable)
+            .flat_map(|it| locations::placed(module, it));
+        let reason = if module.preprocessing.macro_use_in(statement).is_some() {
+            "its declaration uses a macro"
+        } else if module.preprocessing.conditionals.iter().any(|it| it.contains(statement)) {
+            "it is declared under an `#if`"
+        } else if has_comment(unit.shader.text(statement)) {
+            "its declaration has a comment inside"
+        } else if declaration_key(unit, module[variable].span)
+            .is_some_and(|key| declarations[&key] > 1)
+        {
+            "several programs share its declaration"
+        } else if others.any(|it| it.slots(module).any(|(slot, _)| Some(slot) == location)) {
+            "it shares its location through `component`"
+        } else {
+            return self.uses[stage].check(Named::Variable(variable), self.name(stage, candidate));
+        };
+        Err(reason.into())
+    }
+
+    fn vectors<'c>(&self, candidates: &[&'c Candidate]) -> Vec<Vector<'c>> {
+        let is_placed = |it: &Candidate| {
+            self.module(0)[it.variables[0]].qualifiers.layout.has(LayoutKey::Location)
+        };
+        let items: Vec<_> =
+            candidates.iter().map(|it| ((it.class, is_placed(it)), it.width)).collect();
+        let (mut vectors, mut taken) = (Vec::new(), Vec::new());
+        for positions in into_vectors(&items).into_iter().filter(|it| it.len() > 1) {
+            let mut width = 0;
+            let next_lanes = |position: &usize| {
+                let candidate = candidates[*position];
+                width += candidate.width;
+                (candidate, Swizzle::run(width - candidate.width, candidate.width))
+            };
+            let parts: Vec<_> = positions.iter().map(next_lanes).collect();
+            let name = fresh_name(
+                &self.units,
+                &parts.iter().map(|part| self.name(0, part.0)).collect::<Vec<_>>(),
+                &taken,
+            );
+            taken.push(name.clone());
+            vectors.push(Vector { name, ty: Type::Vector(parts[0].0.class[0].kind, width), parts });
+        }
+        vectors
+    }
+
+    fn edits(&self, stage: usize, vectors: &[Vector]) -> Vec<Edit> {
+        let (module, shader) = (self.module(stage), self.units[stage].shader);
+        let (mut edits, mut gone) = (Vec::new(), Vec::new());
+        // The new declarations that go in the place of each statement that loses a varying.
+        let mut statements = BTreeMap::<Span, Vec<String>>::new();
+        for vector in vectors {
+            let variables: Vec<_> =
+                vector.parts.iter().map(|part| part.0.variables[stage]).collect();
+            for (&(candidate, lanes), &variable) in vector.parts.iter().zip(&variables) {
+                edits.extend(self.uses[stage].rewrite(
+                    Named::Variable(variable),
+                    self.name(stage, candidate),
+                    &vector.name,
+                    lanes,
+                ));
+                statements.entry(self.site(stage, variable).statement).or_default();
+            }
+            // It has the qualifiers, and so the location, of its lowest part, and stands where the first did.
+            let lowest = variables
+                .iter()
+                .min_by_key(|&&it| (module[it].qualifiers.layout.get(LayoutKey::Location), it));
+            if let Some((&lowest, &first)) = lowest.zip(variables.iter().min()) {
+                let site = self.site(stage, lowest);
+                let qualifiers = shader.text(Span::new(site.statement.start, site.ty.start));
+                let declaration =
+                    format!("{qualifiers}{} {};", builtin_type_name(vector.ty), vector.name);
+                statements.entry(self.site(stage, first).statement).or_default().push(declaration);
+            }
+            gone.extend(variables);
+        }
+        edits.extend(
+            statements
+                .into_iter()
+                .map(|(statement, added)| self.replace_statement(stage, statement, added, &gone)),
+        );
+        edits
+    }
+
+    /// Puts `declarations` in the place of `statement`, and keeps what it declares that is not `gone`.
+    fn replace_statement(
+        &self,
+        stage: usize,
+        statement: Span,
+        mut declarations: Vec<String>,
+        gone: &[VariableId],
+    ) -> Edit {
+        let shader = self.units[stage].shader;
+        let own: Vec<&Global> =
+            shader.module.globals.iter().filter(|it| it.site.statement == statement).collect();
+        let kept: Vec<_> = own
+            .iter()
+            .filter(|it| !gone.contains(&it.variable))
+            .map(|it| shader.text(it.site.declarator))
+            .collect();
+        if !kept.is_empty() {
+            declarations.push(format!(
+                "{}{};",
+                shader.text(Span::new(statement.start, own[0].site.declarator.start)),
+                kept.join(", ")
+            ));
+        }
+        let Some(source) = shader.sources.file_of(statement).map(|it| &shader.sources[it]) else {
+            return Edit::new(statement, "");
+        };
+        let range = source.range(statement);
+        let (before, after) = (&source.text[..range.start], &source.text[range.end..]);
+        let indent = &before[before.trim_end_matches([' ', '\t']).len()..];
+        let starts_line = before[..before.len() - indent.len()].ends_with(['\n', '\r'])
+            || before.len() == indent.len();
+        let rest = after.trim_start_matches([' ', '\t']);
+        let line_break = ["\r\n", "\n", "\r"].into_iter().find(|it| rest.starts_with(it));
+        // A statement that goes takes its line with it, unless something else is on that line.
+        let end = statement.end + (after.len() - rest.len()) as u32;
+        let removed = match line_break.filter(|_| starts_line) {
+            Some(line_break) => {
+                Span::new(statement.start - indent.len() as u32, end + line_break.len() as u32)
+            }
+            None => Span::new(statement.start, end),
+        };
+        match declarations.is_empty() {
+            true if shader.sources.editable_span(removed).is_some() => Edit::new(removed, ""),
+            _ if starts_line => Edit::new(statement, declarations.join(&format!("\n{indent}"))),
+            _ => Edit::new(statement, declarations.join(" ")),
+        }
+    }
+
+    fn summary(&self, vectors: &[Vector]) -> Option<PackedVaryings> {
+        let module = self.module(0);
+        let parts = || {
+            vectors.iter().flat_map(|vector| {
+                vector
+                    .parts
+                    .iter()
+                    .map(move |&(candidate, lanes)| (candidate, lanes_of(&vector.name, lanes)))
+            })
+        };
+        let before = Slots::of(module, Storage::Output)?;
+        let kept = module
+            .declared(Storage::Output)
+            .filter(|&id| !parts().any(|(it, _)| it.variables[0] == id));
+        let rows = locations::rows(
+            module,
+            kept.map(|id| module.varying_type(id)).chain(vectors.iter().map(|it| it.ty)),
+        );
+        Some(PackedVaryings {
+            place: self.units[0].place(module[parts().map(|(it, _)| it.variables[0]).min()?].span),
+            before,
+            after: Slots {
+                locations: before.locations - (parts().count() - vectors.len()) as u32,
+                rows,
+                ..before
+            },
+            moved: parts()
+                .map(|(candidate, now)| (self.name(0, candidate).to_owned(), now))
+                .collect(),
+        })
+    }
+}
