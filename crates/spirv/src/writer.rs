@@ -7,7 +7,7 @@ use swizzle_glsl::layout::Layouts;
 use swizzle_glsl::{ConstantId, ExprId, Module, Stage, Type};
 
 use crate::assembler::{Assembler, Id};
-use crate::code::{Body, Instances, Place};
+use crate::code::{Body, Instances, Scope};
 use crate::declare::{Interface, TypeCache};
 use crate::requirements::version_of;
 use crate::{Options, codes};
@@ -27,8 +27,7 @@ pub struct Writer<'a> {
     pub numbers: FxHashMap<Number, Id>,
     pub aggregates: FxHashMap<(ConstantId, Type), Id>,
     pub interface: Interface,
-    /// What each variable is, once it has been declared.
-    pub variables: Vec<Option<Place>>,
+    pub scope: Scope,
     /// The id of each [`Specialized`](swizzle_glsl::ExprKind::Specialized) expression.
     pub specialized: FxHashMap<ExprId, Id>,
     pub instances: Instances,
@@ -55,7 +54,7 @@ impl<'a> Writer<'a> {
             numbers: FxHashMap::default(),
             aggregates: FxHashMap::default(),
             interface: Interface::default(),
-            variables: vec![None; module.variables.len()],
+            scope: Scope::new(module.variables.len()),
             specialized: FxHashMap::default(),
             instances: Instances::default(),
             body: Body::new(module),

@@ -48,7 +48,9 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     };
     let mut tests = named("generated_tests/spec", is_built_in_test);
     selection.sample(&mut tests, SAMPLE);
-    tests.extend(named("tests/spec", is_swizzle_test));
+    tests.extend(named("tests/spec", |name| {
+        is_swizzle_test(name) || is_integer_function_test(name)
+    }));
     let results: Vec<_> =
         tests.into_par_iter().map(|(name, path)| (name, execute(&judge, &piglit, &path))).collect();
     Ok(Report::of(results))
@@ -60,6 +62,13 @@ fn is_built_in_test(name: &str) -> bool {
         && ["vs", "fs"]
             .iter()
             .any(|stage| name.contains(&format!("/execution/built-in-functions/{stage}-")))
+}
+
+/// The generated tests leave out the built-ins with `out` parameters and those on bits.
+fn is_integer_function_test(name: &str) -> bool {
+    let families = ["bit", "find", "mulExtended", "Carry", "Borrow", "frexp", "ldexp"];
+    let is_chosen = families.iter().any(|family| name.contains(family)) && !name.contains("/gs-");
+    is_chosen && name.contains("/arb_gpu_shader5/execution/built-in-functions/")
 }
 
 fn is_swizzle_test(name: &str) -> bool {

@@ -55,6 +55,7 @@ pub struct Preprocessor<'a> {
     macro_tokens: usize,
     source_bytes: usize,
     tokens_made: usize,
+    recent_words: lexer::RecentWords,
 }
 
 struct File {
@@ -108,6 +109,7 @@ impl<'a> Preprocessor<'a> {
             macro_tokens: 0,
             source_bytes: 0,
             tokens_made: 0,
+            recent_words: lexer::RecentWords::default(),
         };
         preprocessor.check_version_suits_target();
         preprocessor
@@ -117,6 +119,19 @@ impl<'a> Preprocessor<'a> {
     pub fn fill(&mut self, tokens: &mut Vec<Token>) {
         let goal = self.tokens_made + BATCH;
         while self.tokens_made < goal {
+            if self.pending.is_empty() {
+                let before = tokens.len();
+                let plain = |name: Symbol| {
+                    self.words.get(name.index()).filter(|word| word.definition.is_none())?.plain
+                };
+                self.file.lexer.plain_run(
+                    (&mut self.names, &mut self.recent_words),
+                    tokens,
+                    goal - self.tokens_made,
+                    plain,
+                );
+                self.tokens_made += tokens.len() - before;
+            }
             let mut token =
                 if self.pending.is_empty() { self.file_token() } else { self.raw_token() };
             match token.kind {

@@ -215,6 +215,10 @@ impl Writer<'_> {
                 _ => operands.push(self.value(argument)),
             }
         }
+        // GLSL has the high half of a product first, and SPIR-V the low.
+        if matches!(op, Op::UMulExtended | Op::SMulExtended) {
+            halves.reverse();
+        }
         let types: Operands = halves.iter().map(|half| self.type_id(half.0)).collect();
         let pair_type = self.out.unique_type(Op::TypeStruct, &types);
         let pair = self.typed_op(op, pair_type, &operands);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirv::{Op, StorageClass};
 use swizzle_core::{Arithmetic, ScalarKind};
 use swizzle_glsl::{
-    BinaryOp, Expr, ExprId, ExprKind, Flags, Hint, Holds, Storage, Type, VariableId,
+    BinaryOp, Expr, ExprId, ExprKind, Flags, Hint, Holds, Storage, Type, Variable, VariableId,
 };
 
 use super::Place;
@@ -26,12 +26,28 @@ fn first_operand(kind: ExprKind) -> Option<ExprId> {
 
 impl Writer<'_> {
     pub fn value(&mut self, expr: ExprId) -> Id {
-        let place = self.place(expr);
+        // Most operands are a name or a number, and need no `Place` of their own.
+        let place = match self.module[expr] {
+            Expr { kind: ExprKind::Constant { value, .. }, ty: Type::Scalar(_), .. } => {
+                return self.number(self.module.numbers[value]);
+            }
+            Expr {
+                kind: ExprKind::Variable(variable),
+                ty: Type::Scalar(_) | Type::Vector(..),
+                ..
+            } => match self.scope.get(variable) {
+                Some(&Place { class: None, base, .. }) => return base,
+                _ => self.variable(variable),
+            },
+            _ => self.place(expr),
+        };
         if place.class.is_none() && place.lanes.is_none() { place.base } else { self.load(place) }
     }
 
     pub fn values(&mut self, exprs: &[ExprId]) -> SmallVec<[Id; 8]> {
-        exprs.iter().map(|&expr| self.value(expr)).collect()
+        let mut values = SmallVec::new();
+        exprs.iter().for_each(|&expr| values.push(self.value(expr)));
+        values
     }
 
     /// Walks down the chain of first operands with a loop, and applies the operations on the way back.
@@ -134,8 +150,8 @@ impl Writer<'_> {
     /// The variable, which is declared if this is its first use.
     #[inline]
     pub fn variable(&mut self, id: VariableId) -> Place {
-        match self.variables[id.index()] {
-            Some(place) => place,
+        match self.scope.get(id) {
+            Some(&place) => place,
             None => self.first_use(id),
         }
     }
@@ -149,16 +165,20 @@ impl Writer<'_> {
             {
                 let place = self.temporary(variable.ty, None);
                 self.describe_local(place.base, variable);
-                self.instances.locals.push(id);
+                self.note_if_non_uniform(variable, place);
                 place
             }
-            _ => self.declare_global(id),
+            _ => return self.declare_global(id),
         };
+        self.scope.add_local(id, place);
+        place
+    }
+
+    /// What is loaded from a `nonuniformEXT` variable is marked.
+    pub fn note_if_non_uniform(&mut self, variable: &Variable, place: Place) {
         if variable.qualifiers.flags.contains(Flags::NONUNIFORM) {
             self.body.non_uniform.insert(place.base);
         }
-        self.variables[id.index()] = Some(place);
-        place
     }
 
     fn non_uniform(&mut self, operand: ExprId) -> Place {

@@ -21,8 +21,6 @@ type Instance = (FunctionId, SmallVec<[Form; 4]>);
 pub struct Instances {
     ids: FxHashMap<Instance, Id>,
     unwritten: Vec<(Instance, Id)>,
-    /// The variables that the function in hand has declared.
-    pub(super) locals: Vec<VariableId>,
 }
 
 enum Passing {
@@ -35,12 +33,36 @@ impl Writer<'_> {
     /// Writes `main` and all that it can reach. Returns its id.
     pub fn write_functions(&mut self, main: FunctionId) -> Id {
         let id = self.instance((main, SmallVec::new()));
+        self.plan_in_order(main);
         while let Some(((function, forms), id)) =
             self.instances.unwritten.pop().filter(|_| !self.out.is_full())
         {
             self.write_function(function, &forms, id);
         }
         id
+    }
+
+    /// Has the functions written in the order of the source, in which their nodes lie in memory.
+    /// One that takes resources waits for a call to say what they are.
+    fn plan_in_order(&mut self, main: FunctionId) {
+        let module = self.module;
+        let mut is_reached = vec![false; module.functions.len()];
+        let mut open = vec![main];
+        while let Some(id) = open.pop() {
+            let callees = module[id].callees.iter().map(|callee| callee.0);
+            open.extend(
+                callees.filter(|callee| !std::mem::replace(&mut is_reached[callee.index()], true)),
+            );
+        }
+        for id in module.functions.ids().rev().filter(|id| is_reached[id.index()]) {
+            if !module[id]
+                .parameters
+                .iter()
+                .any(|&it| matches!(self.passing(&module[it]), Passing::Resource))
+            {
+                self.instance((id, SmallVec::new()));
+            }
+        }
     }
 
     fn instance(&mut self, instance: Instance) -> Id {
@@ -88,9 +110,9 @@ impl Writer<'_> {
         self.body.head.push(Op::Label, &[first_block]);
         self.body.block = Some(first_block);
         for (&variable, &(_, place)) in function.parameters.iter().zip(&parameters) {
-            self.variables[variable.index()] = place.class.map(|_| place);
-            if place.class.is_none() {
-                self.initialize(variable, place.base);
+            match place.class {
+                Some(_) => self.scope.add_local(variable, place),
+                None => self.initialize(variable, place.base),
             }
         }
         if is_main {
@@ -161,7 +183,7 @@ impl Writer<'_> {
         self.out.append_code(&mut self.body.code);
         self.body.tables.clear();
         self.body.line = (0, 0);
-        self.instances.locals.drain(..).for_each(|local| self.variables[local.index()] = None);
+        self.scope.forget_locals();
     }
 
     pub fn call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Id {

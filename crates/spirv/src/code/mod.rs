@@ -11,6 +11,7 @@ mod image;
 mod operator;
 mod place;
 mod precision;
+mod scope;
 mod statement;
 
 pub use aggregate::part_types;
@@ -18,3 +19,4 @@ pub use body::Body;
 pub use function::Instances;
 pub use place::Place;
 pub use precision::is_reduced;
+pub use scope::Scope;

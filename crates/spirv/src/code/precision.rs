@@ -69,7 +69,7 @@ fn precision_of(module: &Module, expr: &Expr, earlier: &[Option<Precision>]) -> 
 
 impl Writer<'_> {
     /// Decorates `value`, which `expr` has just given, if the last instruction computed it and may be relaxed.
-    #[inline]
+    #[inline(always)]
     pub fn relax(&mut self, expr: ExprId, value: Id) {
         if let Some(&precision) = self.body.precisions.get(expr.index())
             && is_reduced(self.module, precision)

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 use spirv::{Capability, Op};
+use swizzle_core::ScalarKind;
 use swizzle_glsl::{
     ExprId, Flags, Hint, Jump, LoopKind, StmtId, StmtKind, Storage, Type, Usage, VariableId,
 };
@@ -96,9 +97,14 @@ impl Writer<'_> {
         if is_simple
             && !variable.usage.contains(Usage::WRITTEN)
             && !self.options.debug
-            && self.variables[id.index()].is_none()
+            && self.scope.get(id).is_none()
         {
-            self.variables[id.index()] = Some(Place::value(value, variable.ty));
+            // Validators judge a constant index or count, and a variable's value is not one in GLSL.
+            let is_count = self.out.is_constant(value)
+                && variable.ty.scalar().is_some_and(ScalarKind::is_integer);
+            let value =
+                if is_count { self.op(Op::CopyObject, variable.ty, &[value]) } else { value };
+            self.scope.add_local(id, Place::value(value, variable.ty));
         } else {
             let place = self.variable(id);
             self.store(place, value);

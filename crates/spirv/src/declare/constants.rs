@@ -125,6 +125,6 @@ impl Writer<'_> {
         }
         self.out.decorate(constant, Decoration::SpecId, &[number]);
         variable.name.inspect(|&name| self.out.name(constant, &self.module[name]));
-        self.variables[id.index()] = Some(Place::value(constant, variable.ty));
+        self.scope.add_global(id, Place::value(constant, variable.ty));
     }
 }

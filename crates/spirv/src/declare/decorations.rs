@@ -45,6 +45,9 @@ impl Writer<'_> {
             flags &= Flags::PER_PRIMITIVE | Flags::PER_VERTEX | Flags::PATCH;
         } else if !module.types.holds(variable.ty).contains(Holds::STORAGE_IMAGE) {
             flags -= Flags::MEMORY;
+        } else if module.types.dimensions(variable.ty).count() > 1 {
+            // SPIR-V allows these on an image or on one array of them.
+            flags -= Flags::READONLY | Flags::WRITEONLY;
         }
         if let Some(builtin) = variable.builtin.and_then(|builtin| builtin.spirv) {
             self.out.decorate(id, Decoration::BuiltIn, &[builtin as u32]);

@@ -70,7 +70,8 @@ impl Writer<'_> {
             None => self.define_global(id, class, builtin),
         };
         self.span = outer_span;
-        self.variables[id.index()] = Some(place);
+        self.note_if_non_uniform(variable, place);
+        self.scope.add_global(id, place);
         place
     }
 

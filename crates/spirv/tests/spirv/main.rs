@@ -101,3 +101,16 @@ fn every_sample_builds_with_and_without_debugging_information() {
         }
     }
 }
+
+#[test]
+fn the_high_half_of_a_product_goes_to_the_first_output() {
+    let program = fragment(
+        "layout(location = 1) out uint high;",
+        "uint low; umulExtended(uint(v.x), 3u, high, low);",
+    );
+    let high =
+        program.all(Op::Decorate).find(|it| it[1..] == [Decoration::Location as u32, 1]).unwrap()
+            [0];
+    let stored = program.all(Op::Store).find(|it| it[0] == high).unwrap()[1];
+    assert_eq!(program.all(Op::CompositeExtract).find(|it| it[1] == stored).unwrap()[3], 1);
+}
