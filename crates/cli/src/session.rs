@@ -65,10 +65,10 @@ impl Session {
 
     /// Checks each group and reports its diagnostics, and keeps all that is known about each.
     pub fn analyses(&mut self) -> Vec<Analysis> {
-        let style = self.report.style();
+        let format = self.report.format;
         self.gather(|compiler, group| {
             let analysis = compiler.analyze(&paths(group))?;
-            Ok((Outcome::new(&analysis, style), analysis))
+            Ok((Outcome::new(&analysis, format), analysis))
         })
     }
 
@@ -80,11 +80,11 @@ impl Session {
         &mut self,
         work: impl Fn(&Compiler, &[Input]) -> Result<(Analysis, T), Error> + Sync,
     ) -> Vec<T> {
-        let style = self.report.style();
+        let format = self.report.format;
         let is_last_work = self.groups.len() == 1 && !self.report.outlives_run;
         self.gather(|compiler, group| {
             let (analysis, value) = work(compiler, group)?;
-            let outcome = Outcome::new(&analysis, style);
+            let outcome = Outcome::new(&analysis, format);
             if is_last_work {
                 // The process is about to end, which frees it faster.
                 std::mem::forget(analysis);

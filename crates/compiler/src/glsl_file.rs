@@ -25,11 +25,10 @@ impl Job<'_> {
             Purpose::Check => Target::OpenGl,
         });
         let roots: Vec<_> = self.prelude()?.into_iter().chain([self.file]).collect();
-        let (mut module, mut diagnostics) = self.compile(&roots, &self.options(stage, target));
-        if self.settings.target.is_none()
-            && target == Target::OpenGl
-            && diagnostics.iter().any(Diagnostic::is_error)
-        {
+        let is_target_a_guess = self.settings.target.is_none() && target == Target::OpenGl;
+        let options = Options { is_target_a_guess, ..self.options(stage, target) };
+        let (mut module, mut diagnostics) = self.compile(&roots, &options);
+        if is_target_a_guess && diagnostics.iter().any(Diagnostic::is_error) {
             if diagnostics.iter().any(|it| *it.code == codes::NEEDS_VULKAN) {
                 (module, diagnostics) = self.compile(&roots, &self.options(stage, NEWEST_VULKAN));
             } else if module.language.version == Version::ES_100 {

@@ -1,7 +1,6 @@
 //! Which warnings are shown and how severely: by the settings, then by comments in the source.
 
-use std::ops::Range;
-
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use swizzle_core::{Code, Diagnostic, Policy, Severity, Source, SourceMap};
 
@@ -76,7 +75,7 @@ impl crate::Settings {
 
     /// Gives each lint its severity, and drops those that are allowed or silenced.
     pub(crate) fn apply_levels(&self, sources: &SourceMap, diagnostics: &mut Vec<Diagnostic>) {
-        let mut comments = rustc_hash::FxHashMap::default();
+        let mut comments = FxHashMap::default();
         let mut misspelled = Vec::new();
         diagnostics.retain_mut(|diagnostic| {
             if diagnostic.code.policy == Policy::Error {
@@ -89,7 +88,8 @@ impl crate::Settings {
             let line = sources[file].line_index(span.start);
             let silencers =
                 comments.entry(file).or_insert_with(|| silencers(&sources[file], &mut misspelled));
-            !silencers.iter().any(|it| it.lines.contains(&line) && covers(it.name, diagnostic.code))
+            let names = [Some(line), None].into_iter().filter_map(|line| silencers.get(&line));
+            !names.flatten().any(|name| covers(name, diagnostic.code))
         });
         if let Some(severity) = self.severity(&codes::UNKNOWN_LINT) {
             diagnostics.extend(
@@ -99,17 +99,15 @@ impl crate::Settings {
     }
 }
 
-struct Silencer<'a> {
-    name: &'a str,
-    lines: Range<usize>,
-}
+/// The names that are silenced on each line, and under `None` in the whole file.
+type Silencers<'a> = FxHashMap<Option<usize>, FxHashSet<&'a str>>;
 
 /// `// swizzle: allow(a, b)` covers its own line, and the next if it stands alone.
 /// `// swizzle: allow-file(a, b)` covers the file.
-fn silencers<'a>(source: &'a Source, misspelled: &mut Vec<Diagnostic>) -> Vec<Silencer<'a>> {
+fn silencers<'a>(source: &'a Source, misspelled: &mut Vec<Diagnostic>) -> Silencers<'a> {
     const MARK: &str = "swizzle:";
     let text = &*source.text;
-    let mut silencers = Vec::new();
+    let mut silencers = Silencers::default();
     for at in memchr::memmem::find_iter(text.as_bytes(), MARK) {
         let span = source.span().slice(at, MARK.len());
         let line = source.line_index(span.start);
@@ -118,14 +116,14 @@ fn silencers<'a>(source: &'a Source, misspelled: &mut Vec<Diagnostic>) -> Vec<Si
         let Some((verb, rest)) = rest.split_once('(') else { continue };
         let lines = match verb.trim() {
             _ if !before.ends_with("//") && !before.ends_with("/*") => continue,
-            "allow-file" => 0..usize::MAX,
-            "allow" => line..line + if before.len() == 2 { 2 } else { 1 },
+            "allow-file" => [None; 2],
+            "allow" => [Some(line), Some(line + usize::from(before.len() == 2))],
             _ => continue,
         };
         for name in rest.split(')').next().unwrap_or_default().split(',').map(str::trim) {
             misspelled
                 .extend(validate(name).err().map(|message| codes::UNKNOWN_LINT.at(span, message)));
-            silencers.push(Silencer { name, lines: lines.clone() });
+            lines.iter().for_each(|&line| _ = silencers.entry(line).or_default().insert(name));
         }
     }
     silencers

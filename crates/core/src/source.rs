@@ -50,6 +50,7 @@ pub struct Source {
     pub origin: Origin,
     start: u32,
     line_starts: OnceLock<Vec<u32>>,
+    character_totals: OnceLock<Vec<usize>>,
     markers: Vec<LineMarker>,
 }
 
@@ -94,8 +95,27 @@ impl Source {
     pub fn physical_location(&self, offset: u32) -> Location<'_> {
         let index = self.line_index(offset);
         let before = self.line_starts()[index] as usize..self.range(Span::at(offset)).start;
-        let column = self.text[before].chars().count() as u32 + 1;
+        let column = self.characters_in(before) as u32 + 1;
         Location { name: &self.name, line: index as u32 + 1, column }
+    }
+
+    /// Takes about the same time for any range, so that a minified file with many diagnostics stays linear.
+    fn characters_in(&self, range: Range<usize>) -> usize {
+        const STRIDE: usize = 1024;
+        let bytes = self.text.as_bytes();
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        if range.len() <= STRIDE {
+            return count(&bytes[range]);
+        }
+        let totals = self.character_totals.get_or_init(|| {
+            let running = bytes.chunks(STRIDE).scan(0, |total, chunk| {
+                *total += count(chunk);
+                Some(*total)
+            });
+            std::iter::once(0).chain(running).collect()
+        });
+        let before = |at: usize| totals[at / STRIDE] + count(&bytes[at - at % STRIDE..at]);
+        before(range.end) - before(range.start)
     }
 
     /// The file name and line number of `offset` by the `#line` directives before it.
@@ -160,6 +180,7 @@ impl SourceMap {
             origin,
             start,
             line_starts: OnceLock::new(),
+            character_totals: OnceLock::new(),
             markers: Vec::new(),
         })
     }
@@ -238,6 +259,13 @@ mod tests {
         let w = map[file].span().slice(14, 1);
         assert_eq!(map.text(w), "w");
         assert_eq!(map.location(w), Some(Location { name: "a", line: 4, column: 4 }));
+    }
+
+    #[test]
+    fn columns_are_right_far_into_a_long_line() {
+        let mut map = SourceMap::default();
+        let file = map.add("a", format!("é\n{}x", "颜a".repeat(1000)), Origin::Root);
+        assert_eq!(map[file].physical_location(map[file].span().end - 1).column, 2001);
     }
 
     #[test]

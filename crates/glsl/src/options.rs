@@ -7,6 +7,8 @@ pub struct Options {
     /// `None` for a library whose stage is unknown.
     pub stage: Option<Stage>,
     pub target: Target,
+    /// Whether the caller will try Vulkan instead if the shader needs it. Checking stops as soon as it does.
+    pub is_target_a_guess: bool,
     /// Overrides `#version`.
     pub version: Option<Version>,
     /// For a source without `#version`. If `None`: 100 if it sets a precision, else 110.
@@ -32,6 +34,7 @@ impl Options {
         Options {
             stage,
             target,
+            is_target_a_guess: false,
             version: None,
             default_version: None,
             defines: Vec::new(),

@@ -45,6 +45,7 @@ const PARTS: &[(&str, Part)] = &[
     ("planted-swizzles", web::planted_swizzles),
     ("gl-transitions", web::transitions),
     ("webgl-verdicts", web::verdicts),
+    ("packed-page", web::packed_page),
     ("neovim", editors::neovim),
     ("vscode", editors::vscode),
 ];

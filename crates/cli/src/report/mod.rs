@@ -3,12 +3,14 @@
 mod github;
 mod sarif;
 
+use std::cell::LazyCell;
 use std::fmt::Write;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
-use swizzle_compiler::core::count as counted;
-use swizzle_compiler::{Analysis, Colors, Coverage, Error, Finding, inputs, render};
+use swizzle_compiler::core::{Diagnostic, Severity, count as counted};
+use swizzle_compiler::{Analysis, Coverage, Error, Finding, inputs, render};
 
 use crate::Status;
 use crate::streams;
@@ -28,13 +30,23 @@ pub enum Format {
     Github,
 }
 
+const ONLY_STRING_KEYS: &str = "the value has only string keys";
+
 /// How many shaders were checked whole, in part, and not at all.
 type ShaderCounts = [usize; 3];
 
+/// A diagnostic in the format of the run.
+struct Entry {
+    /// Of all that it says, so that a fault in a shared include is reported once.
+    hash: u64,
+    severity: Severity,
+    code: &'static str,
+    text: String,
+}
+
 /// What is kept of an analysis once its sources are gone.
 pub struct Outcome {
-    /// Each with its rendering, if the format is `human`.
-    findings: Vec<(Finding, String)>,
+    entries: Vec<Entry>,
     shaders: ShaderCounts,
     /// The absolute paths of the files that the inputs brought in.
     pub included: Vec<PathBuf>,
@@ -42,14 +54,25 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn new(analysis: &Analysis, style: Option<Colors>) -> Outcome {
-        let rendered = |diagnostic| {
-            style.map(|colors| render(&analysis.sources, diagnostic, colors)).unwrap_or_default()
+    pub fn new(analysis: &Analysis, format: Format) -> Outcome {
+        let colors = LazyCell::new(streams::error_colors);
+        let entry = |diagnostic: &Diagnostic| {
+            let finding = Finding::new(analysis, diagnostic);
+            let mut text = match format {
+                Format::Human => render(&analysis.sources, diagnostic, *colors),
+                Format::Short => format!("{finding}\n"),
+                Format::Json => serde_json::to_string(&finding).expect(ONLY_STRING_KEYS),
+                Format::Sarif => sarif::result(&finding).to_string(),
+                Format::Github => github::annotation(&finding),
+            };
+            text.shrink_to_fit();
+            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&finding);
+            Entry { hash, severity: diagnostic.severity, code: finding.code, text }
         };
         let covered =
             |coverage| analysis.shaders.iter().filter(|shader| shader.coverage == coverage).count();
         Outcome {
-            findings: analysis.findings().zip(analysis.diagnostics.iter().map(rendered)).collect(),
+            entries: analysis.diagnostics.iter().map(entry).collect(),
             shaders: [covered(Coverage::Whole), covered(Coverage::Part), analysis.unchecked],
             included: analysis
                 .dependencies()
@@ -62,12 +85,11 @@ impl Outcome {
     }
 }
 
+#[derive(Default)]
 pub struct Report {
-    format: Format,
-    findings: Vec<Finding>,
-    /// A fault in a shared include is reported once.
-    seen: FxHashSet<Finding>,
-    rendered: String,
+    pub format: Format,
+    entries: Vec<Entry>,
+    seen: FxHashSet<u64>,
     failures: Vec<String>,
     files: usize,
     shaders: ShaderCounts,
@@ -81,32 +103,12 @@ pub struct Report {
 
 impl Report {
     pub fn new(format: Format) -> Report {
-        Report {
-            format,
-            findings: Vec::new(),
-            seen: FxHashSet::default(),
-            rendered: String::new(),
-            failures: Vec::new(),
-            files: 0,
-            shaders: [0; 3],
-            included: FxHashSet::default(),
-            outlives_run: false,
-            has_scripts: false,
-        }
-    }
-
-    /// How to render diagnostics, if they are rendered.
-    pub fn style(&self) -> Option<Colors> {
-        (self.format == Format::Human).then(streams::error_colors)
+        Report { format, ..Report::default() }
     }
 
     pub fn add(&mut self, outcome: Outcome) {
-        for (finding, rendered) in outcome.findings {
-            if self.seen.insert(finding.clone()) {
-                self.findings.push(finding);
-                self.rendered += &rendered;
-            }
-        }
+        self.entries
+            .extend(outcome.entries.into_iter().filter(|entry| self.seen.insert(entry.hash)));
         self.shaders.iter_mut().zip(outcome.shaders).for_each(|(total, count)| *total += count);
         self.included.extend(outcome.included);
     }
@@ -123,12 +125,12 @@ impl Report {
         }
     }
 
-    fn count(&self, severity: &str) -> usize {
-        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    fn count(&self, severity: Severity) -> usize {
+        self.entries.iter().filter(|entry| entry.severity == severity).count()
     }
 
     pub fn status(&self) -> Status {
-        match (self.failures.len(), self.count("error")) {
+        match (self.failures.len(), self.count(Severity::Error)) {
             (0, 0) => Status::Fine,
             (0, _) => Status::Errors,
             _ => Status::Unusable,
@@ -146,7 +148,7 @@ impl Report {
 
     /// Prints the diagnostics on standard error, for a command whose result is something else.
     pub fn print_aside(&self) -> Status {
-        if !self.findings.is_empty() {
+        if !self.entries.is_empty() {
             streams::tell(&self.text());
         }
         streams::tell(&self.failures.concat());
@@ -154,18 +156,22 @@ impl Report {
     }
 
     fn text(&self) -> String {
+        let texts: Vec<_> = self.entries.iter().map(|entry| &*entry.text).collect();
+        let array =
+            || if texts.is_empty() { "[]".into() } else { format!("[\n{}\n]", texts.join(",\n")) };
         match self.format {
-            Format::Human => self.rendered.clone(),
-            Format::Short => self.findings.iter().map(|finding| format!("{finding}\n")).collect(),
-            Format::Json => json(&self.findings),
-            Format::Sarif => json(&sarif::log(&self.findings)),
-            Format::Github => self.findings.iter().map(github::annotation).collect(),
+            Format::Human | Format::Short | Format::Github => texts.concat(),
+            Format::Json => array() + "\n",
+            Format::Sarif => {
+                sarif::log(&self.entries.iter().map(|entry| entry.code).collect(), &array())
+            }
         }
     }
 
     /// `Checked 3 files: 1 error, 2 warnings.`, and how much of the shaders could be checked.
     pub fn summary(&self) -> String {
-        let found = [("error", self.count("error")), ("warning", self.count("warning"))];
+        let found =
+            [("error", self.count(Severity::Error)), ("warning", self.count(Severity::Warning))];
         let found: Vec<_> = found
             .iter()
             .filter(|(_, count)| *count > 0)
@@ -187,5 +193,5 @@ impl Report {
 
 /// `value` as indented JSON, ending in a line break.
 pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("the value has only string keys") + "\n"
+    serde_json::to_string_pretty(value).expect(ONLY_STRING_KEYS) + "\n"
 }

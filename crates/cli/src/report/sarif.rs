@@ -10,24 +10,22 @@ use swizzle_compiler::{Finding, Place, Suggestion, codes};
 const NOT_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn log(findings: &[Finding]) -> Value {
-    let used: BTreeSet<_> = findings.iter().map(|finding| finding.code).collect();
+/// The whole log, around `results`, which is an array as text. `used` are the codes in it.
+pub fn log(used: &BTreeSet<&str>, results: &str) -> String {
     let rules = codes::all().filter(|code| used.contains(code.id)).map(|code| {
         let text = code.explanation();
         json!({ "id": code.id, "shortDescription": { "text": code.summary() }, "help": { "text": text, "markdown": text } })
     });
-    json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": { "driver": { "name": "swizzle", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() } },
-            "columnKind": "unicodeCodePoints",
-            "results": findings.iter().map(result).collect::<Value>(),
-        }],
-    })
+    let driver = json!({ "name": "swizzle", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
+    let run = format!(
+        r#"{{"tool":{{"driver":{driver}}},"columnKind":"unicodeCodePoints","results":{results}}}"#
+    );
+    format!(
+        r#"{{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{run}]}}"#
+    ) + "\n"
 }
 
-fn result(finding: &Finding) -> Value {
+pub fn result(finding: &Finding) -> Value {
     let related = finding.related.iter().enumerate().map(|(id, related)| {
         json!({ "id": id, "physicalLocation": location(&related.place), "message": { "text": related.message } })
     });

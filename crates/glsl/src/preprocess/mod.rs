@@ -90,7 +90,7 @@ impl<'a> Preprocessor<'a> {
         let mut preprocessor = Preprocessor {
             file: File::new(sources, defines, 0),
             names,
-            report: Report::default(),
+            report: Report::new(options),
             initial_language: language,
             language,
             extension_changes: VecDeque::new(),

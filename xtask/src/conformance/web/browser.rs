@@ -29,6 +29,13 @@ fn open(context: &Context, page: &Path, action: &str) -> Result<String> {
     chromium.arg(action).arg(format!("file://{}", page.display())).text()
 }
 
+/// The page as a PNG file.
+pub fn screenshot(context: &Context, page: &Path) -> Result<Vec<u8>> {
+    let picture = page.with_extension("png");
+    open(context, page, &format!("--screenshot={}", picture.display()))?;
+    Ok(std::fs::read(picture)?)
+}
+
 /// Runs `script` in `project`. It finds `THREE` and `input`, and calls `output` with its result.
 pub fn run<T: DeserializeOwned>(
     context: &Context,

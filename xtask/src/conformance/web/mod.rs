@@ -2,10 +2,12 @@
 
 mod browser;
 mod packages;
+mod page;
 mod verdicts;
 
 use anyhow::Result;
 pub use packages::{planted_swizzles, three_addons, transitions};
+pub use page::run as packed_page;
 use tempfile::TempDir;
 pub use verdicts::run as verdicts;
 
