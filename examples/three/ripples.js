@@ -2,7 +2,7 @@ import * as THREE from 'three';
 
 const RINGS = 9;
 
-// Its four varyings fit in two: see `swizzle pack examples/three`.
+// Its four varyings fit in two: after `npm install`, see `swizzle pack ripples.js`.
 const material = new THREE.ShaderMaterial({
   uniforms: { tint: { value: new THREE.Color('#2f8fdd') } },
   vertexShader: /* glsl */ `

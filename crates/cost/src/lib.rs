@@ -10,7 +10,7 @@ mod slots;
 pub use lints::{free_swizzles, lints};
 pub use slots::Slots;
 use swizzle_core::{Origin, SourceMap, Span};
-use swizzle_glsl::Module;
+use swizzle_glsl::{MacroUse, Module};
 
 /// A checked shader with the texts that it was compiled from.
 #[derive(Clone, Copy)]
@@ -36,6 +36,13 @@ impl<'a> Shader<'a> {
     fn is_plain(&self, span: Span) -> bool {
         self.module.preprocessing.macro_use_in(span).is_none()
             && self.sources.editable_span(span).is_some()
+    }
+
+    /// Whether a macro is used in `span`, other than `varying`, which engines define as `in` or `out`.
+    fn uses_own_macro(&self, span: Span) -> bool {
+        let uses = &self.module.preprocessing;
+        let rest = |used: &MacroUse| uses.macro_use_in(Span::new(used.span.end, span.end.max(used.span.end)));
+        uses.macro_use_in(span).is_some_and(|used| &self.module[used.name] != "varying" || rest(used).is_some())
     }
 
     /// The `.xy` that ends `span`, if it is written just so and has `width` letters.

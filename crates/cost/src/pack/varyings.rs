@@ -192,7 +192,7 @@ impl<'a> Pair<'a> {
             .declared(storage)
             .filter(|&it| it != variable)
             .flat_map(|it| locations::placed(module, it));
-        let reason = if module.preprocessing.macro_use_in(statement).is_some() {
+        let reason = if unit.shader.uses_own_macro(statement) {
             "its declaration uses a macro"
         } else if module.preprocessing.conditionals.iter().any(|it| it.contains(statement)) {
             "it is declared under an `#if`"
