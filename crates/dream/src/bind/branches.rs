@@ -91,6 +91,9 @@ impl<'a> Binder<'a> {
 
     fn close_if(&mut self, open: OpenIf, flow: Flow) -> Flow {
         let otherwise = self.scopes.close_branch(open.otherwise);
+        if !self.has_room(open.span) {
+            return flow;
+        }
         for flow in [open.then.0, flow] {
             if let Flow::Break(span) | Flow::Continue(span) = flow {
                 let error = DSH4363.at(span, "a loop that is unrolled can't be left at run time");

@@ -74,6 +74,10 @@ impl<'a> Binder<'a> {
         let Some(ty) = self.function_types.get(id.index()).cloned() else {
             return self.error(DSH4242.at(span, "a length in a declaration can't call a function"));
         };
+        if !self.is_short(arguments.len(), "arguments", span) {
+            return Value::Error;
+        }
+        self.charge(function.parameters.len() / 4);
         self.index_function_call(id, arguments, span);
         let mut arguments = self.given(arguments);
         let selector = self.take_selector(&mut arguments);

@@ -196,6 +196,7 @@ impl<'a> Binder<'a> {
 
     fn check_struct(&mut self, id: Id<Struct>) {
         let declaration = &self.tree.structs[id];
+        self.is_short(declaration.fields.len(), "fields", declaration.name.span);
         self.report_repeated_names(declaration.fields.iter().map(|field| field.name), &DSH4213);
         let types = declaration.fields.iter().map(|field| match self.find_type(field.ty) {
             Some(Type::Struct(inner)) if self.field_types[inner.index()].is_empty() => {
@@ -212,6 +213,7 @@ impl<'a> Binder<'a> {
     }
 
     fn function_type(&mut self, function: &Function) -> FunctionType {
+        self.is_short(function.parameters.len(), "parameters", function.name.span);
         let result = function.result.map_or(Type::Void, |name| self.resolve_type(name));
         let parameters: Vec<_> =
             function.parameters.iter().map(|p| self.variable_type(&p.variable)).collect();

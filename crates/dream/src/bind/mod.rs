@@ -57,6 +57,8 @@ const DEEP_STACK_BYTES: usize = 64 << 20;
 const SHALLOW: usize = 100;
 /// The work that inlining and unrolling may add, in expressions and statements.
 const MOST_STEPS: usize = 6_000_000;
+/// The most parameters, arguments or fields: names in these lists are looked for one by one.
+const LONGEST_LIST: usize = 1024;
 /// Near names are looked for until there are this many diagnostics.
 const MOST_SUGGESTIONS: usize = 100;
 
@@ -278,6 +280,14 @@ impl<'a> Binder<'a> {
 
     /// Counts a step of work one level deeper. `false` past a limit, and from then on.
     fn enter(&mut self, span: Span) -> bool {
+        let has_room = self.has_room(span);
+        if has_room {
+            (self.depth, self.steps_left) = (self.depth + 1, self.steps_left - 1);
+        }
+        has_room
+    }
+
+    fn has_room(&mut self, span: Span) -> bool {
         let graph_size = self.work.graph.graph().nodes.len();
         let excess = match () {
             _ if self.is_over_limit => return false,
@@ -288,14 +298,25 @@ impl<'a> Binder<'a> {
             _ if self.steps_left == 0 => {
                 "inlining and unrolling this takes more than 6 million steps"
             }
-            _ => {
-                (self.depth, self.steps_left) = (self.depth + 1, self.steps_left - 1);
-                return true;
-            }
+            _ => return true,
         };
-        self.output.diagnostics.push(LIMIT.at(span, excess));
-        (self.is_over_limit, self.is_too_deep) = (true, self.depth >= self.deepest);
+        self.is_too_deep = self.depth >= self.deepest;
+        self.stop(span, excess.into());
         false
+    }
+
+    fn stop(&mut self, span: Span, excess: String) {
+        if !std::mem::replace(&mut self.is_over_limit, true) {
+            self.output.diagnostics.push(LIMIT.at(span, excess));
+        }
+    }
+
+    /// Checks the length of a list of `what`. `false` past any limit.
+    fn is_short(&mut self, length: usize, what: &str, span: Span) -> bool {
+        if length > LONGEST_LIST {
+            self.stop(span, format!("this has more than {LONGEST_LIST} {what}"));
+        }
+        !self.is_over_limit
     }
 
     /// Counts work that is not an expression or a statement.

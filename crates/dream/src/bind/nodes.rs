@@ -198,6 +198,9 @@ impl<'a> Binder<'a> {
         span: Span,
         usage: Usage,
     ) -> Value {
+        if !self.is_short(arguments.len(), "arguments", span) {
+            return Value::Error;
+        }
         self.take_output_type(&mut draft, &mut arguments);
         for (position, given) in arguments.iter().enumerate() {
             draft.has_errors |= self.node_argument(&mut draft, position, given).is_none();

@@ -82,6 +82,26 @@ fn what_doubles_at_each_level_is_refused() {
 }
 
 #[test]
+fn what_grows_with_the_square_of_the_source_is_refused() {
+    let list = |item: fn(usize) -> String| (0..2_000).map(item).collect::<String>();
+    for text in [
+        format!("struct S {{ {} }};", list(|i| format!("float f{i};"))),
+        format!("float f({} float last) {{ return 1; }}", list(|i| format!("float p{i},"))),
+        material(&format!(
+            "m.Opacity = UE.Custom({} Code = \"\");",
+            list(|i| format!("I{i} = S,"))
+        )),
+        material(
+            &(list(|i| format!("float v{i} = 0;"))
+                + &list(|i| format!("if (S > {i}) v{i} = S; else "))
+                + ";"),
+        ),
+    ] {
+        assert_eq!(complaints(&text), "dream-limit", "{}", &text[..99]);
+    }
+}
+
+#[test]
 fn damaged_examples_get_a_verdict() {
     let header = include_str!("../../../../examples/dreamshader/Shared/Noise.dsh");
     let examples = [
