@@ -41,8 +41,11 @@ impl<'a> Shader<'a> {
     /// Whether a macro is used in `span`, other than `varying`, which engines define as `in` or `out`.
     fn uses_own_macro(&self, span: Span) -> bool {
         let uses = &self.module.preprocessing;
-        let rest = |used: &MacroUse| uses.macro_use_in(Span::new(used.span.end, span.end.max(used.span.end)));
-        uses.macro_use_in(span).is_some_and(|used| &self.module[used.name] != "varying" || rest(used).is_some())
+        let rest = |used: &MacroUse| {
+            uses.macro_use_in(Span::new(used.span.end, span.end.max(used.span.end)))
+        };
+        uses.macro_use_in(span)
+            .is_some_and(|used| &self.module[used.name] != "varying" || rest(used).is_some())
     }
 
     /// The `.xy` that ends `span`, if it is written just so and has `width` letters.

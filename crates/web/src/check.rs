@@ -77,11 +77,6 @@ impl Attempt {
     }
 }
 
-fn has_main(text: &Text) -> bool {
-    word_places(text.as_str(), "main")
-        .any(|at| text.as_str()[..at.start].trim_end().ends_with("void"))
-}
-
 fn is_undeclared(diagnostic: &Diagnostic) -> bool {
     [&swizzle_glsl::codes::UNDECLARED, &swizzle_glsl::codes::UNDEFINED_MACRO]
         .contains(&diagnostic.code)
@@ -100,7 +95,7 @@ impl Checker<'_> {
         let mut checked = Checked { unchecked: script.unknown, ..Checked::default() };
         checked.programs.extend(script.materials.iter().map(|material| self.material(material)));
         for (name, text) in script.loose {
-            match (self.infer_stage)(&name, text.as_str()).filter(|_| has_main(&text)) {
+            match (self.infer_stage)(&name, text.as_str()) {
                 Some(stage) => {
                     let material = Material { shaders: vec![(stage, text)], ..Material::default() };
                     checked.programs.push(self.material(&material));
@@ -108,13 +103,14 @@ impl Checker<'_> {
                 None => checked.programs.push(vec![self.snippet(&text, false)]),
             }
         }
+        checked.programs.extend(script.snippets.iter().map(|text| vec![self.snippet(text, false)]));
         checked
     }
 
     /// Checks a GLSL file that a Three.js material will be given, which is of this `kind` if that is known.
     pub fn file(mut self, stage: Option<Stage>, kind: Option<MaterialKind>) -> Checked {
         let text = Text::of(&self.sources[self.file]);
-        let program = match stage.filter(|_| has_main(&text)) {
+        let program = match stage.filter(|_| text.has_main()) {
             Some(stage) => self.material(&Material {
                 shaders: vec![(stage, text)],
                 kind,

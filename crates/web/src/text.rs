@@ -40,6 +40,10 @@ impl Text {
         self.text.contains(UNKNOWN) && self.text.split(UNKNOWN).all(|part| part.trim().is_empty())
     }
 
+    pub fn has_main(&self) -> bool {
+        word_places(&self.text, "main").any(|at| self.text[..at.start].trim_end().ends_with("void"))
+    }
+
     /// Adds `text`, which is the very bytes at `from`.
     pub fn copy(&mut self, from: Span, text: &str) {
         self.push(from, text, true);

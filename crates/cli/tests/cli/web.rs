@@ -156,3 +156,19 @@ fn names_that_other_scripts_add_are_no_errors() {
         .write("main.js", "gpu.addVariable( 'velocity', step, first ).material.defines.rate = 2;");
     assert_eq!(project.check(""), NOTHING);
 }
+
+#[test]
+fn pieces_and_placeholders_are_not_taken_for_whole_shaders() {
+    assert_eq!(
+        lines("import 'three'; text.replace(/main/, /* glsl */ `void main() { float k = time;`);"),
+        [0; 0]
+    );
+    assert_eq!(
+        lines(
+            "import 'three'; new Effect({ fragmentShader: 'void mainImage() { blend(aspect); }' });"
+        ),
+        [0; 0]
+    );
+    let script = "import 'three'; const vertexShader = glsl`__HEAD__\nvoid main() { f();\nuv.z; }`; fill(vertexShader).replace(/__HEAD__/, head);";
+    assert_eq!(lines(script), [3]);
+}

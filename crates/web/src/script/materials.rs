@@ -15,7 +15,7 @@ use super::survey::{Meaning, STAGE_KEYS, Survey, last_name};
 use super::{Script, place};
 use crate::MaterialKind;
 use crate::material::{Define, Material};
-use crate::text::{Text, word_places};
+use crate::text::{Text, UNKNOWN, word_places};
 
 /// How many spreads and copies deep an object's properties are looked for.
 const SPREADS: usize = 4;
@@ -41,6 +41,8 @@ struct Collector<'a> {
     taken: FxHashSet<u32>,
     /// The objects that a material was made from.
     used: FxHashSet<Span>,
+    /// The values of the stage keys that are no whole shaders.
+    pieces: Vec<&'a Expression<'a>>,
 }
 
 pub fn collect<'a>(source: &'a Source, survey: &'a Survey<'a>) -> Script {
@@ -53,6 +55,7 @@ pub fn collect<'a>(source: &'a Source, survey: &'a Survey<'a>) -> Script {
         script,
         taken: FxHashSet::default(),
         used: FxHashSet::default(),
+        pieces: Vec::new(),
     };
     for new in &survey.constructions {
         let mut properties = Properties::default();
@@ -159,7 +162,12 @@ impl<'a> Collector<'a> {
     /// The text of a shader, and the string literals in it.
     fn shader(&mut self, expression: &'a Expression<'a>) -> (Text, Vec<u32>) {
         self.evaluator.literals.clear();
-        (self.evaluator.text(expression), std::mem::take(&mut self.evaluator.literals))
+        let mut text = self.evaluator.text(expression);
+        for word in &self.evaluator.survey.placeholders {
+            let places = word_places(text.as_str(), word).map(|place| (place, ()));
+            text = text.replacing(places, |new, place, ()| new.make(text.origin(place), UNKNOWN));
+        }
+        (text, std::mem::take(&mut self.evaluator.literals))
     }
 
     /// `kind` is known where the material is constructed. Elsewhere it may get other options later.
@@ -172,6 +180,9 @@ impl<'a> Collector<'a> {
                 // An imported shader is checked where it is written.
                 self.script.unknown +=
                     usize::from(!matches!(self.evaluator.resolve(value), Meaning::Import));
+            } else if kind.is_none() && looks_like_code(text.as_str()) && !text.has_main() {
+                // Libraries take pieces of shaders under the same keys.
+                self.pieces.push(value);
             } else if looks_like_code(text.as_str()) {
                 shaders.push((stage, text));
                 literals.extend(own);
@@ -249,19 +260,22 @@ impl<'a> Collector<'a> {
                 &it.right,
             )
         });
-        let mut found: Vec<_> = assigned
-            .chain(survey.marked.iter().copied())
-            .map(|(name, value)| (name, self.shader(value)))
-            .collect();
-        found.sort_by_key(|(_, (text, _))| std::cmp::Reverse(text.len()));
-        for (name, (text, literals)) in found {
-            if literals.iter().any(|literal| !self.taken.contains(literal)) {
-                self.taken.extend(literals);
-                if text.is_unknown() {
-                    self.script.unknown += 1
-                } else {
-                    self.script.loose.push((name.to_owned(), text))
-                }
+        let pieces = std::mem::take(&mut self.pieces).into_iter().map(|piece| ("", piece));
+        let values = assigned.chain(survey.marked.iter().copied()).chain(pieces);
+        let mut found: Vec<_> =
+            values.map(|(name, value)| (name, value.span(), self.shader(value))).collect();
+        found.sort_by_key(|(.., (text, _))| std::cmp::Reverse(text.len()));
+        for (name, span, (text, literals)) in found {
+            if literals.iter().all(|literal| self.taken.contains(literal)) {
+                continue;
+            }
+            self.taken.extend(literals);
+            if text.is_unknown() {
+                self.script.unknown += 1;
+            } else if text.has_main() && !survey.replacements.contains(&span) {
+                self.script.loose.push((name.to_owned(), text));
+            } else {
+                self.script.snippets.push(text);
             }
         }
     }

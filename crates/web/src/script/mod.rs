@@ -27,8 +27,10 @@ const DEEPEST_BRACKETS: usize = 4096;
 #[derive(Debug, Default)]
 pub struct Script {
     pub materials: Vec<Material>,
-    /// The strings that are marked as GLSL and belong to no material, each with the name that it is given.
+    /// The whole shaders that belong to no material, each with the name that it is given.
     pub loose: Vec<(String, Text)>,
+    /// The pieces of GLSL that are a part of no shader here.
+    pub snippets: Vec<Text>,
     /// How many shaders come from where the file does not tell.
     pub unknown: usize,
     /// Whether it imports Three.js or constructs one of its materials.

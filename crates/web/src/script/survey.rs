@@ -2,14 +2,16 @@
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    Argument, AssignmentExpression, AssignmentTarget, BindingPattern, Expression, FunctionBody,
-    JSXOpeningElement, NewExpression, ObjectExpression, Program, Statement,
+    Argument, AssignmentExpression, AssignmentTarget, BindingPattern, CallExpression, Expression,
+    FunctionBody, JSXOpeningElement, NewExpression, ObjectExpression, Program, Statement,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub const STAGE_KEYS: [&str; 2] = ["vertexShader", "fragmentShader"];
+
+const MOST_PLACEHOLDERS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub enum Meaning<'a> {
@@ -39,6 +41,10 @@ pub struct Survey<'a> {
     pub changed: FxHashSet<(&'a str, &'a str)>,
     /// The properties that are read or written with a dot.
     pub mentioned: FxHashSet<&'a str>,
+    /// The words in capitals that some `replace` looks for, which stand for what it will put there.
+    pub placeholders: Vec<&'a str>,
+    /// Where the second argument of each `replace` is.
+    pub replacements: FxHashSet<Span>,
     pub imports_three: bool,
     /// Whether a shader is assigned to, other than that of `this` or of `onBeforeCompile`'s `shader`.
     pub patches_materials: bool,
@@ -97,6 +103,24 @@ impl<'a> Survey<'a> {
     fn declare(&mut self, name: &'a str, meaning: Meaning<'a>) {
         let scope = self.scopes.last().copied().unwrap_or(Span::new(0, u32::MAX));
         self.names.entry(name).or_default().push((scope, meaning));
+    }
+
+    fn note_replacement(&mut self, call: &'a CallExpression<'a>) {
+        let [pattern, replacement] = &call.arguments[..] else { return };
+        self.replacements.insert(replacement.span());
+        let word = match pattern {
+            Argument::StringLiteral(string) => string.value.as_str(),
+            Argument::RegExpLiteral(regex) => regex.regex.pattern.text.as_str(),
+            _ => return,
+        };
+        let is_capitals = word.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+        if is_capitals
+            && word.len() > 2
+            && !self.placeholders.contains(&word)
+            && self.placeholders.len() < MOST_PLACEHOLDERS
+        {
+            self.placeholders.push(word);
+        }
     }
 
     fn note_assignment(&mut self, assignment: &'a AssignmentExpression<'a>) {
@@ -163,6 +187,9 @@ impl<'a> Visit<'a> for Survey<'a> {
                 if matches!(last_name(&new.callee), "ShaderMaterial" | "RawShaderMaterial") =>
             {
                 self.constructions.push(new)
+            }
+            AstKind::CallExpression(call) if last_name(&call.callee).starts_with("replace") => {
+                self.note_replacement(call)
             }
             AstKind::JSXOpeningElement(element) => self.elements.push(element),
             AstKind::ObjectExpression(object) => {

@@ -22,7 +22,7 @@ const fn feature(defines: &'static [&'static str], vertex: &'static str) -> Feat
 }
 
 /// The first two are vertex colours, of which a material has one kind at most.
-pub static FEATURES: [Feature; 16] = [
+pub static FEATURES: [Feature; 18] = [
     feature(&["USE_COLOR"], "attribute vec3 color;"),
     feature(&["USE_COLOR", "USE_COLOR_ALPHA"], "attribute vec4 color;"),
     feature(&["USE_INSTANCING"], "attribute mat4 instanceMatrix;"),
@@ -35,6 +35,11 @@ pub static FEATURES: [Feature; 16] = [
     feature(&["USE_BATCHING"], ""),
     feature(&["USE_FOG"], ""),
     feature(&["TONE_MAPPING"], ""),
+    feature(&["USE_MAP", "MAP_UV uv"], ""),
+    feature(
+        &["USE_ENVMAP", "ENVMAP_TYPE_CUBE", "ENVMAP_MODE_REFLECTION", "ENVMAP_BLENDING_NONE"],
+        "",
+    ),
     feature(
         &[
             "USE_MORPHTARGETS",
@@ -140,7 +145,7 @@ pub fn prefix(
         .features
         .iter()
         .flat_map(|feature| feature.defines)
-        .filter(|define| !is_defined(define))
+        .filter(|define| !define.split(' ').next().is_some_and(&is_defined))
     {
         let _ = writeln!(text, "#define {define}");
     }
