@@ -85,14 +85,13 @@ fn is_undeclared(diagnostic: &Diagnostic) -> bool {
 impl Checker<'_> {
     /// Finds and checks the shaders of a script.
     pub fn script(mut self) -> Checked {
-        let script = match Script::parse(&self.sources[self.file]) {
-            Ok(script) => script,
-            Err(diagnostic) => {
-                return Checked { diagnostics: vec![*diagnostic], ..Checked::default() };
-            }
-        };
+        let script = Script::parse(&self.sources[self.file]);
         self.is_for_three = self.is_for_three.or(Some(script.uses_three));
-        let mut checked = Checked { unchecked: script.unknown, ..Checked::default() };
+        let mut checked = Checked {
+            programs: Vec::new(),
+            unchecked: script.unknown,
+            diagnostics: Vec::from_iter(script.failure),
+        };
         checked.programs.extend(script.materials.iter().map(|material| self.material(material)));
         for (name, text) in script.loose {
             match (self.infer_stage)(&name, text.as_str()) {

@@ -1,7 +1,7 @@
 //! Every diagnostic about scripts and Three.js.
 
 swizzle_core::codes! {
-    /// A script that mentions shaders could not be parsed, so they were not checked.
+    /// A script that mentions shaders could not be parsed, so some or all of them were not checked.
     ///
     /// Swizzle reads JavaScript, TypeScript and JSX. Leave other files out with `exclude` in
     /// `swizzle.toml`.

@@ -133,6 +133,7 @@ fn the_glsl_version_decides_about_gl_frag_color() {
 
 #[test]
 fn constants_that_double_and_brackets_that_nest_are_survived() {
+    assert_eq!(project("a.js", "let glsl;\n\x1b").check(""), ["a.js:2 warning script-not-parsed"]);
     let doubling: String = (1..80).map(|n| format!("const s{n} = s{0} + s{0};", n - 1)).collect();
     assert_eq!(
         lines(&format!("const s0 = ' ';{doubling} new ShaderMaterial({{ vertexShader: s79 }});")),

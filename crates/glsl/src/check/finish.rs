@@ -147,7 +147,9 @@ impl Checker<'_> {
             let unplaced = colours()
                 .find(|it| it.builtin.is_none() && !it.qualifiers.layout.has(LayoutKey::Location));
             let unplaced = unplaced
-                .filter(|_| self.language.at_least(feature::NEVER, 300) && colours().count() > 1);
+                .filter(|_| self.language.at_least(feature::NEVER, 300) && colours().count() > 1)
+                // The location may be written, with a value that is wrong or unknown.
+                .filter(|_| self.module.expressions.as_slice().iter().all(|it| !it.ty.is_error()));
             unplaced.map(|it| {
                 codes::MISSING_LAYOUT
                     .at(it.span, "in GLSL ES, each of several fragment outputs needs a `location`")

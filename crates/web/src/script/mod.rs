@@ -33,25 +33,25 @@ pub struct Script {
     pub snippets: Vec<Text>,
     /// How many shaders come from where the file does not tell.
     pub unknown: usize,
+    /// Why some or all of it could not be read.
+    pub failure: Option<Diagnostic>,
     /// Whether it imports Three.js or constructs one of its materials.
     pub uses_three: bool,
 }
 
 impl Script {
-    pub fn parse(source: &Source) -> Result<Script, Box<Diagnostic>> {
+    pub fn parse(source: &Source) -> Script {
         let mentions =
             |word: &str| memchr::memmem::find(source.text.as_bytes(), word.as_bytes()).is_some();
         if !["vertexShader", "fragmentShader", "glsl", "GLSL"].into_iter().any(mentions) {
-            return Ok(Script::default());
+            return Script::default();
         }
-        let failure = |reason: &str| {
-            Box::new(codes::SCRIPT_NOT_PARSED.at(
-                source.span().slice(0, 0),
-                format!("the script's shaders are not checked: {reason}"),
-            ))
+        let failure = |reason: &str| Script {
+            failure: Some(not_parsed(source, 0, reason)),
+            ..Script::default()
         };
         if bracket_depth(&source.text) > DEEPEST_BRACKETS {
-            return Err(failure("its brackets nest too deeply"));
+            return failure("its brackets nest too deeply");
         }
         let stack = source.text.len() * STACK_PER_BYTE;
         if stack <= STACK_AT_HAND {
@@ -61,8 +61,10 @@ impl Script {
             let thread = std::thread::Builder::new()
                 .stack_size(stack.min(LARGEST_STACK))
                 .spawn_scoped(scope, || parse_here(source));
-            let thread = thread.map_err(|error| failure(&error.to_string()))?;
-            thread.join().unwrap_or_else(|_| Err(failure("the parser failed")))
+            match thread {
+                Ok(thread) => thread.join().unwrap_or_else(|_| failure("the parser failed")),
+                Err(error) => failure(&error.to_string()),
+            }
         })
     }
 }
@@ -77,26 +79,25 @@ fn bracket_depth(text: &str) -> usize {
     deepest
 }
 
-fn parse_here(source: &Source) -> Result<Script, Box<Diagnostic>> {
+fn parse_here(source: &Source) -> Script {
     let kind = SourceType::from_path(&*source.name).unwrap_or_else(|_| SourceType::unambiguous());
     let kind = if kind.is_typescript() { kind } else { kind.with_jsx(true) };
     let allocator = Allocator::default();
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, &source.text, kind).with_options(options).parse();
-    if parsed.panicked {
-        let error = parsed.diagnostics.iter().next_back();
-        let offset =
-            error.and_then(|error| error.labels.first()).map_or(0, |label| label.offset() as usize);
-        let message = format!(
-            "the script's shaders are not checked: {}",
-            error.map_or("it has a syntax error", |error| &error.message)
-        );
-        return Err(Box::new(
-            codes::SCRIPT_NOT_PARSED
-                .at(source.span().slice(offset.min(source.text.len()), 0), message),
-        ));
-    }
-    Ok(materials::collect(source, &survey::Survey::of(&parsed.program)))
+    let failure = parsed.diagnostics.iter().next().map(|error| {
+        not_parsed(
+            source,
+            error.labels.first().map_or(0, |label| label.offset() as usize),
+            &error.message,
+        )
+    });
+    Script { failure, ..materials::collect(source, &survey::Survey::of(&parsed.program)) }
+}
+
+fn not_parsed(source: &Source, offset: usize, reason: &str) -> Diagnostic {
+    let place = source.span().slice(offset.min(source.text.len()), 0);
+    codes::SCRIPT_NOT_PARSED.at(place, format!("the script's shaders may be missed: {reason}"))
 }
 
 /// The span in `source` of a node.
