@@ -1,0 +1,35 @@
+//! GLSL, through to SPIR-V if it has no error. The first byte picks the stage and the target.
+//! After a NUL may follow the include `h`.
+
+#![no_main]
+
+use swizzle_core::{Diagnostic, MemoryIncluder, Origin, SourceMap};
+use swizzle_glsl::{Options, Purpose, Stage, Target};
+
+const TARGETS: [Target; 5] = [
+    Target::OpenGl,
+    Target::Vulkan { minor: 0 },
+    Target::Vulkan { minor: 3 },
+    Target::WebGl1,
+    Target::WebGl2,
+];
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let [choice, text @ ..] = input else { return };
+    let text = String::from_utf8_lossy(text);
+    let (text, header) = text.split_once('\0').unwrap_or((&text, ""));
+    let (stage, target) =
+        (Stage::all().nth(usize::from(choice % 15)), TARGETS[usize::from(choice / 15 % 5)]);
+    let is_built = stage.is_some() && !target.is_webgl();
+    let purpose = if is_built { Purpose::SpirV } else { Purpose::Check };
+    let options = Options { purpose, index: !is_built, ..Options::new(stage, target) };
+    let mut sources = SourceMap::default();
+    let root = sources.add("a", text, Origin::Root);
+    let (module, diagnostics) =
+        swizzle_glsl::compile(&mut sources, &[root], &options, &MemoryIncluder(&[("h", header)]));
+    diagnostics.iter().for_each(|diagnostic| _ = sources.location(diagnostic.span));
+    if is_built && !diagnostics.iter().any(Diagnostic::is_error) {
+        let options = swizzle_spirv::Options { debug: text.len() % 2 == 0, auto_map: true };
+        drop(swizzle_spirv::write(&module, &sources, options));
+    }
+});
