@@ -194,7 +194,7 @@ impl<'a> Binder<'a> {
             .collect();
         pins.outputs.resize(pins.outputs.len().max(1), OutputPin::new("", Type::FLOAT.pin()));
         let node = Expression { pins: Arc::new(pins), ..self.custom_node(id) };
-        self.charge(node.text("Code").map_or(0, str::len) / 256);
+        self.charge(16 + node.text("Code").map_or(0, str::len) / 256);
         output_values(self.work.graph.expression(node, inputs, 0), function, &ty)
     }
 

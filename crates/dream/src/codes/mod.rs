@@ -23,8 +23,9 @@ swizzle_core::codes! {
     NOT_SUPPORTED = Error "dream-not-supported";
     /// A DreamShader source is past a limit.
     ///
-    /// The limits are 64 MiB of source, nesting of 256, a million nodes in a graph, and 6 million
-    /// expressions and statements from inlining and unrolling.
+    /// The limits are 64 MiB or 8 million tokens of source, nesting of 256, 1,024 parameters,
+    /// arguments or fields in a list, a million nodes in a graph, and 6 million expressions and
+    /// statements from inlining and unrolling.
     LIMIT = Error "dream-limit";
     /// A material has a setting or a shading model that the stock engine lacks.
     ///

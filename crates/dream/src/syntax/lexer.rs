@@ -9,6 +9,9 @@ use crate::FileKind;
 use crate::codes::*;
 use crate::types::Scalar;
 
+/// In a source and its headers. A graph of the largest size takes about half as many.
+pub const MOST_TOKENS: usize = 8_000_000;
+
 #[derive(Default)]
 pub struct Tokens {
     /// Ends with [`Kind::End`].
@@ -42,7 +45,8 @@ pub fn lex(
     preprocessor: Option<Preprocessor>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Tokens {
-    let out = Tokens { tokens: Vec::with_capacity(text.len() / 6), ..Tokens::default() };
+    let out =
+        Tokens { tokens: Vec::with_capacity(MOST_TOKENS.min(text.len() / 6)), ..Tokens::default() };
     let position = if text.starts_with('\u{feff}') { 3 } else { 0 };
     let (previous, starts_line, expects_hlsl) = (Kind::End, true, false);
     #[rustfmt::skip]
@@ -58,6 +62,7 @@ impl Lexer<'_, '_> {
             match byte {
                 b' ' | b'\t' | 0x0b | 0x0c => self.position += 1,
                 b'\n' | b'\r' => (self.position, self.starts_line) = (self.position + 1, true),
+                _ if self.out.tokens.len() > MOST_TOKENS => break,
                 _ => self.token(),
             }
         }

@@ -6,7 +6,7 @@
 use swizzle_core::{Code, Diagnostic, Edit, Id, Source, Span, limits};
 
 use super::Import;
-use super::lexer::{Tokens, lex};
+use super::lexer::{MOST_TOKENS, Tokens, lex};
 use super::preprocess::Preprocessor;
 use super::token::{Keyword, Kind, Token, unquote};
 use super::tree::*;
@@ -45,6 +45,15 @@ pub(super) fn parse(
 ) -> Vec<Import> {
     let (text, base, before) = (&*source.text, source.span().start, diagnostics.len());
     let input = lex(text, base, file_kind, Some(Preprocessor::new(options)), diagnostics);
+    let is_first_excess = tree.tokens <= MOST_TOKENS;
+    tree.tokens += input.tokens.len();
+    if tree.tokens > MOST_TOKENS {
+        diagnostics.truncate(before);
+        let error = LIMIT.at(Span::at(base), "the source has more than 8 million tokens");
+        diagnostics.extend(is_first_excess.then_some(error));
+        tree.is_damaged = true;
+        return Vec::new();
+    }
     let is_misdirected = diagnostics[before..].iter().any(|found| found.code.id < "DSH2");
     tree.is_damaged |= input.is_cut_short || is_misdirected;
     let mut parser = Parser {

@@ -12,6 +12,8 @@ pub type GlobalId = Id<Global>;
 
 #[derive(Default)]
 pub struct Tree {
+    /// How many tokens it was made from.
+    pub tokens: usize,
     pub names: Interner,
     pub expressions: Arena<Expr>,
     pub functions: Arena<Function>,

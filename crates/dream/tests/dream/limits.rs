@@ -102,6 +102,11 @@ fn what_grows_with_the_square_of_the_source_is_refused() {
 }
 
 #[test]
+fn too_many_tokens_are_refused_before_they_are_parsed() {
+    assert_eq!(complaints(&material(&";".repeat(8_000_001))), "dream-limit");
+}
+
+#[test]
 fn damaged_examples_get_a_verdict() {
     let header = include_str!("../../../../examples/dreamshader/Shared/Noise.dsh");
     let examples = [
