@@ -89,15 +89,15 @@ impl Workspace {
         let Some(mut knowledge) = self.knowledge_at(&params.text_document_position_params) else {
             return Ok(None);
         };
+        let is_glsl = knowledge.analysis.materials.is_empty();
         let hover = knowledge.index.hover.take().or_else(|| {
             let (span, definition) = knowledge.definition_at_cursor()?;
-            Some(index::Hover {
-                span,
-                code: definition.detail.clone(),
-                text: definition.documentation.clone(),
-            })
+            let comment =
+                is_glsl.then(|| glsl::comment_above(knowledge.sources(), definition.span));
+            let text = format!("{}\n\n{}", definition.documentation, comment.unwrap_or_default());
+            Some(index::Hover { span, code: definition.detail.clone(), text: text.trim().into() })
         });
-        let language = if knowledge.analysis.materials.is_empty() { "glsl" } else { "hlsl" };
+        let language = if is_glsl { "glsl" } else { "hlsl" };
         Ok(hover.map(|index::Hover { span, code, text }| Hover {
             contents: HoverContents::Markup(markdown(
                 format!("```{language}\n{code}\n```\n{text}").trim_end().into(),

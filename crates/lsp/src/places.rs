@@ -54,7 +54,13 @@ fn position(source: &Source, offset: usize) -> Position {
     let line = source.line_index(source.span().start + offset as u32);
     let before =
         &source.text[source.line_starts()[line] as usize..source.text.floor_char_boundary(offset)];
-    let column = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
+    // A character of four bytes is two units. On a long line this is far faster than encoding.
+    let pairs = (0xf0..=0xf4).map(|first| memchr::memchr_iter(first, before.as_bytes()).count());
+    let column = if before.is_ascii() {
+        before.len()
+    } else {
+        before.chars().count() + pairs.sum::<usize>()
+    };
     Position::new(line as u32, column as u32)
 }
 

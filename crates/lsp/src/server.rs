@@ -1,6 +1,6 @@
 //! The message loop.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 
@@ -45,7 +45,7 @@ pub fn serve(
 ) -> io::Result<Ending> {
     let (sender, messages) = mpsc::sync_channel(256);
     std::thread::Builder::new().spawn(move || {
-        while let Some(message) = Message::read(&mut input).transpose() {
+        while let Some(message) = read_message(&mut input).transpose() {
             let is_broken =
                 message.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::InvalidData);
             if is_broken || sender.send(message).is_err() {
@@ -83,6 +83,27 @@ pub fn serve(
         }
     }
     Ok(if server.phase == Phase::ShutDown { Ending::ShutDown } else { Ending::Abrupt })
+}
+
+/// Unlike [`Message::read`], this finds the next message after one whose length was wrong, and
+/// allocates only for bytes that have arrived.
+fn read_message(input: &mut impl BufRead) -> io::Result<Option<Message>> {
+    let (mut bytes, mut length) = (Vec::new(), None);
+    while length.is_none() || bytes != b"\r\n" {
+        bytes.clear();
+        if input.read_until(b'\n', &mut bytes)? == 0 {
+            return Ok(None);
+        }
+        let line = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
+        if let Some((_, number)) = line.rsplit_once("content-length:") {
+            length = number.trim().parse::<u32>().ok();
+        }
+    }
+    bytes.clear();
+    input.take(length.unwrap_or(0).into()).read_to_end(&mut bytes)?;
+    serde_json::from_slice(&bytes)
+        .map(Some)
+        .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
 }
 
 /// Turns a panic into a failure, so that one document can't take the server down.

@@ -10,6 +10,7 @@ use swizzle_compiler::{Analysis, Shader};
 
 use crate::places::{copy_in, original};
 pub use blocks::placed_members;
+pub use names::comment_above;
 
 /// The shader that the cursor is in, and the cursor's offset in the text that was compiled.
 fn shader_at(analysis: &Analysis, cursor: u32) -> Option<(&Shader, u32)> {

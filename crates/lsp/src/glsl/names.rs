@@ -46,13 +46,15 @@ fn is_linked_by_name(module: &Module, variable: &Variable) -> bool {
     ) && (!is_placed || module.language.target.is_webgl())
 }
 
-/// The `//` lines above a declaration.
-fn comment_above(sources: &SourceMap, span: Span) -> String {
+/// The `//` lines above a declaration. Those above a parameter are its function's.
+pub fn comment_above(sources: &SourceMap, span: Span) -> String {
     let Some(source) = sources.file_of(span).map(|file| &sources[file]) else {
         return String::new();
     };
     let before = &source.text[..source.range(span).start];
-    let above = before[..before.rfind('\n').unwrap_or(0)].lines().rev();
+    let (above, line) = before.rsplit_once('\n').unwrap_or_default();
+    let above =
+        above.lines().rev().filter(|_| line.matches('(').count() <= line.matches(')').count());
     let mut lines: Vec<_> = above
         .map_while(|line| line.trim().strip_prefix("//"))
         .map(|line| line.trim_start_matches('/').trim())
@@ -176,11 +178,8 @@ pub fn add(module: &Module, sources: &SourceMap, index: &mut Index) {
         {
             definition.scope = definition.scope.or(scopes.get(&target).copied());
             definition.fixed = definition.fixed.or(linked.contains(&target).then_some(IS_LINKED));
-            let is_parameter = matches!(named, Named::Variable(id) if matches!(module.variables[id].storage, Storage::Parameter(_)));
-            let comment = (!is_parameter).then(|| comment_above(sources, target));
-            let paragraphs =
-                placed.get(&target).map(|member| member.description()).into_iter().chain(comment);
-            definition.documentation = paragraphs.collect::<Vec<_>>().join("\n\n");
+            definition.documentation =
+                placed.get(&target).map(|member| member.description()).unwrap_or_default();
             index.definitions.push(definition);
         }
     }

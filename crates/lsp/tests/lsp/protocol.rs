@@ -25,7 +25,8 @@ fn malformed_messages_leave_the_server_working() {
             &[format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat(),
         );
     }
-    editor.send_bytes(b"no header\r\n");
+    editor.send_bytes(b"no header\r\nContent-Length: 99999999999999999\r\n\r\n{}");
+    editor.send_bytes(b"Content-Length: 3\r\n\r\n{\"longer\": \"than it says\"}");
     for uri in [editor.uri("a.frag"), editor.uri("never-opened.frag"), "mailto:a".into()] {
         let params = json!({"textDocument": {"uri": uri}, "position": {"line": u32::MAX, "character": u32::MAX}});
         assert_eq!(editor.request("textDocument/hover", params).unwrap(), Value::Null);
