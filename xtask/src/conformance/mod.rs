@@ -2,6 +2,7 @@
 
 mod cases;
 mod checks;
+mod cost;
 mod dream;
 mod dream_formats;
 mod editors;
@@ -37,6 +38,10 @@ const PARTS: &[(&str, Part)] = &[
     ("swizzles", swizzles::run),
     ("cases", cases::run),
     ("random-programs", random_programs::run),
+    ("block-offsets", cost::offsets),
+    ("host-types", cost::host_types),
+    ("packed-pixels", cost::pixels),
+    ("packed-samples", cost::packed_samples),
     ("dream-corpus", dream::corpus),
     ("dream-moontoon", dream::moontoon),
     ("dream-t3d", dream_formats::t3d),

@@ -90,11 +90,7 @@ fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
     let commands = section(&text, "test").context("the test has no commands")?;
     rewritten.push_str("[test]");
     rewritten.extend(commands.split_inclusive('\n').filter(|line| !line.starts_with("ortho")));
-    let mut runner = Command::new(piglit.join("bin/shader_runner"));
-    runner.arg(judge.file("shader_test", &rewritten)?).args(["-auto", "-fbo"]);
-    runner.env("PIGLIT_PLATFORM", "surfaceless_egl").env("LD_LIBRARY_PATH", piglit.join("lib"));
-    let output =
-        runner.env("LP_NUM_THREADS", "0").env("MESA_SHADER_CACHE_DISABLE", "true").text()?;
+    let output = shader_runner(piglit, &judge.file("shader_test", &rewritten)?).text()?;
     ensure!(output.contains(r#""result": "pass""#), "{output}");
     Ok(())
 }
@@ -165,4 +161,13 @@ fn through_spirv(judge: &Judge, stage: &str, source: &str) -> Result<String> {
         None => format!("{line}\n"),
     };
     Ok(glsl.lines().map(unplaced).collect())
+}
+
+/// The command that runs a `.shader_test` file on Mesa's software OpenGL.
+pub fn shader_runner(piglit: &Path, test: &Path) -> Command {
+    let mut runner = Command::new(piglit.join("bin/shader_runner"));
+    runner.arg(test).args(["-auto", "-fbo"]);
+    runner.env("PIGLIT_PLATFORM", "surfaceless_egl").env("LD_LIBRARY_PATH", piglit.join("lib"));
+    runner.env("LP_NUM_THREADS", "0").env("MESA_SHADER_CACHE_DISABLE", "true");
+    runner
 }

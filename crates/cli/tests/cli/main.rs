@@ -5,6 +5,8 @@ mod check;
 mod config;
 mod dreamshader;
 mod formats;
+mod layout;
+mod pack;
 mod web;
 
 use std::path::PathBuf;

@@ -155,6 +155,7 @@ impl Parser<'_> {
             if declarators.is_empty() && self.eat(Punct::LeftParen) {
                 let parameters = self.parameters();
                 *is_broken = self.recover_from_parentheses();
+                self.ast.skipped_names.extend(is_broken.then_some(name.symbol));
                 let body = self.at(Punct::LeftBrace).then(|| self.block());
                 return DeclarationKind::Function(Box::new(Function {
                     result: ty,

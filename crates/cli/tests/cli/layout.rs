@@ -1,0 +1,151 @@
+//! `layout` and `cost`, and the lints.
+
+use serde_json::json;
+
+use super::*;
+
+fn with_block(members: &str) -> Project {
+    Project::new(&[(
+        "a.vert",
+        &format!(
+            "#version 450\nlayout(std140, binding = 0) uniform B {{ {members} }};\nvoid main() {{}}\n"
+        ),
+    )])
+}
+
+#[test]
+fn a_vec3_wastes_a_quarter_of_its_room() {
+    for (members, size, padding) in
+        [("vec3 a, b, c;", 48, 12), ("vec3 a[100];", 1600, 400), ("vec4 a, b, c;", 48, 0)]
+    {
+        let block = &with_block(members).run("layout --format json a.vert").json()[0];
+        assert_eq!(
+            (&block["size"], &block["padding"]),
+            (&json!(size), &json!(padding)),
+            "{members}"
+        );
+    }
+}
+
+#[test]
+fn json_has_strides_and_nested_members() {
+    let text = "#version 450\nstruct K { int tag; vec2 ends[3]; };\nlayout(std430) buffer B { layout(row_major) mat3x2 m; K k[]; };";
+    let ends =
+        json!({ "name": "ends", "type": "vec2[3]", "offset": 8, "size": 24, "array_stride": 8 });
+    assert_eq!(
+        Project::new(&[("a.comp", text)]).run("layout --format json a.comp").json()[0]["members"],
+        json!([
+            { "name": "m", "type": "mat3x2", "offset": 0, "size": 32, "matrix_stride": 16, "row_major": true },
+            { "name": "k", "type": "K[]", "offset": 32, "size": 0, "array_stride": 32,
+              "members": [{ "name": "tag", "type": "int", "offset": 0, "size": 4 }, ends] },
+        ])
+    );
+}
+
+#[test]
+fn the_map_shows_the_holes_and_the_best_order() {
+    let run = with_block("float a; vec3 b; vec2 c; vec4 d[1000]; vec2 e;").run("layout a.vert");
+    for line in [
+        "0  aaaa .... .... ....",
+        "32  cccc cccc .... ....",
+        "(995 more rows)",
+        "saves 32 bytes, for 16032: d, b, a, c, e",
+    ] {
+        assert!(run.text().contains(line), "{line} in {}", run.text());
+    }
+}
+
+#[test]
+fn a_layout_that_the_driver_chooses_is_called_so() {
+    let project = Project::new(&[("a.vert", "#version 330\nuniform B { vec3 a; };")]);
+    assert!(project.run("layout a.vert").text().contains("the driver chooses"));
+    assert_eq!(project.run("layout --format json a.vert").json()[0]["chosen_by_driver"], true);
+}
+
+#[test]
+fn rust_types_compile_whatever_the_names() {
+    let text = "#version 450\n#extension GL_EXT_scalar_block_layout : require\nstruct Self { double fn; float _padding; };
+        layout(scalar) buffer Padded { Self self[2]; float type; Self u8; vec3 rest[]; };
+        layout(std140) uniform core { Self match; float _padding[2]; mat3 type_; };";
+    let project = Project::new(&[("a.comp", text)]);
+    project.write("a.rs", project.run("layout --emit rust a.comp").stdout);
+    let rustc = Run::of(Command::new("rustc").current_dir(&project.0).args([
+        "--edition=2024",
+        "--crate-type=lib",
+        "--emit=metadata",
+        "-Dwarnings",
+        "a.rs",
+    ]));
+    assert_eq!((rustc.status, &*rustc.stderr), (0, ""));
+}
+
+const WASTEFUL: &str = "#version 450
+layout(std140) uniform B { float a; vec4 b; float c; vec3 points[2]; };
+out float first, second;
+uniform dvec4 wide; uniform int i; uniform vec4 v, baseColor;
+void main() {
+    first = v.wzyx.wzyx[i] + float(wide.wzyx) + v.zyx.yx.x;
+    gl_Position.xyz = vec3(v.z, v[1], (v).x) + baseColor.xyz; // kept
+    gl_Position.xy = vec2(v.x, /* why */ v.y) + v.xyzw.xy; // swizzle: allow(redundant-swizzle)
+}
+";
+
+#[test]
+fn advice_on_cost_is_given_only_when_asked_for() {
+    let project = Project::new(&[("a.vert", WASTEFUL)]);
+    assert_eq!(project.check("a.vert"), NOTHING);
+    let found = project.check("--warn cost,style a.vert");
+    assert_eq!(
+        found
+            .iter()
+            .map(|it| it.replace("a.vert:", "").replace(" warning", ""))
+            .collect::<Vec<_>>(),
+        [
+            "2 block-padding",
+            "2 vec3-array",
+            "3 packable-varyings",
+            "6 runtime-vector-index",
+            "6 redundant-swizzle",
+            "6 wide-shuffle",
+            "6 redundant-swizzle",
+            "7 constructor-swizzle",
+            "7 swizzle-letters",
+            "8 constructor-swizzle",
+        ]
+    );
+}
+
+#[test]
+fn fixes_keep_comments_and_move_no_member() {
+    let project = Project::new(&[("a.vert", WASTEFUL)]);
+    project.run("check --fix --warn cost,style a.vert");
+    let expected = WASTEFUL
+        .replace("v.wzyx.wzyx[i] + float(wide.wzyx) + v.zyx.yx.x", "v[i] + float(wide.wzyx) + v.y")
+        .replace("vec3(v.z, v[1], (v).x) + baseColor.xyz", "v.zyx + baseColor.rgb");
+    assert_eq!(String::from_utf8(project.read("a.vert")).unwrap(), expected);
+}
+
+#[test]
+fn cost_counts_free_swizzles_and_slots() {
+    let project = Project::new(&[(
+        "a.vert",
+        "#version 330\nout float a, b, c, d;\nvoid main() { gl_Position.xy = gl_Position.zw; }",
+    )]);
+    let report = &project.run("cost --format json a.vert").json()[0];
+    assert_eq!(
+        (&report["free_swizzles"], &report["outputs"]),
+        (&json!(2), &json!({ "locations": 4, "rows": 1, "needed": 1 }))
+    );
+}
+
+#[test]
+fn cost_counts_the_nodes_of_a_material_s_swizzles() {
+    let text = "uniform float4 Tint = float4(1, 1, 1, 1);\nexport float4 Swap() { return (Tint * 2.0).zwxy; }";
+    let swizzle = &Project::new(&[("MF_Swap.dss", text)])
+        .run("cost --format json MF_Swap.dss")
+        .json()[0]["swizzles"][0];
+    assert_eq!(
+        [&swizzle["selector"], &swizzle["nodes"], &swizzle["optimized"]],
+        [&json!("zwxy"), &json!(7), &json!(3)]
+    );
+}

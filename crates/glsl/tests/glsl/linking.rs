@@ -1,0 +1,99 @@
+use swizzle_glsl::{Storage, link, locations};
+
+use super::*;
+
+/// The marks are in the fragment shader.
+#[track_caller]
+fn check_pair(target: Target, vertex: &str, fragment: &str) {
+    let mut sources = SourceMap::default();
+    let modules = [(Vertex, vertex), (Fragment, fragment)].map(|(stage, text)| {
+        let root = sources.add(stage.suffix(), text, Origin::Root);
+        let (module, diagnostics) = swizzle_glsl::compile(
+            &mut sources,
+            &[root],
+            &Options::new(Some(stage), target),
+            &MemoryIncluder::default(),
+        );
+        assert_eq!(diagnostics, []);
+        module
+    });
+    let mut diagnostics = link::link(&modules.each_ref());
+    diagnostics.sort_by_key(|it| it.span);
+    expect_marks(&sources, &diagnostics, marks(fragment));
+}
+
+#[test]
+fn opengl_matches_by_name() {
+    let vertex =
+        "#version 330\nout vec2 uv; out vec3 normal; flat out float id; out Data { int a; } d;
+        uniform vec3 tint; uniform Scene { mat4 view; };";
+    check_pair(
+        Target::OpenGl,
+        vertex,
+        "#version 330
+        in vec2 uv; in vec4 unread;
+        in vec4 normal; //~ varying-mismatch
+        in float id; //~ varying-mismatch
+        in Data { float a; } e; //~ varying-mismatch
+        in float depth; //~ missing-varying
+        uniform vec4 tint; //~ uniform-mismatch
+        uniform Scene { layout(row_major) mat4 view; float more; }; //~ uniform-mismatch
+        layout(location = 8) out vec4 colour; //~ too-many-locations
+        void main() { colour = vec4(depth); }",
+    );
+}
+
+#[test]
+fn vulkan_matches_by_location_and_binding() {
+    let vertex = "#version 450\nlayout(location = 0) out vec4 a; layout(location = 1) out dvec3 b; layout(location = 3, component = 1) out float c;
+        layout(binding = 0) uniform U { mat4 m; float t; }; layout(binding = 1) uniform Other { float x; };";
+    check_pair(
+        VULKAN,
+        vertex,
+        "#version 450
+        layout(location = 0) in vec3 first;
+        layout(location = 1) flat in vec4 b; //~ varying-mismatch
+        layout(location = 3) in float c; //~ missing-varying
+        layout(binding = 0) uniform U { float t; }; //~ blocks-differ
+        layout(binding = 2) uniform Other { int y; };
+        void main() { c; }",
+    );
+}
+
+#[test]
+fn webgl_guarantees_fifteen_rows() {
+    let varyings = |direction| {
+        format!(
+            "#version 300 es\nprecision highp float;\n{direction} mat4 a, b; {direction} mat3 c, d; {direction} vec3 e[3];"
+        )
+    };
+    check_pair(
+        Target::WebGl2,
+        &varyings("out"),
+        &(varyings("in") + " //~ too-many-varyings\nvoid main() { a; b; c; d; e; }"),
+    );
+    check_pair(
+        Target::WebGl2,
+        &varyings("out"),
+        &(varyings("in") + "\nvoid main() { a; b; c; d; }"),
+    );
+}
+
+#[test]
+fn small_varyings_share_rows() {
+    for (declarations, rows) in [
+        ("out float a, b, c, d;", 1),
+        ("out vec3 a; out float b; out vec2 c, d;", 2),
+        ("out vec3 a[3]; out float b[3];", 3),
+        ("out vec3 a; out vec2 b;", 2),
+        ("out float a[5];", 5),
+        ("out mat2 a; out float b;", 3),
+    ] {
+        let module = compile(Vertex, &format!("#version 330\n{declarations}")).module;
+        assert_eq!(
+            locations::rows(&module, module.declared(Storage::Output).map(|it| module[it].ty)),
+            rows,
+            "{declarations}"
+        );
+    }
+}
