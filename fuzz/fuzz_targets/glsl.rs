@@ -1,9 +1,11 @@
-//! GLSL, through to SPIR-V if it has no error. The first byte picks the stage and the target.
+//! GLSL, through to SPIR-V and `pack` if it has no error. The first byte picks the stage and the target.
 //! After a NUL may follow the include `h`.
 
 #![no_main]
 
-use swizzle_core::{Diagnostic, MemoryIncluder, Origin, SourceMap};
+use swizzle_core::{Diagnostic, FileId,  MemoryIncluder, Origin, SourceMap};
+use swizzle_cost::host::{self, Language};
+use swizzle_cost::{Shader, block, pack};
 use swizzle_glsl::{Options, Purpose, Stage, Target};
 
 const TARGETS: [Target; 5] = [
@@ -14,6 +16,17 @@ const TARGETS: [Target; 5] = [
     Target::WebGl2,
 ];
 
+fn report_and_pack(shader: Shader, file: FileId) {
+    swizzle_glsl::link::link(&[shader.module, shader.module]);
+    swizzle_cost::lints(shader, |_| true);
+    let blocks = block::blocks(shader);
+    blocks.iter().filter(|it| it.record.field_count < 1000).for_each(|it| drop(it.to_string()));
+    for language in [Language::Rust, Language::C, Language::TypeScript] {
+        host::emit(&blocks, language);
+    }
+    pack::plan(&[pack::Unit { shader, file, is_whole: true }], &[], pack::Options { fuse: true });
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, text @ ..] = input else { return };
     let text = String::from_utf8_lossy(text);
@@ -22,13 +35,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         (Stage::all().nth(usize::from(choice % 15)), TARGETS[usize::from(choice / 15 % 5)]);
     let is_built = stage.is_some() && !target.is_webgl();
     let purpose = if is_built { Purpose::SpirV } else { Purpose::Check };
-    let options = Options { purpose, index: !is_built, ..Options::new(stage, target) };
+    let options = Options { purpose, index: true, ..Options::new(stage, target) };
     let mut sources = SourceMap::default();
     let root = sources.add("a", text, Origin::Root);
     let (module, diagnostics) =
         swizzle_glsl::compile(&mut sources, &[root], &options, &MemoryIncluder(&[("h", header)]));
     diagnostics.iter().for_each(|diagnostic| _ = sources.location(diagnostic.span));
-    if is_built && !diagnostics.iter().any(Diagnostic::is_error) {
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return;
+    }
+    report_and_pack(Shader { module: &module, sources: &sources }, root);
+    if is_built {
         let options = swizzle_spirv::Options { debug: text.len() % 2 == 0, auto_map: true };
         drop(swizzle_spirv::write(&module, &sources, options));
     }

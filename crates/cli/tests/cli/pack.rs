@@ -82,7 +82,7 @@ fn what_cannot_be_rewritten_safely_is_left_with_the_reason() {
         ("@ float a, b;\n#define ID(x) x", "ID(a);", "inside a macro"),
         ("@ float a, b;\n#ifdef MORE\nfloat f() { return a; }\n#endif", "", "inactive `#if`"),
         ("#ifndef LESS\n@ float a;\n#endif\n@ float b;", "", "under an `#if`"),
-        ("@ float a, b;\n#include \"use.glsl\"", "", "include use.glsl"),
+        ("@ float a, b;\n#include \"use.inc\"", "", "include use.inc"),
         ("@ float a, b;\nprecise a;", "", "statement of its own"),
         ("@ float a, b;", "interpolateAtCentroid(a);", "interpolateAt"),
         (
@@ -97,7 +97,7 @@ fn what_cannot_be_rewritten_safely_is_left_with_the_reason() {
         ),
     ] {
         let project = pair(declarations, "", body);
-        project.write("use.glsl", "float f() { return a; }");
+        project.write("use.inc", "float f() { return a; }");
         let report = project.pack("");
         assert!(
             report["diff"] == ""

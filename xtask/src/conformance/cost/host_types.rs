@@ -156,7 +156,7 @@ fn programs(reflection: &Reflection) -> Programs {
             "unsafe {{ let mut v: {name} = std::mem::zeroed(); {fill} for byte in std::slice::from_raw_parts((&raw const v).cast::<u8>(), size_of::<{name}>()) {{ print!(\"{{byte:02x}}\"); }} println!(); }}\n"
         );
         programs.c += &format!(
-            "{{ static {name} v; {fill} for (size_t i = 0; i < sizeof v; i++) printf(\"%02x\", ((unsigned char *)&v)[i]); puts(\"\"); }}\n"
+            "{{ static {name} v; {fill} for (size_t i = 0; i < sizeof v; i++) {{ printf(\"%02x\", ((unsigned char *)&v)[i]); }} puts(\"\"); }}\n"
         );
         programs.typescript += &format!(
             "{{ const b = new ArrayBuffer(sizeOf{name}); write{name}(b, {literal}); console.log(Array.from(new Uint8Array(b), x => x.toString(16).padStart(2, '0')).join('')); }}\n"
