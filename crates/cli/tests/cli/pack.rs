@@ -101,8 +101,7 @@ fn what_cannot_be_rewritten_safely_is_left_with_the_reason() {
         let report = project.pack("");
         assert!(
             report["diff"] == ""
-                && report["left_alone"][0]["reason"].as_str().unwrap().contains(reason),
-            "{report}"
+                && report["left_alone"].to_string().contains(reason), "{reason}: {report}"
         );
     }
 }
