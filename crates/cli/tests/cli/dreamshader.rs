@@ -53,3 +53,9 @@ fn optimizing_takes_fewer_nodes() {
     };
     assert_eq!(nodes("") - nodes(" -O"), 4);
 }
+
+#[test]
+fn a_shader_belongs_in_a_dsm() {
+    let shader = "Shader(Name=\"M\") { Outputs { Base.Opacity = 1.0; } }";
+    assert_eq!(Project::new(&[("a.dsm", shader), ("b.dsf", shader)]).errors(""), ["b.dsf:1"]);
+}

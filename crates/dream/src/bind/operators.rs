@@ -44,12 +44,25 @@ impl Binder<'_> {
                     self.logical(op == BinaryOp::And, (value, self.span(left)), right, span).into()
                 }
                 _ => {
-                    let operand = self.value(right);
+                    let mut operand = self.value(right);
+                    if let Value::Number(divisor) = &mut operand
+                        && self.is_legacy()
+                        && op == BinaryOp::Arithmetic(Arithmetic::Divide)
+                        && !(self.is_constructor(left) && self.is_constructor(right))
+                    {
+                        // 1.x knows integers only by their constructors, so `7 / 2` is 3.5.
+                        divisor.scalar = Scalar::Float;
+                    }
                     self.binary(op, (value, self.span(left)), (operand, self.span(right)), span)
                 }
             };
         }
         value
+    }
+
+    fn is_constructor(&self, expr: ExprId) -> bool {
+        let ExprKind::Call(callee, _) = self.expr(expr).kind else { return false };
+        matches!(self.expr(callee).kind, ExprKind::Name(name) if Type::named_loosely(self.text(name)).is_some())
     }
 
     pub(super) fn binary(

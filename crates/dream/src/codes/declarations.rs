@@ -5,9 +5,10 @@ swizzle_core::codes! {
     DSH3200 = Error "DSH3200";
     /// A `#` line at the top level is neither `#pragma` nor `#include`.
     DSH3201 = Error "DSH3201";
-    /// A `#pragma` is unknown or malformed.
+    /// A `#pragma` is malformed.
     ///
-    /// They are `material(Key = Value, …)`, `layout(…)`, `region Name` and `endregion`.
+    /// They are `material(Key = Value, …)`, `layout(…)`, `region Name` and `endregion`. Any other,
+    /// such as `once`, is ignored.
     DSH3202 = Error "DSH3202";
     /// An `#include` or `import` lacks a path in double quotes.
     DSH3203 = Error "DSH3203";

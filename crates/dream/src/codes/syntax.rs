@@ -191,4 +191,6 @@ swizzle_core::codes! {
     DSH2257 = Error "DSH2257";
     /// A block has a second `Graph` or `Layout`, which replaces the first.
     DSH2258 = Warning "DSH2258";
+    /// A `.dsf` has a `Shader` block, which belongs in a `.dsm`.
+    DSH2259 = Error "DSH2259";
 }

@@ -55,6 +55,8 @@ impl Parser<'_> {
             self.report(
                 DSH2249.at(start, format!("a header can't hold a `{word}`; it builds no asset")),
             );
+        } else if word == "Shader" && self.is_function_file {
+            self.report(DSH2259.at(start, "a `Shader` belongs in a `.dsm`, not in a `.dsf`"));
         }
         let code = if kind.is_some() { &DSH2242 } else { &DSH6311 };
         let Some((attributes, name)) = self.block_head(code) else { return };

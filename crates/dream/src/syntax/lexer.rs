@@ -159,7 +159,9 @@ impl Lexer<'_, '_> {
         let goes_on = |i: &usize| match bytes[*i] {
             b'+' | b'-' => !is_hex && matches!(bytes[i - 1], b'e' | b'E'),
             // A second dot starts a swizzle, as in `0.5.xx`.
-            b'.' => !bytes[..*i].contains(&b'.'),
+            b'.' => {
+                !bytes[..*i].contains(&b'.') || bytes.get(i + 1).is_some_and(u8::is_ascii_digit)
+            }
             byte => is_word_byte(byte),
         };
         let length = (1..bytes.len()).find(|i| !goes_on(i)).unwrap_or(bytes.len());

@@ -20,6 +20,8 @@ pub struct Parser<'a> {
     pub input: Tokens,
     pub position: usize,
     pub file_kind: FileKind,
+    /// Whether it is a `.dsf`, which differs from a `.dsm` only in having no `Shader`.
+    pub is_function_file: bool,
     pub dialect: Dialect,
     pub tree: &'a mut Tree,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -62,6 +64,7 @@ pub(super) fn parse(
         input,
         position: 0,
         file_kind,
+        is_function_file: source.name.to_ascii_lowercase().ends_with(".dsf"),
         dialect: Dialect::Modern,
         tree,
         diagnostics,
@@ -348,7 +351,7 @@ impl<'a> Parser<'a> {
         self.expect(b'(', code).then_some(())?;
         if !self.eat(b')') {
             entries.0.push(self.entry(b",;", code)?);
-            while self.eat(b',') {
+            while self.eat(b',') && !(self.is_legacy() && self.at(b')')) {
                 entries.0.push(self.entry(b",;", code)?);
             }
             self.expect(b')', code).then_some(())?;

@@ -44,9 +44,9 @@ impl Parser<'_> {
             ("pipeline", _) => self.report(
                 DSH3311.at(span, "`#pragma pipeline` belongs in a `.dsp`, which is not supported"),
             ),
-            _ => self.report(
-                DSH3202.at(span, "the pragmas are `material`, `layout`, `region` and `endregion`"),
-            ),
+            ("", _) => self.report(DSH3202.at(span, "this pragma needs a name")),
+            // As in HLSL, any other is for some other tool.
+            _ => {}
         }
     }
 

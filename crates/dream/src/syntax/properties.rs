@@ -172,10 +172,12 @@ impl Parser<'_> {
             (Type::Number(_, width), Some(default)) => {
                 let is_truth = signed_number(&default.value).is_some_and(|n| n.1 == Scalar::Bool);
                 let value = vector_literal(&default.value).filter(|_| is_truth || !is_static);
+                let value = value.filter(|_| width > 1 || !default.value.contains(','));
                 let value = value.map(|lanes| lanes.lanes().take(width.into()).collect());
                 if value.is_none() {
-                    let wanted =
-                        if is_static { "`true` or `false`" } else { "made of plain numbers" };
+                    let numbers =
+                        if width > 1 { "made of plain numbers" } else { "one plain number" };
+                    let wanted = if is_static { "`true` or `false`" } else { numbers };
                     self.report(
                         DSH3254.at(default.span, format!("this default has to be {wanted}")),
                     );
