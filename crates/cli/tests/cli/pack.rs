@@ -100,8 +100,8 @@ fn what_cannot_be_rewritten_safely_is_left_with_the_reason() {
         project.write("use.inc", "float f() { return a; }");
         let report = project.pack("");
         assert!(
-            report["diff"] == ""
-                && report["left_alone"].to_string().contains(reason), "{reason}: {report}"
+            report["diff"] == "" && report["left_alone"].to_string().contains(reason),
+            "{reason}: {report}"
         );
     }
 }

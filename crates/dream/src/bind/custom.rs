@@ -130,7 +130,7 @@ impl<'a> Binder<'a> {
                     value @ (Value::Number(_)
                     | Value::Object(Type::Texture(_), _)
                     | Value::Error) => value,
-                    _ => binder.error(DSH5284.at(
+                    _ => binder.error(DSH6329.at(
                         binder.span(call),
                         "a `Custom` node's input takes a number or a texture",
                     )),
@@ -142,7 +142,10 @@ impl<'a> Binder<'a> {
 
     #[cold]
     pub(super) fn unliftable(&mut self, function: FunctionId, name: Name) -> Value {
-        let declares = |statement: &Stmt| matches!(&statement.kind, StmtKind::Declare(all, _) if all.iter().any(|variable| variable.name.symbol == name.symbol));
+        let declares = |statement: &Stmt| match &statement.kind {
+            StmtKind::Declare(all, _) => all.iter().any(|it| it.name.symbol == name.symbol),
+            _ => false,
+        };
         let mut bodies = self.tree.functions.as_slice().iter().map(|function| &function.body);
         let is_callers = self.is_legacy()
             && bodies.any(|body| matches!(body, Body::Statements(all) if all.iter().any(declares)));

@@ -9,6 +9,8 @@ use super::scope::{Access, Meaning};
 use crate::syntax::tree::*;
 use crate::types::Type;
 
+const IS_PARAMETER: &str =
+    "material instances override it by this name; give it a `ParameterName` or `@name` first";
 const IS_PIN: &str = "it names a pin, which other assets connect to";
 
 impl<'a> Binder<'a> {
@@ -110,15 +112,25 @@ impl<'a> Binder<'a> {
             let global = &binder.tree.globals[id];
             let (name, written) = (global.variable.name, binder.text(global.variable.ty.symbol));
             let mut definition = match (&global.storage, ty) {
-                (Storage::Uniform, Some(ty)) => binder.definition(name, NameKind::Variable, "uniform ", ty),
-                (&Storage::Call(ty), _) | (_, Some(ty)) => binder.definition(name, NameKind::Constant, "const ", ty),
-                _ => Definition::new(name.span, binder.text(name.symbol), NameKind::Variable, format!("{written} {}", binder.text(name.symbol))),
+                (Storage::Uniform, Some(ty)) => {
+                    binder.definition(name, NameKind::Variable, "uniform ", ty)
+                }
+                (&Storage::Call(ty), _) | (_, Some(ty)) => {
+                    binder.definition(name, NameKind::Constant, "const ", ty)
+                }
+                _ => Definition::new(
+                    name.span,
+                    binder.text(name.symbol),
+                    NameKind::Variable,
+                    format!("{written} {}", binder.text(name.symbol)),
+                ),
             };
             definition.documentation = description(&global.directives);
-            if matches!(global.storage, Storage::Uniform | Storage::Node(_)) && global.directives.get("name").is_none() {
+            if matches!(global.storage, Storage::Uniform | Storage::Node(_))
+                && global.directives.get("name").is_none()
+            {
                 definition.on_rename = binder.name_directive(id);
-                let why = "material instances override it by this name; give it a `ParameterName` or `@name` first";
-                definition.fixed = definition.on_rename.is_none().then_some(why);
+                definition.fixed = definition.on_rename.is_none().then_some(IS_PARAMETER);
             }
             index.definitions.push(definition);
         });

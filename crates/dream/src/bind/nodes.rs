@@ -338,7 +338,8 @@ impl<'a> Binder<'a> {
             return self.refuse(self.suggesting(error, key, known));
         }
         if name != "Custom" {
-            self.report(DSH5291.at(span, format!("the catalog lists no pin `{key}` on a `{name}`; only the editor can tell if it has one")));
+            let info = DSH5291.at(span, format!("the catalog lists no pin `{key}` on a `{name}`"));
+            self.report(info.note("only the editor can tell if it has one"));
         }
         let pin = draft.add_pin(key);
         self.connect(draft, pin, given)

@@ -114,6 +114,8 @@ swizzle_core::codes! {
     ///
     /// Those become inputs of that function's own node, so only a graph can call it.
     DSH6327 = Error "DSH6327";
+    /// A `UE.` call in HLSL gives a material or a Substrate value, which no input can carry.
+    DSH6329 = Error "DSH6329";
     /// A function reaches itself through the `UE.` calls in its HLSL.
     DSH6330 = Error "DSH6330";
 }

@@ -123,7 +123,10 @@ impl Parser<'_> {
             return Some(());
         }
         let color = entries.get("Color").and_then(|entry| {
-            let color = vector_literal(&entry.value);
+            // A pragma has its numbers in a string, with spaces between them.
+            let listed =
+                format!("({})", entry.value.split_whitespace().collect::<Vec<_>>().join(","));
+            let color = vector_literal(&entry.value).or_else(|| vector_literal(&listed));
             if color.is_none() {
                 self.report(DSH3276.at(entry.span, "a colour is written `float4(r, g, b, a)`"));
             }

@@ -101,6 +101,11 @@ fn mistakes_at_file_scope() {
             ("", "#pragma once\n#pragma warning(disable : 1)"),
             ("", "ShaderFunction(Name=\"F\",) { Outputs { float X; } Graph { X = 1; } }"),
             ("DSH3254", "Shader(Name=\"M\") { Properties { float A = vec2(1, 2); } Graph { } }"),
+            (
+                "",
+                "#pragma layout(Comment, Name = A, X = 0, Y = 0, W = 9, H = 9, Color = \"0 0 1 1\")",
+            ),
+            ("DSH6329", "/// @custom\nfloat F() { return UE.MakeMaterialAttributes(); }"),
             ("DSH6305", "Function F(float x) {}"),
             ("DSH6312", "VirtualFunction(Name=\"F\") { Outputs { float X; } }"),
         ],
