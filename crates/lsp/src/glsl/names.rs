@@ -218,7 +218,7 @@ pub fn in_scope(shader: &Shader, sources: &SourceMap, offset: u32) -> Vec<Comple
     let is_open = shader.settings.target.is_none()
         && language.target == Target::OpenGl
         && language.at_least(140, 310);
-    let vulkan = is_open.then(|| Language { target: Target::Vulkan { minor: 0 }, ..*language });
+    let vulkan = is_open.then_some(Language { target: Target::Vulkan { minor: 0 }, ..*language });
     let variables = builtins::variables()
         .filter(|variable| vulkan.iter().chain([language]).any(|it| it.allows(&variable.gate)));
     let variables = variables
