@@ -37,6 +37,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", NEVER),
         AtomicStorageOps => ("SPV_KHR_shader_atomic_counter_ops", NEVER),
+        SubgroupVoteKHR => ("SPV_KHR_subgroup_vote", NEVER),
         FragmentShadingRateKHR => ("SPV_KHR_fragment_shading_rate", NEVER),
         FragmentBarycentricKHR => ("SPV_KHR_fragment_shader_barycentric", NEVER),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER),
@@ -151,6 +152,7 @@ impl Writer<'_> {
             }
             Op::GroupNonUniformQuadBroadcast | Op::GroupNonUniformQuadSwap => GroupNonUniformQuad,
             Op::EmitStreamVertex | Op::EndStreamPrimitive => GeometryStreams,
+            Op::SubgroupAnyKHR | Op::SubgroupAllKHR | Op::SubgroupAllEqualKHR => SubgroupVoteKHR,
             Op::IsHelperInvocationEXT => DemoteToHelperInvocation,
             Op::RayQueryGetIntersectionTriangleVertexPositionsKHR => RayQueryPositionFetchKHR,
             _ => return,

@@ -83,7 +83,7 @@ fn what_cannot_be_rewritten_safely_is_left_with_the_reason() {
         ("@ float a, b;\n#ifdef MORE\nfloat f() { return a; }\n#endif", "", "inactive `#if`"),
         ("#ifndef LESS\n@ float a;\n#endif\n@ float b;", "", "under an `#if`"),
         ("@ float a, b;\n#include \"use.inc\"", "", "include use.inc"),
-        ("@ float a, b;\nprecise a;", "", "statement of its own"),
+        ("@ float a, b;\nprecise a, b;", "", "statement of its own"),
         ("@ float a, b;", "interpolateAtCentroid(a);", "interpolateAt"),
         (
             "layout(std140) uniform B { float a; vec4 b;\n#if 1\nfloat c;\n#endif\n};",

@@ -194,7 +194,11 @@ impl Checker<'_> {
             }
             Some(Storage::Buffer) if is_block => (&feature::DESKTOP_GPU_SHADER5, "buffer blocks"),
             Some(Storage::Uniform) if is_block => (&feature::GPU_SHADER5, "uniform blocks"),
-            Some(Storage::Output) if is_modern && self.language.stage == Some(Stage::Fragment) => {
+            Some(Storage::Output)
+                if is_modern
+                    && self.language.stage == Some(Stage::Fragment)
+                    && self.builtin_of(base).is_none() =>
+            {
                 (&feature::DESKTOP, "fragment outputs")
             }
             _ if holds.contains(Holds::STORAGE_IMAGE) => (&feature::DESKTOP, "images"),

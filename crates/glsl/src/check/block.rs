@@ -57,7 +57,8 @@ impl<'a> Checker<'a> {
         self.place_members(&mut members, &qualifiers.layout, name.span);
         self.module.types.define(id, members, body.span);
         self.check_offsets(id, &qualifiers.layout);
-        if !is_reference {
+        // A reference that is also bound, or named, is a buffer too.
+        if !is_reference || instance.is_some() || qualifiers.layout.has(LayoutKey::Binding) {
             self.block_variable(
                 id,
                 qualifiers,
@@ -67,13 +68,6 @@ impl<'a> Checker<'a> {
                     declarator: instance.map_or(Span::NONE, |it| it.span),
                     statement: span,
                 },
-            );
-        } else if let Some(instance) = instance {
-            self.add(
-                codes::BAD_BLOCK.at(
-                    instance.span,
-                    "a buffer reference declares a type, and has no instance name",
-                ),
             );
         }
     }

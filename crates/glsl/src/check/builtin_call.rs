@@ -31,7 +31,7 @@ impl Checker<'_> {
             if let ParameterType::Plain(ty) = parameter.ty
                 && parameter.role != Role::Out
             {
-                self.check_read(argument);
+                self.check_read_by_builtin(argument);
                 argument = self.converted(argument, ty);
             }
             match parameter.role {

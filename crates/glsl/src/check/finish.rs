@@ -6,17 +6,13 @@ use swizzle_core::Span;
 use super::Checker;
 use crate::language::feature;
 use crate::{
-    ArraySize, FunctionId, LayoutKey, Stage, Stages, Storage, Type, Usage, Variable, builtins,
-    codes, locations,
+    FunctionId, LayoutKey, Stage, Stages, Storage, Type, Usage, Variable, builtins, codes,
+    locations,
 };
 
 impl Checker<'_> {
     pub(super) fn finish(&mut self) {
-        for array in self.module.types.arrays_mut() {
-            if let ArraySize::Implicit { used } = array.size {
-                array.size = ArraySize::Fixed(used.max(1));
-            }
-        }
+        self.module.types.settle_sizes();
         if self.language.is_stage(Stages::WORKGROUP) {
             self.workgroup_size(Span::NONE);
         }
@@ -117,7 +113,7 @@ impl Checker<'_> {
         let total: u32 = distances.filter_map(|it| self.module.types.length(it.ty)).sum();
         let most = builtins::limit("gl_MaxCombinedClipAndCullDistances", 0, &self.language);
         if total > most {
-            self.add(codes::ARRAY_SIZE.at(
+            self.add(self.language.strict(&codes::ARRAY_SIZE).at(
                 self.first_use("gl_CullDistance"),
                 format!(
                     "there are {total} clip and cull distances together, and at most {most} may be"

@@ -118,6 +118,8 @@ const fn stage(stages: Stages) -> Gate {
 const FEEDBACK: Gate = ENHANCED_LAYOUTS.only(Stages::VERTEX_OUTPUT.union(Stages::TESS_CONTROL));
 const BINDINGS: Gate =
     FREE_QUALIFIERS.or(&[ARB_shader_atomic_counters, ARB_shader_storage_buffer_object]);
+const COORDINATE_CONVENTIONS: Gate =
+    Gate::desktop(150).or(&[ARB_fragment_coord_conventions]).only(Stages::FRAGMENT);
 const SCALAR: Gate = Gate::with(&[EXT_scalar_block_layout]);
 const GEOMETRY_IN: Rule = (IN, DEFAULT, stage(Stages::GEOMETRY));
 const EVALUATION_IN: Rule = (IN, DEFAULT, stage(Stages::TESS_EVALUATION));
@@ -165,7 +167,8 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
         Order(_) => [(MEMORY, &[Form::Block, Form::Member, Form::Default], UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]))],
         LayoutKey::Format(format) if FORMATS[..ES_FORMATS].iter().any(|row| row.1 == format) => [(UNIFORM, VARIABLE, IMAGES)],
         LayoutKey::Format(_) => [(UNIFORM, VARIABLE, Gate::desktop(420).or(&[ARB_shader_image_load_store]))],
-        OriginUpperLeft | PixelCenterInteger => [(IN, VARIABLE, Gate::desktop(150).or(&[ARB_fragment_coord_conventions]).only(Stages::FRAGMENT))],
+        OriginUpperLeft => [(IN, VARIABLE, COORDINATE_CONVENTIONS)],
+        PixelCenterInteger => [(IN, VARIABLE, COORDINATE_CONVENTIONS.opengl())],
         EarlyFragmentTests => [(IN, DEFAULT, IMAGES.only(Stages::FRAGMENT))],
         Depth(_) => [(OUT, VARIABLE, Gate::desktop(420).or(&[ARB_conservative_depth]).only(Stages::FRAGMENT))],
         LocalSize(_) => [(IN, DEFAULT, stage(Stages::WORKGROUP))],
@@ -192,9 +195,9 @@ impl Checker<'_> {
     ) {
         for &(name, value) in items {
             let text = self.name(name.symbol);
-            let is_named = |known: &str| {
-                known == text || (!self.language.is_es() && known.eq_ignore_ascii_case(text))
-            };
+            let ignores_case = !self.language.is_es() || self.language.target.is_vulkan();
+            let is_named =
+                |known: &str| known == text || (ignores_case && known.eq_ignore_ascii_case(text));
             let Some((known, key)) = names().find(|row| is_named(row.0)) else {
                 let diagnostic = codes::UNKNOWN_LAYOUT
                     .at(name.span, format!("the layout qualifier `{text}` is not supported"));

@@ -1,6 +1,6 @@
 //! What may be written, and what may be read.
 
-use swizzle_core::{Diagnostic, Span};
+use swizzle_core::{Code, Diagnostic, Span};
 
 use super::Checker;
 use crate::{
@@ -11,19 +11,23 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn check_read(&mut self, expr: ExprId) {
         if self.unit.has_writeonly {
-            self.check_not_writeonly(expr);
+            self.check_not_writeonly(expr, &codes::MEMORY_ACCESS);
         }
     }
 
-    fn check_not_writeonly(&mut self, expr: ExprId) {
+    #[inline]
+    pub(super) fn check_read_by_builtin(&mut self, expr: ExprId) {
+        if self.unit.has_writeonly {
+            self.check_not_writeonly(expr, self.language.strict(&codes::MEMORY_ACCESS));
+        }
+    }
+
+    fn check_not_writeonly(&mut self, expr: ExprId, code: &'static Code) {
         // An image's handle may be passed on; the image functions look at its qualifiers.
         if self.flags_along(expr).contains(Flags::WRITEONLY)
             && !self.module.types.holds(self.ty(expr)).contains(Holds::OPAQUE)
         {
-            self.add(
-                codes::MEMORY_ACCESS
-                    .at(self.span(expr), "this memory is `writeonly`, and is read here"),
-            );
+            self.add(code.at(self.span(expr), "this memory is `writeonly`, and is read here"));
         }
     }
 

@@ -241,10 +241,16 @@ impl<'a> Checker<'a> {
                 QualifierKind::Layout(_) => continue,
             };
             if let Some(rule) = rule {
-                self.add(
-                    codes::MISPLACED_QUALIFIER
-                        .at(qualifier.span, format!("`{}` is only for {rule}", word.text())),
-                );
+                let is_harmless = flag_of(word) == Flags::PRECISE
+                    || (flag_of(word).intersects(Flags::MEMORY)
+                        && storage == Storage::Uniform
+                        && form != Form::Variable);
+                let code = if is_harmless {
+                    self.language.strict(&codes::MISPLACED_QUALIFIER)
+                } else {
+                    &codes::MISPLACED_QUALIFIER
+                };
+                self.add(code.at(qualifier.span, format!("`{}` is only for {rule}", word.text())));
             }
         }
         for &item in written.qualifiers.layout.items() {

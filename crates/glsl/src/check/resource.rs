@@ -6,8 +6,8 @@ use swizzle_core::{Code, Span};
 use super::Checker;
 use super::layout_rules::texel_kind;
 use crate::{
-    Extension, Flags, Holds, ImageClass, ImageType, Layout, LayoutItem, LayoutKey, Storage, Type,
-    VariableId, builtins, codes,
+    Extension, Flags, Holds, ImageClass, ImageShape, ImageType, Layout, LayoutItem, LayoutKey,
+    Storage, Type, VariableId, builtins, codes,
 };
 
 /// `GL_MAX_UNIFORM_LOCATIONS` and the limits on block bindings have no built-in constants.
@@ -27,7 +27,25 @@ impl Checker<'_> {
         for &item in layout.items() {
             self.check_layout_suits_type(item, variable.ty, is_block);
         }
+        let is_vulkan = self.language.target.is_vulkan();
+        let is_descriptor = is_block || holds.contains(Holds::OPAQUE);
         match (variable.storage, element) {
+            _ if is_vulkan
+                && is_descriptor
+                && self.module.types.dimensions(variable.ty).count() > 1 =>
+            {
+                self.add(
+                    codes::NOT_IN_VULKAN
+                        .at(span, "in Vulkan, an array of descriptors has one dimension"),
+                )
+            }
+            (_, Type::Struct(_)) if is_vulkan && !is_block && is_descriptor => self.add(
+                codes::NOT_IN_VULKAN
+                    .at(span, "in Vulkan, a uniform cannot be a struct that holds opaque values"),
+            ),
+            (_, Type::Image(image)) if is_vulkan && image.shape == ImageShape::Rect => {
+                self.add(codes::NOT_IN_VULKAN.at(span, "Vulkan does not have rectangle textures"))
+            }
             (Storage::Const, _) => {
                 self.check_unique(id, LayoutKey::ConstantId, "specialization constant")
             }
@@ -40,11 +58,7 @@ impl Checker<'_> {
             (Storage::Uniform, _) if holds.contains(Holds::ATOMIC_COUNTER) => {
                 self.add(codes::OPAQUE_MISUSE.at(span, "an atomic counter cannot be in a struct"))
             }
-            (Storage::Uniform, _)
-                if !is_block
-                    && !holds.contains(Holds::OPAQUE)
-                    && self.language.target.is_vulkan() =>
-            {
+            (Storage::Uniform, _) if is_vulkan && !is_descriptor => {
                 let diagnostic = codes::NOT_IN_VULKAN
                     .at(span, "in Vulkan, a uniform that is not opaque must be in a block");
                 self.add(

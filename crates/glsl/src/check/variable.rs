@@ -244,6 +244,7 @@ impl<'a> Checker<'a> {
             _ if is_const
                 && self.unit.specialized_uses > specialized_uses
                 && !variable.qualifiers.layout.has(LayoutKey::ConstantId) => {}
+            Storage::Local | Storage::Private if matches!(variable.ty, Type::Reference(_)) => {}
             Storage::Local if !is_const || self.allows(&feature::PACK_420) => {}
             Storage::Local | Storage::Private if is_const => {
                 self.add(codes::CONSTANT_REQUIRED.at(

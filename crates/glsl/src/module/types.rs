@@ -253,8 +253,19 @@ impl Types {
         })
     }
 
-    pub(crate) fn arrays_mut(&mut self) -> &mut [ArrayType] {
-        &mut self.arrays
+    /// Gives each `Implicit` array the size that its uses call for.
+    pub(crate) fn settle_sizes(&mut self) {
+        for array in &mut self.arrays {
+            if let ArraySize::Implicit { used } = array.size {
+                array.size = ArraySize::Fixed(used.max(1));
+            }
+        }
+        for id in (0..self.structs.len()).map(StructId::new) {
+            if self[id].summary.holds.contains(Holds::OPEN_ARRAY) {
+                let members = std::mem::take(&mut self[id].members);
+                self.define(id, members, self[id].body);
+            }
+        }
     }
 
     /// Adds a struct whose members [`Self::define`] will give.

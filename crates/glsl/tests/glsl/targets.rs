@@ -24,6 +24,37 @@ fn what_another_glsl_has_is_named_as_such() {
 }
 
 #[test]
+fn what_no_vulkan_driver_takes_is_refused() {
+    check_for(
+        VULKAN,
+        Fragment,
+        "#version 460
+        layout(binding = 0) uniform sampler2DRect a; //~ not-in-vulkan
+        layout(binding = 1) uniform sampler2D b[2][2]; //~ not-in-vulkan
+        uniform struct S { sampler2D map; } c; //~ not-in-vulkan
+        layout(pixel_center_integer) in vec4 gl_FragCoord; //~ not-in-vulkan",
+    );
+}
+
+#[test]
+fn what_vulkan_shaders_get_away_with_is_accepted() {
+    check_for(VULKAN, Fragment, "#version 400\nvoid main() { gl_FragColor = vec4(1); }");
+    check_for(
+        VULKAN,
+        Compute,
+        "#version 460
+        #extension GL_EXT_buffer_reference : require
+        layout(binding = 0) readonly uniform U { float u; }; //~ nonstandard
+        layout(binding = 1) writeonly buffer W { float w; };
+        layout(binding = 2, buffer_reference) buffer Node { Node next; int value; } first;
+        void main() {
+            w = abs(w); //~ nonstandard
+            anyInvocation(first.next.value > 0);
+        }",
+    );
+}
+
+#[test]
 fn an_extension_counts_from_its_directive_to_its_disabling() {
     check(
         Vertex,

@@ -1,4 +1,4 @@
-//! The functions of `GL_KHR_shader_subgroup`.
+//! The functions of `GL_KHR_shader_subgroup`, and the votes of GLSL 4.60.
 
 use spirv::GroupOperation::{ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce};
 use spirv::{MemorySemantics as Memory, Scope};
@@ -39,6 +39,12 @@ const fn group(op: Op) -> Lowering {
 }
 
 functions! {
+    /// Whether `value` holds in some of the invocations that run together.
+    anyInvocation { Gate::desktop(460), ONE => boolean (value: boolean) = Core(Op::SubgroupAnyKHR); }
+    /// Whether `value` holds in all of the invocations that run together.
+    allInvocations { Gate::desktop(460), ONE => boolean (value: boolean) = Core(Op::SubgroupAllKHR); }
+    /// Whether the invocations that run together agree on `value`.
+    allInvocationsEqual { Gate::desktop(460), ONE => boolean (value: boolean) = Core(Op::SubgroupAllEqualKHR); }
     /// Waits for the whole subgroup and orders its memory accesses.
     subgroupBarrier { BASIC, ONE => void () = SubgroupBarrier; }
     /// Orders accesses to all memory within the subgroup.

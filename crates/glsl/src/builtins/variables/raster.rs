@@ -159,9 +159,9 @@ variables! {
     /// Whether this invocation runs only to give its neighbours derivatives.
     gl_HelperInvocation { Gate::since(450, 310).only(FRAGMENT) => IN, boolean, HelperInvocation; }
     /// The fragment's colour. Later versions declare an `out vec4` instead.
-    gl_FragColor { DEPRECATED.only(FRAGMENT).opengl() => OUT, vec4; }
+    gl_FragColor { DEPRECATED.only(FRAGMENT) => OUT, vec4; }
     /// The fragment's colour for each draw buffer. Later versions declare `out` variables instead.
-    gl_FragData { DEPRECATED.only(FRAGMENT).opengl() => OUT, Array(&vec4, Length::Limit("gl_MaxDrawBuffers")); }
+    gl_FragData { DEPRECATED.only(FRAGMENT) => OUT, Array(&vec4, Length::Limit("gl_MaxDrawBuffers")); }
     /// The depth to test and store in place of `gl_FragCoord.z`.
     gl_FragDepth { Gate::since(110, 300).only(FRAGMENT) => OUT, float, FragDepth; }
     /// The depth to test and store in place of `gl_FragCoord.z`.
