@@ -55,10 +55,6 @@ impl Analysis {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    pub(crate) fn error_count(&self) -> usize {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
-    }
-
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
         self.diagnostics.iter().map(|diagnostic| Finding::new(self, diagnostic))
     }

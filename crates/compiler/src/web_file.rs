@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
-use swizzle_core::IncludedFile;
+use swizzle_core::{Diagnostic, IncludedFile};
 use swizzle_glsl::{Purpose, Stage, Target};
-use swizzle_web::{Checked, Checker, Installation};
+use swizzle_web::{Checked, CheckedShader, Checker, Installation};
 
 use crate::compiler::Job;
 use crate::files::{self, SearchPath};
@@ -164,20 +164,28 @@ impl Job<'_> {
         });
         self.report(checked.diagnostics);
         self.analysis.unchecked += checked.unchecked;
-        for program in checked.programs {
-            let errors_before = self.analysis.error_count();
-            let shaders = program.into_iter().map(|shader| {
-                let coverage = if shader.is_whole { Coverage::Whole } else { Coverage::Part };
-                let index =
-                    self.add_shader(shader.text, shader.module, coverage, shader.diagnostics);
-                self.analysis.shaders[index].material = shader.material;
-                index
-            });
-            let shaders: Vec<_> = shaders.collect();
-            if shaders.len() > 1 && self.analysis.error_count() == errors_before {
-                self.analysis.link(shaders);
-            }
-        }
+        checked.programs.into_iter().for_each(|program| self.add_program(program));
         Ok(())
+    }
+
+    /// An imported GLSL file is checked and linked as a part of the material, and then dropped:
+    /// it is an input of its own, and is counted and rewritten as one.
+    fn add_program(&mut self, program: Vec<CheckedShader>) {
+        let (first, diagnostics_before) =
+            (self.analysis.shaders.len(), self.analysis.diagnostics.len());
+        let (count, own) =
+            (program.len(), program.iter().filter(|shader| !shader.is_imported).count());
+        for shader in program {
+            let coverage = if shader.is_whole { Coverage::Whole } else { Coverage::Part };
+            let index = self.add_shader(shader.text, shader.module, coverage, shader.diagnostics);
+            self.analysis.shaders[index].material = shader.material;
+        }
+        if count > 1
+            && !self.analysis.diagnostics[diagnostics_before..].iter().any(Diagnostic::is_error)
+        {
+            self.analysis.link((first..first + count).collect());
+            self.analysis.programs.pop_if(|_| own < count);
+        }
+        self.analysis.shaders.truncate(first + own);
     }
 }

@@ -4,14 +4,15 @@
 //! ways tried in which it could be running: as a raw material, with a feature on, or with a define
 //! from elsewhere. What is reported is the attempt with the fewest errors.
 
-use swizzle_core::{Diagnostic, FileId, Includer, Origin, SourceMap};
-use swizzle_glsl::{Module, Options, Stage, Target, Version};
+use swizzle_core::{Diagnostic, FileId, IncludeRequest, Includer, Origin, SourceMap};
+use swizzle_glsl::{Module, Options, Stage, Target};
 
 use crate::codes;
-use crate::material::Material;
+use crate::compile::Assumptions;
+use crate::material::{Import, Material, Shader};
 use crate::script::Script;
-use crate::text::{Text, UNKNOWN, directives, word_places};
-use crate::three::{self, Expander, FEATURES, Installation, MaterialKind, Setup};
+use crate::text::{Text, word_places};
+use crate::three::{self, FEATURES, Installation, MaterialKind, Setup};
 
 /// Past this many, undeclared names are not looked into.
 const ASSUMPTION_ROUNDS: usize = 8;
@@ -50,17 +51,10 @@ pub struct CheckedShader {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether nothing of it was unknown.
     pub is_whole: bool,
+    /// Whether it is a GLSL file that the script imports. Such shaders come last in their program.
+    pub is_imported: bool,
     /// `None` if Three.js adds nothing to it.
     pub material: Option<MaterialKind>,
-}
-
-/// One way in which a material could be running.
-#[derive(Clone, Default)]
-struct Assumptions {
-    /// `None` without Three.js.
-    setup: Option<Setup>,
-    /// Names that are taken for defines of unknown value, each with the error that it had.
-    defines: Vec<(String, Diagnostic)>,
 }
 
 struct Attempt {
@@ -92,11 +86,20 @@ impl Checker<'_> {
             unchecked: script.unknown,
             diagnostics: Vec::from_iter(script.failure),
         };
-        checked.programs.extend(script.materials.iter().map(|material| self.material(material)));
+        for mut material in script.materials {
+            let imports = std::mem::take(&mut material.imports);
+            material.shaders.extend(imports.iter().filter_map(|import| self.import(import)));
+            checked
+                .programs
+                .extend((!material.shaders.is_empty()).then(|| self.material(&material)));
+        }
         for (name, text) in script.loose {
             match (self.infer_stage)(&name, text.as_str()) {
                 Some(stage) => {
-                    let material = Material { shaders: vec![(stage, text)], ..Material::default() };
+                    let material = Material {
+                        shaders: vec![Shader::inline(stage, text)],
+                        ..Material::default()
+                    };
                     checked.programs.push(self.material(&material));
                 }
                 None => checked.programs.push(vec![self.snippet(&text, false)]),
@@ -111,13 +114,28 @@ impl Checker<'_> {
         let text = Text::of(&self.sources[self.file]);
         let program = match stage.filter(|_| text.has_main()) {
             Some(stage) => self.material(&Material {
-                shaders: vec![(stage, text)],
+                shaders: vec![Shader::inline(stage, text)],
                 kind,
                 ..Material::default()
             }),
             None => vec![self.snippet(&text, true)],
         };
         Checked { programs: vec![program], ..Checked::default() }
+    }
+
+    /// A file that can't be read may be one that only the bundler knows how to find.
+    fn import(&mut self, import: &Import) -> Option<Shader> {
+        let from = &self.sources[self.file].name;
+        let found = self
+            .includer
+            .include(IncludeRequest { path: &import.path, from, angled: false })
+            .ok()?;
+        let file = self.sources.add(found.name, found.text, Origin::Included(import.span));
+        Some(Shader {
+            stage: import.stage,
+            text: Text::of(&self.sources[file]),
+            imported: Some(file),
+        })
     }
 
     fn material(&mut self, material: &Material) -> Vec<CheckedShader> {
@@ -144,8 +162,7 @@ impl Checker<'_> {
 
     /// The kinds of material that it can be, the likeliest first. None if Three.js adds nothing to it.
     fn setups(&self, material: &Material) -> Vec<Setup> {
-        let any =
-            |test: fn(&str) -> bool| material.shaders.iter().any(|(_, text)| test(text.as_str()));
+        let any = |test: fn(&str) -> bool| material.shaders.iter().any(|it| test(it.text.as_str()));
         if self.is_for_three != Some(true) || material.kind.is_none() && any(three::states_version)
         {
             return Vec::new();
@@ -224,7 +241,7 @@ impl Checker<'_> {
         let (errors, lacks_names) = (before.errors().count(), before.errors().any(is_undeclared));
         // Where a count is 0, an array of that size is an error of another kind.
         let has_counts =
-            errors > 0 && material.shaders.iter().any(|(_, text)| text.as_str().contains("NUM_"));
+            errors > 0 && material.shaders.iter().any(|it| it.text.as_str().contains("NUM_"));
         let features = FEATURES.iter().skip(if may_add_colors { 0 } else { 2 });
         let attempts = features
             .filter(|it| (lacks_names || has_counts) && !setup.features.contains(it))
@@ -245,159 +262,8 @@ impl Checker<'_> {
         let shaders = material
             .shaders
             .iter()
-            .map(|(stage, text)| self.compile(Some(*stage), text, material, &assumptions))
+            .map(|it| self.compile(Some(it.stage), &it.text, it.imported, material, &assumptions))
             .collect();
         Attempt { assumptions, shaders }
     }
-
-    /// A piece of a shader, which may use whatever the rest declares. It is read as declarations, or
-    /// as statements if that fits better. Unless it `is_file` of declarations, it need not be
-    /// complete, and only its swizzles are judged.
-    fn snippet(&mut self, text: &Text, is_file: bool) -> CheckedShader {
-        let setup = (self.is_for_three == Some(true)).then(|| Setup {
-            kind: MaterialKind::Raw,
-            is_glsl3: true,
-            features: Vec::new(),
-        });
-        let (material, assumptions) =
-            (Material::default(), Assumptions { setup, defines: Vec::new() });
-        let mut read = |before: &str, after: &str| {
-            let mut whole = Text::default();
-            whole.make(text.origin(0..0), &format!("{SNIPPET_PREFIX}{UNKNOWN};\n{before}"));
-            whole.append(text);
-            whole.make(text.origin(text.len()..text.len()), after);
-            self.compile(None, &whole, &material, &assumptions)
-        };
-        let errors =
-            |shader: &CheckedShader| shader.diagnostics.iter().filter(|it| it.is_error()).count();
-        let declarations = read("", "");
-        let statements = (errors(&declarations) > 0)
-            .then(|| read("void snippet() {\n", "\n}"))
-            .filter(|it| errors(it) < errors(&declarations));
-        let is_complete = is_file && statements.is_none();
-        let mut shader = statements.unwrap_or(declarations);
-        shader.diagnostics.retain(|it| is_complete || it.code.id.contains("swizzle"));
-        shader
-    }
-
-    fn compile(
-        &mut self,
-        stage: Option<Stage>,
-        text: &Text,
-        material: &Material,
-        assumptions: &Assumptions,
-    ) -> CheckedShader {
-        let mut options = Options { stage, ..self.options.clone() };
-        options
-            .defines
-            .extend(assumptions.defines.iter().map(|(name, _)| (name.clone(), UNKNOWN.to_owned())));
-        let is_version_3 = stage.is_none()
-            || directives(text.as_str(), "version").any(|(_, rest)| rest.contains("300"));
-        options.default_version =
-            Some(if is_version_3 { Version::ES_300 } else { Version::ES_100 });
-        options.target = self.target.unwrap_or(if is_version_3 || assumptions.setup.is_some() {
-            Target::WebGl2
-        } else {
-            Target::WebGl1
-        });
-        let mut roots = Vec::from_iter(self.defines(material));
-        let mut diagnostics = Vec::new();
-        let text = match &assumptions.setup {
-            None => text.clone(),
-            Some(setup) => {
-                options.default_version =
-                    Some(if setup.kind == MaterialKind::Raw && !setup.is_glsl3 {
-                        Version::ES_100
-                    } else {
-                        Version::ES_300
-                    });
-                let is_defined = |name: &str| {
-                    material
-                        .defines
-                        .iter()
-                        .map(|it| &it.name)
-                        .chain(options.defines.iter().map(|it| &it.0))
-                        .any(|it| it == name)
-                };
-                let prefix =
-                    three::prefix(stage.unwrap_or(Stage::Fragment), setup, self.three, is_defined);
-                roots.push(self.sources.add("<Three.js prefix>", prefix, Origin::Foreign(None)));
-                let text = without_version(text, stage.is_some(), &mut diagnostics);
-                let (host, three, includer) =
-                    (self.sources[self.file].text.clone(), self.three, self.includer);
-                Expander {
-                    sources: self.sources,
-                    host,
-                    three,
-                    includer,
-                    diagnostics: &mut diagnostics,
-                    bytes: 0,
-                }
-                .expand(&text, setup)
-            }
-        };
-        let is_whole = assumptions.defines.is_empty()
-            && !text.as_str().contains(UNKNOWN)
-            && material.defines.iter().all(|it| !it.value.is_unknown());
-        let text = text.into_source(self.sources, self.file);
-        roots.extend(self.prelude.into_iter().chain([text]));
-        let (module, found) = swizzle_glsl::compile(self.sources, &roots, &options, self.includer);
-        diagnostics.extend(found);
-        if let Some(stage) = stage.filter(|_| {
-            is_whole
-                && module.main.is_none()
-                && !material.is_patched
-                && !diagnostics.iter().any(Diagnostic::is_error)
-        }) {
-            let message = format!("the {} shader has no `main`", stage.name());
-            diagnostics.push(
-                swizzle_glsl::codes::BAD_MAIN.at(self.sources[text].span().slice(0, 0), message),
-            );
-        }
-        CheckedShader {
-            text,
-            module,
-            diagnostics,
-            is_whole,
-            material: assumptions.setup.as_ref().map(|setup| setup.kind),
-        }
-    }
-
-    /// The material's `defines` as directives, so that a fault in one is shown at its property.
-    fn defines(&mut self, material: &Material) -> Option<FileId> {
-        let mut text = Text::default();
-        for define in material
-            .defines
-            .iter()
-            .filter(|define| self.options.defines.iter().all(|given| given.0 != define.name))
-        {
-            text.make(define.span, &format!("#define {} ", define.name));
-            text.append(&define.value);
-            text.make(define.span, "\n");
-        }
-        (text.len() > 0).then(|| text.into_source(self.sources, self.file))
-    }
-}
-
-/// Lets a snippet be written for either version of GLSL ES.
-const SNIPPET_PREFIX: &str =
-    "precision highp float; precision highp sampler3D; precision highp sampler2DArray;
-#define attribute in
-#define varying in
-#define texture2D texture
-#define textureCube texture
-";
-
-/// Blanks the `#version` line, which can't follow a prefix, and reports it if `is_error`.
-fn without_version(text: &Text, is_error: bool, diagnostics: &mut Vec<Diagnostic>) -> Text {
-    text.replacing(three::has_version(text.as_str()).map(|line| (line, ())), |_, line, ()| {
-        let diagnostic = codes::VERSION_IN_MATERIAL.at(
-            text.origin(line),
-            "`#version` must come first, and Three.js puts text in front of it",
-        );
-        diagnostics.extend(
-            is_error
-                .then(|| diagnostic.note("remove the line, and set the material's `glslVersion`")),
-        );
-    })
 }

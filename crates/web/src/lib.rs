@@ -6,6 +6,7 @@
 
 mod check;
 pub mod codes;
+mod compile;
 mod material;
 mod script;
 mod text;

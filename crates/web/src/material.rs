@@ -1,6 +1,6 @@
 //! Shaders that run together, and what is known about the material that they belong to.
 
-use swizzle_core::Span;
+use swizzle_core::{FileId, Span};
 use swizzle_glsl::Stage;
 
 use crate::MaterialKind;
@@ -8,7 +8,9 @@ use crate::text::Text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Material {
-    pub shaders: Vec<(Stage, Text)>,
+    pub shaders: Vec<Shader>,
+    /// The stages that are GLSL files, until they are read and join `shaders`.
+    pub imports: Vec<Import>,
     /// `None` if no constructor was seen.
     pub kind: Option<MaterialKind>,
     /// Whether its `glslVersion` is `GLSL3`; `None` if that can't be told.
@@ -20,6 +22,27 @@ pub struct Material {
     pub is_patched: bool,
     /// Its `vertexColors`; `None` if that can't be told.
     pub has_vertex_colors: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shader {
+    pub stage: Stage,
+    pub text: Text,
+    /// The file that it was imported from.
+    pub imported: Option<FileId>,
+}
+
+impl Shader {
+    pub fn inline(stage: Stage, text: Text) -> Shader {
+        Shader { stage, text, imported: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Import {
+    pub stage: Stage,
+    pub path: String,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

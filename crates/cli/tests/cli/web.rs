@@ -173,3 +173,27 @@ fn pieces_and_placeholders_are_not_taken_for_whole_shaders() {
     let script = "import 'three'; const vertexShader = glsl`__HEAD__\nvoid main() { f();\nuv.z; }`; fill(vertexShader).replace(/__HEAD__/, head);";
     assert_eq!(lines(script), [3]);
 }
+
+#[test]
+fn the_stages_of_a_material_are_linked_in_strings_and_in_imported_files() {
+    let (vertex, fragment) = (
+        "varying vec3 tint;\nvoid main() { tint = position; }",
+        "\nvarying vec4 tint;\nvoid main() { gl_FragColor = tint; }",
+    );
+    let inline = project(
+        "a.js",
+        &format!(
+            "new ShaderMaterial({{ vertexShader: `{vertex}`,\nfragmentShader: `{fragment}` }});"
+        ),
+    );
+    let finding = &inline.run("check --format json").json()[0];
+    assert_eq!([&finding["line"], &finding["related"][0]["line"]], [4, 1]);
+
+    let script = "import vertexShader from './glsl/sea.vert'; import fragmentShader from './glsl/foam.glsl?raw';
+        new THREE.ShaderMaterial({ vertexShader, fragmentShader });";
+    let imported = project("a.js", script);
+    imported.write("glsl/sea.vert", vertex);
+    imported.write("glsl/foam.glsl", fragment);
+    assert_eq!(imported.errors(""), ["glsl/foam.glsl:2"]);
+    assert!(imported.run("check").stderr.contains("Of 2 shaders"));
+}

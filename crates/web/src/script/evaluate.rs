@@ -54,7 +54,7 @@ impl<'a> Evaluator<'a> {
                         let value = property(object, key)?;
                         Some(this.resolve(value))
                     }
-                    Meaning::Import => Some(Meaning::Import),
+                    import @ Meaning::Import(_) => Some(import),
                     _ => None,
                 }
             }

@@ -14,7 +14,7 @@ use super::evaluate::Evaluator;
 use super::survey::{Meaning, STAGE_KEYS, Survey, last_name};
 use super::{Script, place};
 use crate::MaterialKind;
-use crate::material::{Define, Material};
+use crate::material::{Define, Import, Material, Shader};
 use crate::text::{Text, UNKNOWN, word_places};
 
 /// How many spreads and copies deep an object's properties are looked for.
@@ -172,23 +172,32 @@ impl<'a> Collector<'a> {
 
     /// `kind` is known where the material is constructed. Elsewhere it may get other options later.
     fn add(&mut self, properties: &Properties<'a>, kind: Option<MaterialKind>) {
-        let (mut shaders, mut literals) = (Vec::new(), Vec::new());
+        let (mut shaders, mut imports, mut literals) = (Vec::new(), Vec::new(), Vec::new());
         for (key, stage) in STAGE_KEYS.into_iter().zip([Stage::Vertex, Stage::Fragment]) {
             let Some(value) = properties.get(key) else { continue };
             let (text, own) = self.shader(value);
             if text.is_unknown() {
-                // An imported shader is checked where it is written.
-                self.script.unknown +=
-                    usize::from(!matches!(self.evaluator.resolve(value), Meaning::Import));
+                match self.evaluator.resolve(value) {
+                    Meaning::Import(path) => {
+                        imports.extend(shader_file(path).filter(|_| kind.is_some()).map(|path| {
+                            Import {
+                                stage,
+                                path: path.to_owned(),
+                                span: place(self.evaluator.source, value.span()),
+                            }
+                        }))
+                    }
+                    _ => self.script.unknown += 1,
+                }
             } else if kind.is_none() && looks_like_code(text.as_str()) && !text.has_main() {
                 // Libraries take pieces of shaders under the same keys.
                 self.pieces.push(value);
             } else if looks_like_code(text.as_str()) {
-                shaders.push((stage, text));
+                shaders.push(Shader::inline(stage, text));
                 literals.extend(own);
             }
         }
-        if shaders.is_empty()
+        if shaders.is_empty() && imports.is_empty()
             || kind.is_none() && literals.iter().all(|literal| self.taken.contains(literal))
         {
             return;
@@ -221,6 +230,7 @@ impl<'a> Collector<'a> {
         let defines = self.defines(defines);
         self.script.materials.push(Material {
             shaders,
+            imports,
             kind,
             is_glsl3,
             defines,
@@ -279,6 +289,15 @@ impl<'a> Collector<'a> {
             }
         }
     }
+}
+
+/// The path of the GLSL file that a bundler would import as text. A shader that another script
+/// exports is checked there.
+fn shader_file(module: &str) -> Option<&str> {
+    let path = module.split('?').next()?;
+    let (_, extension) = path.rsplit_once('.')?;
+    (path.starts_with('.') && ["glsl", "vert", "frag", "vs", "fs"].contains(&extension))
+        .then_some(path)
 }
 
 /// Other libraries put a path, an id or a message under the same keys.

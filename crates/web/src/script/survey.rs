@@ -18,7 +18,8 @@ pub enum Meaning<'a> {
     Value(&'a Expression<'a>),
     /// A function that does nothing but return this.
     Returns(&'a Expression<'a>),
-    Import,
+    /// Something of the module with this path.
+    Import(&'a str),
     /// A parameter, or a part of a pattern.
     Other,
 }
@@ -225,11 +226,12 @@ impl<'a> Visit<'a> for Survey<'a> {
             }
             AstKind::ImportDeclaration(import) => {
                 self.imports_three |= import.source.value.split('/').next() == Some("three");
-                import
-                    .specifiers
-                    .iter()
-                    .flatten()
-                    .for_each(|it| self.declare(it.local().name.as_str(), Meaning::Import));
+                import.specifiers.iter().flatten().for_each(|it| {
+                    self.declare(
+                        it.local().name.as_str(),
+                        Meaning::Import(import.source.value.as_str()),
+                    )
+                });
             }
             _ => {}
         }
