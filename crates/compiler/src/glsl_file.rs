@@ -11,6 +11,10 @@ use crate::{Analysis, Coverage, Error, Shader, infer};
 const NEWEST_VULKAN: Target = Target::Vulkan { minor: 4 };
 const VULKAN_STAGES: Stages = Stages::RAY.union(Stages::MESH).union(Stages::TASK);
 
+fn is_about_layout(diagnostic: &Diagnostic) -> bool {
+    [&codes::LAYOUT_VALUE, &codes::MISPLACED_LAYOUT].contains(&diagnostic.code)
+}
+
 impl Job<'_> {
     pub fn glsl_file(&mut self) -> Result<(), Error> {
         let text = self.analysis.sources[self.file].text.clone();
@@ -31,6 +35,14 @@ impl Job<'_> {
         if is_target_a_guess && diagnostics.iter().any(Diagnostic::is_error) {
             if diagnostics.iter().any(|it| *it.code == codes::NEEDS_VULKAN) {
                 (module, diagnostics) = self.compile(&roots, &self.options(stage, NEWEST_VULKAN));
+            } else if module.language.at_least(420, 310)
+                && diagnostics.iter().filter(|it| it.is_error()).all(is_about_layout)
+            {
+                // Vulkan has more bindings than OpenGL, and a default layout that offsets can rely on.
+                let for_vulkan = self.compile(&roots, &self.options(stage, NEWEST_VULKAN));
+                if !for_vulkan.1.iter().any(|it| it.is_error() || *it.code == codes::NONSTANDARD) {
+                    (module, diagnostics) = for_vulkan;
+                }
             } else if module.language.version == Version::ES_100 {
                 // Browsers let some things pass that the language does not.
                 let on_the_web = self.compile(&roots, &self.options(stage, Target::WebGl1));

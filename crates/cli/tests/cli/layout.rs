@@ -149,3 +149,13 @@ fn cost_counts_the_nodes_of_a_material_s_swizzles() {
         [&json!("zwxy"), &json!(7), &json!(3)]
     );
 }
+
+#[test]
+fn a_layout_that_only_vulkan_allows_shows_the_target() {
+    let project = Project::new(&[(
+        "a.vert",
+        "#version 450\nlayout(binding = 500) uniform B { layout(offset = 16) float a; };",
+    )]);
+    assert_eq!(project.check("a.vert"), NOTHING);
+    assert_eq!(project.errors("--target-env opengl a.vert"), ["a.vert:2", "a.vert:2"]);
+}

@@ -88,14 +88,12 @@ fn write_type(out: &mut String, plan: &Plan, ty: &HostType) -> Result {
         "}} {name};\n{pop}static_assert(sizeof({name}) == {}, \"the size of {name}\");",
         ty.record.size
     )?;
-    for slot in &slots {
-        if let Slot::Field(field_name, field) = slot {
-            writeln!(
-                out,
-                "static_assert(offsetof({name}, {field_name}) == {}, \"the offset of {field_name}\");",
-                field.offset
-            )?;
-        }
+    for (field_name, field) in slots.iter().filter_map(Slot::as_field) {
+        writeln!(
+            out,
+            "static_assert(offsetof({name}, {field_name}) == {}, \"the offset of {field_name}\");",
+            field.offset
+        )?;
     }
     Ok(())
 }

@@ -70,6 +70,12 @@ enum Slot<'a> {
     Padding(String, u32),
 }
 
+impl Slot<'_> {
+    fn as_field(&self) -> Option<(&str, &Field)> {
+        if let Slot::Field(name, field) = self { Some((name, field)) } else { None }
+    }
+}
+
 impl<'a> Plan<'a> {
     fn add(&mut self, record: &'a Arc<Record>) -> usize {
         if let Some(&known) = self.by_record.get(&Arc::as_ptr(record)) {

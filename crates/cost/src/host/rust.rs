@@ -104,14 +104,12 @@ fn write_type(out: &mut String, plan: &Plan, ty: &HostType) -> Result {
         "}}\n\nconst _: () = {{\n    assert!(core::mem::size_of::<{name}>() == {});",
         ty.record.size
     )?;
-    for slot in &slots {
-        if let Slot::Field(field_name, field) = slot {
-            writeln!(
-                out,
-                "    assert!(core::mem::offset_of!({name}, {field_name}) == {});",
-                field.offset
-            )?;
-        }
+    for (field_name, field) in slots.iter().filter_map(Slot::as_field) {
+        writeln!(
+            out,
+            "    assert!(core::mem::offset_of!({name}, {field_name}) == {});",
+            field.offset
+        )?;
     }
     if let Some((_, element, stride)) = ty.open_array() {
         writeln!(

@@ -5,11 +5,17 @@ use swizzle_core::{Arithmetic, Edit, Number, Span, nearest_name};
 use super::Checker;
 use crate::ast::{self, Name};
 use crate::builtins;
+use crate::language::Extension::*;
 use crate::language::feature;
 use crate::{
-    ArrayId, ArraySize, BinaryOp, ExprId, ExprKind, Gate, Holds, Member, Stage, Storage, StructId,
-    Type, Usage, codes,
+    ArrayId, ArraySize, BinaryOp, ExprId, ExprKind, Gate, Holds, Member, Stage, Stages, Storage,
+    StructId, Type, Usage, codes,
 };
+
+const GEOMETRY_POINT_SIZE: Gate =
+    feature::DESKTOP.or(&[OES_geometry_point_size, EXT_geometry_point_size]);
+const TESSELLATION_POINT_SIZE: Gate =
+    feature::DESKTOP.or(&[OES_tessellation_point_size, EXT_tessellation_point_size]);
 
 impl Checker<'_> {
     #[inline]
@@ -80,6 +86,16 @@ impl Checker<'_> {
         let member = &mut self.module.types[id].members[index as usize];
         member.usage |= Usage::NAMED;
         let ty = member.ty;
+        if member.builtin.is_some_and(|it| it.spirv == Some(spirv::BuiltIn::PointSize))
+            && self.language.is_stage(Stages::PRIMITIVE)
+        {
+            let gate = if self.language.is_stage(Stages::GEOMETRY) {
+                &GEOMETRY_POINT_SIZE
+            } else {
+                &TESSELLATION_POINT_SIZE
+            };
+            self.require(gate, span, "`gl_PointSize` in this stage");
+        }
         let expr = self.push(ExprKind::Member { base, index }, ty, span);
         self.fold_part(expr, base, |this| {
             this.module[id].members[..index as usize]

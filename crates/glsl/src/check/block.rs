@@ -208,8 +208,9 @@ impl<'a> Checker<'a> {
         let count = members.len();
         for (position, member) in members.iter_mut().enumerate() {
             let is_last_of_buffer = storage == Storage::Buffer && position + 1 == count;
-            let may_be_open =
-                is_last_of_buffer || (!self.language.is_es() && storage != Storage::Buffer);
+            let may_be_implicit = !self.language.is_es()
+                && (storage != Storage::Buffer || self.language.target.is_vulkan());
+            let may_be_open = is_last_of_buffer || may_be_implicit;
             member.ty = self.require_sizes(
                 member.ty,
                 may_be_open.into(),

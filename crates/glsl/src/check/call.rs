@@ -125,8 +125,7 @@ impl Checker<'_> {
 
     fn call_by_name(&mut self, name: Name, arguments: Arguments, span: Span) -> ExprId {
         let types: SmallVec<[Type; 8]> = arguments.iter().map(|&it| self.ty(it)).collect();
-        let exact = self.user_overloads(name).find(|&it| self.takes_exactly(it, &types));
-        if let Some(function) = exact {
+        if let Some(function) = self.exact_overload(name, &types) {
             return self.call_user(function, name, arguments, span);
         }
         // In the oldest desktop versions a shader's own function hides the built-ins of its name.
@@ -180,13 +179,20 @@ impl Checker<'_> {
         self.error(span)
     }
 
+    /// The shader's own function `name` whose parameters have exactly `types`.
     #[inline]
-    pub(super) fn takes_exactly(&self, function: FunctionId, types: &[Type]) -> bool {
-        self.module[function]
+    pub(super) fn exact_overload(&self, name: Name, types: &[Type]) -> Option<FunctionId> {
+        let last = self.user_overloads(name).next()?;
+        let is_last = self.module[last]
             .parameters
             .iter()
             .map(|&it| self.module[it].ty)
-            .eq(types.iter().copied())
+            .eq(types.iter().copied());
+        if is_last {
+            Some(last)
+        } else {
+            self.unit.overloaded.get(&(name.symbol, types.into())).copied()
+        }
     }
 
     /// The best of `candidates`. The error is `None` where there is nothing new to report.

@@ -161,9 +161,7 @@ impl<'a> Checker<'a> {
         is_definition: bool,
     ) -> FunctionId {
         let types = self.parameter_types(&function);
-        let earlier = self
-            .user_overloads(name)
-            .find(|&it| self.takes_exactly(it, &types) && !types.contains(&Type::Error));
+        let earlier = self.exact_overload(name, &types).filter(|_| !types.contains(&Type::Error));
         if let Some(id) = earlier
             && self.agrees_with_earlier(id, &function, is_definition)
         {
@@ -188,7 +186,11 @@ impl<'a> Checker<'a> {
                 codes::BAD_MAIN.at(name.span, "`main` takes no parameters and returns `void`"),
             );
         }
-        let id = self.add_function(function, self.unit.scopes.slot(name.symbol).last_function);
+        let last = self.unit.scopes.slot(name.symbol).last_function;
+        self.unit.overloaded.extend(
+            last.map(|last| ((name.symbol, self.parameter_types(&self.module[last])), last)),
+        );
+        let id = self.add_function(function, last);
         self.unit.scopes.slot_mut(name.symbol).last_function = Some(id);
         self.declare(name, Meaning::Function(id));
         if is_main {

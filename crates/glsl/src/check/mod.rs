@@ -105,6 +105,8 @@ struct Unit {
     specialized_uses: usize,
     /// For each function, the overload of its name that was declared before it.
     earlier_overloads: Vec<Option<FunctionId>>,
+    /// Each function that is not the last of its name, by name and parameter types.
+    overloaded: FxHashMap<(Symbol, smallvec::SmallVec<[Type; 8]>), FunctionId>,
     /// For each function, the last function that was seen to call it.
     last_callers: Vec<Option<FunctionId>>,
     /// The functions that the initializers of globals call.

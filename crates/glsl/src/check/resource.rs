@@ -189,7 +189,11 @@ impl Checker<'_> {
                 )
             }
             (ImageClass::Storage, None) if is_es => (
-                &codes::IMAGE_FORMAT,
+                if flags.contains(Flags::WRITEONLY) {
+                    self.language.strict(&codes::IMAGE_FORMAT)
+                } else {
+                    &codes::IMAGE_FORMAT
+                },
                 "in GLSL ES, an image needs a format, such as `layout(rgba8)`".into(),
             ),
             (ImageClass::Storage, None)
@@ -241,6 +245,19 @@ impl Checker<'_> {
                 codes::LAYOUT_VALUE
                     .at(span, "this counter lies past `gl_MaxAtomicCounterBufferSize`"),
             );
+        } else {
+            let claims = (offset..*next)
+                .step_by(4)
+                .map(|at| (Storage::Uniform, "offset", at | binding.wrapping_shl(16)));
+            if let Some(first) =
+                claims.filter_map(|claim| self.unit.claimed.insert(claim, span)).last()
+            {
+                self.add(
+                    codes::LAYOUT_CONFLICT
+                        .at(span, "another atomic counter already has this `offset`")
+                        .label(first, "the first one"),
+                );
+            }
         }
     }
 }

@@ -206,7 +206,8 @@ impl<'a> Checker<'a> {
         } else if matches!(variable.ty, Type::Array(_)) {
             let may_be_open = !self.language.is_es()
                 || variable.storage.is_per_vertex(self.language.stage, variable.qualifiers.flags)
-                || (variable.storage == Storage::Uniform && self.allows(&feature::NONUNIFORM));
+                || (matches!(variable.storage, Storage::Uniform | Storage::Buffer)
+                    && self.allows(&feature::NONUNIFORM));
             variable.ty = self.require_sizes(
                 variable.ty,
                 may_be_open.into(),

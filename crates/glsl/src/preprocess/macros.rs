@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use swizzle_core::{FileId, Origin, SourceMap, Span, Symbol};
 
 use super::Preprocessor;
@@ -68,12 +69,10 @@ impl Preprocessor<'_> {
                     .at(hash.span, "GLSL has no `#` that makes a string of an argument"),
             );
         }
-        let position =
-            |token: &Token| parameters.as_ref()?.iter().position(|&it| Some(it) == token.word());
-        let body = body
-            .iter()
-            .map(|token| Piece { token: *token, parameter: position(token).map(|it| it as u32) })
-            .collect();
+        let positions: FxHashMap<_, u32> = parameters.iter().flatten().copied().zip(0..).collect();
+        let position = |token: &Token| positions.get(&token.word()?).copied();
+        let body =
+            body.iter().map(|token| Piece { token: *token, parameter: position(token) }).collect();
         let definition = Macro { span, parameters, body, is_expanding: false };
         if let Some(old) = self
             .word(name)
@@ -102,7 +101,7 @@ impl Preprocessor<'_> {
         open: Span,
         mut rest: &'t [Token],
     ) -> Option<(Vec<Symbol>, &'t [Token])> {
-        let mut parameters = Vec::new();
+        let (mut parameters, mut seen) = (Vec::new(), FxHashSet::default());
         loop {
             match rest {
                 [close, body @ ..] if close.is(Punct::RightParen) && parameters.is_empty() => {
@@ -111,7 +110,7 @@ impl Preprocessor<'_> {
                 [Token { kind: TokenKind::Word(name), span, .. }, after, tail @ ..]
                     if after.is(Punct::Comma) || after.is(Punct::RightParen) =>
                 {
-                    if parameters.contains(name) {
+                    if !seen.insert(*name) {
                         self.malformed(
                             *span,
                             format!("the parameter `{}` is named twice", &self.names[*name]),

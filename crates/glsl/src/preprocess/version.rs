@@ -201,6 +201,13 @@ impl Preprocessor<'_> {
                 self.report.add(extension.gate().refuse(language, name.span, &format!("`{text}`")));
                 return None;
             }
+            Some(_) if behaviour == Behaviour::Require && language.target.is_vulkan() => {
+                self.report.add(codes::NONSTANDARD.at(
+                    name.span,
+                    format!("`{text}` is no extension of {}, and has no effect", language.version),
+                ));
+                return None;
+            }
             Some(_) => format!(
                 "the extension `{text}` is not supported in {} for this target",
                 language.version

@@ -63,6 +63,8 @@ fn layouts_are_placed_and_do_not_collide() {
         layout(location = 5, component = 1) out double h; //~ layout-value
         layout(std140) out vec2 i; //~ misplaced-layout
         layout(std140) uniform U { vec4 j; layout(offset = 8) float k; }; //~ layout-conflict
+        layout(binding = 0) uniform atomic_uint counters[2];
+        layout(binding = 0, offset = 4) uniform atomic_uint second; //~ layout-conflict
         layout(rgba8) uniform iimage2D l; //~ image-format",
     );
 }

@@ -13,6 +13,7 @@ fn what_another_glsl_has_is_named_as_such() {
             discard; //~ wrong-stage
         }",
     );
+    check(Geometry, "#version 320 es\nvoid main() { gl_PointSize = 1.0; } //~ needs-version");
     check(Fragment, "#version 300 es\nvoid main() { gl_FragColor; } //~ removed-feature");
     check(Vertex, "#version 450\nlayout(set = 0) uniform sampler2D s; //~ needs-vulkan");
     check_for(
