@@ -15,6 +15,8 @@ pub struct Options {
     pub default_version: Option<Version>,
     /// Macros as `-D` gives them: the name, with any parameters, and the body.
     pub defines: Vec<(String, String)>,
+    /// Whether the caller has put [`UNKNOWN`](crate::UNKNOWN) into the text. If not, it is a stray character.
+    pub has_unknown_text: bool,
     pub purpose: Purpose,
     /// Whether to fill [`Module::index`](crate::Module::index), which editors and rewriting need.
     pub index: bool,
@@ -38,6 +40,7 @@ impl Options {
             version: None,
             default_version: None,
             defines: Vec::new(),
+            has_unknown_text: false,
             purpose: Purpose::Check,
             index: false,
         }

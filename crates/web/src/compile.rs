@@ -119,6 +119,7 @@ impl Checker<'_> {
             target: self.target.unwrap_or(inferred),
             default_version: Some(if is_version_3 { Version::ES_300 } else { Version::ES_100 }),
             defines: self.options.defines.iter().cloned().chain(assumed).collect(),
+            has_unknown_text: true,
             ..self.options
         }
     }

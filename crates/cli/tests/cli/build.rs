@@ -51,6 +51,12 @@ fn nothing_is_overwritten_by_mistake() {
 }
 
 #[test]
+fn the_mark_for_unknown_text_is_a_stray_character_in_a_file() {
+    let run = Project::new(&[("a.frag", "#version 450\n\u{fffc}")]).run("build a.frag");
+    assert!(run.status == 1 && run.stderr.contains("stray-character"), "{}", run.stderr);
+}
+
+#[test]
 fn an_output_that_cannot_be_written_is_reported() {
     let run = Project::new(&[("a.frag", GOOD)]).run("build a.frag -o a.frag/b.spv");
     assert!(

@@ -75,6 +75,13 @@ impl Preprocessor<'_> {
         if let Some(span) = self.file.lexer.open_comment.take() {
             self.report.add(codes::UNCLOSED_COMMENT.at(span, "this comment has no `*/`"));
         }
+        if let Some(span) =
+            self.file.lexer.first_unknown.take().filter(|_| !self.options.has_unknown_text)
+        {
+            self.report.add(
+                codes::STRAY_CHARACTER.at(span, "the character U+FFFC has no meaning in GLSL"),
+            );
+        }
         for conditional in std::mem::take(&mut self.file.conditionals) {
             self.report.add(
                 codes::UNBALANCED_CONDITIONAL

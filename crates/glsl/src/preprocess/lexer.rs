@@ -15,6 +15,8 @@ pub struct Lexer {
     at_line_start: bool,
     /// Where a comment began that the text ended in.
     pub open_comment: Option<Span>,
+    /// The first token that is unknown text.
+    pub first_unknown: Option<Span>,
 }
 
 const UNKNOWN: &[u8] = "\u{fffc}".as_bytes();
@@ -187,7 +189,7 @@ impl RecentWords {
 impl Lexer {
     pub fn new(text: Arc<str>, base: u32) -> Lexer {
         let position = text.len() - text.trim_start_matches('\u{feff}').len();
-        Lexer { text, position, base, at_line_start: true, open_comment: None }
+        Lexer { text, position, base, at_line_start: true, open_comment: None, first_unknown: None }
     }
 
     /// The offset of what will be read next.
@@ -217,7 +219,11 @@ impl Lexer {
             },
         };
         self.position = end;
-        Token { kind, span: Span::new(self.base + start as u32, self.base + end as u32), marks }
+        let span = Span::new(self.base + start as u32, self.base + end as u32);
+        if kind == TokenKind::Unknown {
+            self.first_unknown.get_or_insert(span);
+        }
+        Token { kind, span, marks }
     }
 
     /// Adds the tokens that need no preprocessing, up to `most` of them, and stops before any other.

@@ -61,7 +61,8 @@ fn unknown_text_causes_no_error_and_hides_no_other() {
             vec4 v = vec4(@) * declaredThere;
             gl_Position.xg = taps[N]; //~ swizzle-mixed-sets
         }";
-    check(Vertex, &text.replace('@', &swizzle_glsl::UNKNOWN.to_string()));
+    let options = swizzle_glsl::Options { has_unknown_text: true, ..crate::options(Vertex) };
+    crate::check_with(&text.replace('@', &swizzle_glsl::UNKNOWN.to_string()), &options);
 }
 
 const WORDS: &str = "void main ( ) { } [ ] ; , . = + - * ? : # define if endif ## \n \\ float vec3 mat2 int struct S uniform
