@@ -34,7 +34,12 @@ impl Job<'_> {
         let (mut module, mut diagnostics) = self.compile(&roots, &options);
         if is_target_a_guess && diagnostics.iter().any(Diagnostic::is_error) {
             if diagnostics.iter().any(|it| *it.code == codes::NEEDS_VULKAN) {
-                (module, diagnostics) = self.compile(&roots, &self.options(stage, NEWEST_VULKAN));
+                // A library leaves `#version` to its includers, and Vulkan has no 1.10.
+                let default_version = module.main.is_none().then_some(Version::DESKTOP_460);
+                (module, diagnostics) = self.compile(
+                    &roots,
+                    &Options { default_version, ..self.options(stage, NEWEST_VULKAN) },
+                );
             } else if module.language.at_least(420, 310)
                 && diagnostics.iter().filter(|it| it.is_error()).all(is_about_layout)
             {

@@ -1,5 +1,6 @@
 //! Benchmarks of whole processes, each beside its peers in one run. Each suite is a module and a row of [`SUITES`].
 
+mod cost;
 mod dream;
 mod editor;
 mod generated;
@@ -16,6 +17,7 @@ type Suite = fn(&Context) -> Result<()>;
 const SUITES: &[(&str, Suite)] = &[
     ("spirv", spirv::against_peers),
     ("spirv-scaling", spirv::scaling),
+    ("cost", cost::commands),
     ("web", web::addons),
     ("dream", dream::moontoon),
     ("dream-scaling", dream::scaling),

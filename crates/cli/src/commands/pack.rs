@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use similar::TextDiff;
 use swizzle_compiler::core::count;
@@ -69,10 +70,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Error> {
 
 fn diff(rewrite: &Rewrite) -> String {
     let name = rewrite.path.display().to_string();
-    format!(
-        "{}\n",
-        TextDiff::from_lines(&*rewrite.old, &*rewrite.new).unified_diff().header(&name, &name)
-    )
+    // The search for the shortest diff is quadratic where most lines change. Any diff is a right one.
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_millis(200))
+        .diff_lines(&*rewrite.old, &*rewrite.new);
+    format!("{}\n", diff.unified_diff().header(&name, &name))
 }
 
 fn savings(plan: &Plan) -> String {

@@ -1,8 +1,8 @@
 //! Reordering and fusing the members of blocks, alike in every shader that declares one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use swizzle_core::{Edit, Swizzle};
 use swizzle_glsl::layout::{Layouts, Rules};
 use swizzle_glsl::{Member, Module, StructId, Type, builtin_type_name};
@@ -18,6 +18,7 @@ use crate::has_comment;
 struct Declared<'a> {
     position: usize,
     unit: Unit<'a>,
+    uses: &'a Uses<'a>,
     id: StructId,
     rules: Rules,
 }
@@ -68,19 +69,22 @@ struct Slot {
 const VECTOR: Swizzle = Swizzle::identity(3);
 const SCALAR: Swizzle = Swizzle::lane(3);
 
-pub(super) fn plan(units: &[Unit], programs: &[Vec<usize>], options: Options, plan: &mut Plan) {
+pub(super) fn plan(shaders: &[Uses], programs: &[Vec<usize>], options: Options, plan: &mut Plan) {
     let mut alike = BTreeMap::<String, Vec<Declared>>::new();
-    for (position, &unit) in units.iter().enumerate() {
+    let mut inactive = FxHashSet::default();
+    for (position, uses) in shaders.iter().enumerate() {
+        let unit = uses.unit;
+        inactive.extend(uses.inactive.iter().map(|&word| (unit.folder(), word)));
         for (id, rules) in memory_blocks(unit.shader.module)
             .filter(|&(id, _)| unit.shader.is_users(unit.shader.module[id].span))
         {
-            let declared = Declared { position, unit, id, rules };
+            let declared = Declared { position, unit, uses, id, rules };
             alike.entry(declared.signature()).or_default().push(declared);
         }
     }
     let mut groups: Vec<_> = alike.into_values().collect();
     groups.sort_by_key(|group| (group[0].position, group[0].id.index()));
-    let rivals = rivals(&groups, programs, units.len());
+    let rivals = rivals(&groups, programs, shaders);
     for (group, rival) in groups.iter().zip(rivals) {
         let mut skip = |name: String, reason| {
             plan.left_alone.push(LeftAlone {
@@ -90,12 +94,15 @@ pub(super) fn plan(units: &[Unit], programs: &[Vec<usize>], options: Options, pl
             })
         };
         let Some(slots) = arrange(group, options, &mut skip) else { continue };
-        match rival.map_or_else(|| edits(group, &slots, units), Err) {
+        let name = group[0].name();
+        let is_hidden = group.iter().any(|it| inactive.contains(&(it.unit.folder(), &*name)));
+        let refusal = rival.or(is_hidden.then(|| "it is named in an inactive `#if` branch".into()));
+        match refusal.map_or_else(|| edits(group, &slots), Err) {
             Ok(edits) => {
                 plan.edits.extend(edits);
                 plan.blocks.push(summary(group, &slots));
             }
-            Err(reason) => skip(group[0].name(), reason),
+            Err(reason) => skip(name, reason),
         }
     }
 }
@@ -105,9 +112,16 @@ pub(super) fn plan(units: &[Unit], programs: &[Vec<usize>], options: Options, pl
 fn rivals(
     groups: &[Vec<Declared>],
     programs: &[Vec<usize>],
-    unit_count: usize,
+    shaders: &[Uses],
 ) -> Vec<Option<Refusal>> {
-    let mut program_of = vec![None; unit_count];
+    let mut program_of = vec![None; shaders.len()];
+    let identities = shaders.iter().enumerate().flat_map(|(position, it)| {
+        let module = it.unit.shader.module;
+        module
+            .resources()
+            .map(move |(identity, id)| ((position, module.types.block(module[id].ty)), identity))
+    });
+    let identities: FxHashMap<_, _> = identities.collect();
     programs.iter().enumerate().for_each(|(number, program)| {
         program.iter().for_each(|&unit| program_of[unit] = Some(number))
     });
@@ -117,11 +131,7 @@ fn rivals(
         .enumerate()
         .flat_map(|(number, group)| group.iter().map(move |it| (number, it)))
     {
-        let module = declared.module();
-        let identity = module
-            .resources()
-            .find(|&(_, it)| module.types.block(module[it].ty) == Some(declared.id))
-            .map(|it| it.0);
+        let identity = identities.get(&(declared.position, Some(declared.id)));
         let by_binding = program_of[declared.position].zip(identity).map(Err);
         for key in [Ok((declared.unit.folder(), declared.name()))].into_iter().chain(by_binding) {
             claims.entry(key).or_default().push((number, declared));
@@ -184,75 +194,68 @@ fn new_members(declared: Declared, slots: &[Slot]) -> Vec<Member> {
     slots.iter().map(member).collect()
 }
 
-/// Gives each `vec3` the scalar that follows it, and then the others the scalars that are left.
-fn fuse(group: &[Declared], slots: &mut Vec<Slot>, skip: &mut impl FnMut(String, Refusal)) {
-    let (declared, members) = (group[0], group[0].members());
-    let is_pair = |vector: usize, scalar: usize| {
-        let essence = |member: &Member| (member.qualifiers.flags, member.qualifiers.precision);
-        matches!((members[vector].ty, members[scalar].ty), (Type::Vector(a, 3), Type::Scalar(b)) if a == b)
-            && group
-                .iter()
-                .all(|it| essence(&it.members()[vector]) == essence(&it.members()[scalar]))
-    };
-    let uses: Vec<_> = group.iter().map(|it| Uses::new(it.unit)).collect();
-    let mut is_free: Vec<_> = (0..members.len())
-        .map(|position| {
-            let check = |(it, uses): (&Declared, &Uses)| match has_comment(
-                it.unit.shader.text(it.members()[position].site.statement),
-            ) {
-                true => Err("its declaration has a comment inside".into()),
-                false => {
-                    uses.check(Named::Member(it.id, position as u32), it.member_name(position))
-                }
-            };
-            let refuse = |reason| {
-                skip(format!("{}.{}", declared.name(), declared.member_name(position)), reason)
-            };
-            (0..members.len()).any(|other| is_pair(position, other) || is_pair(other, position))
-                && group.iter().zip(&uses).try_for_each(check).map_err(refuse).is_ok()
-        })
-        .collect();
-    let (units, mut taken): (Vec<_>, Vec<_>) =
-        (group.iter().map(|it| it.unit).collect(), Vec::new());
-    let neighbours = (1..members.len()).map(|scalar| (scalar - 1, scalar));
-    let vectors = (0..members.len()).filter(|&it| members[it].ty.width() == Some(3));
-    for (vector, scalar) in neighbours
-        .chain(vectors.flat_map(|vector| (0..members.len()).map(move |scalar| (vector, scalar))))
-    {
-        if is_free[vector] && is_free[scalar] && is_pair(vector, scalar) {
-            (is_free[vector], is_free[scalar]) = (false, false);
-            let name = fresh_name(
-                &units,
-                &[declared.member_name(vector), declared.member_name(scalar)],
-                &taken,
-            );
-            taken.push(name.clone());
-            slots[vector].fused = Some((scalar, name));
+/// The positions of the `vec3`s and of the scalars that could be fused with each other.
+fn partners(group: &[Declared]) -> impl Iterator<Item = [BTreeSet<usize>; 2]> {
+    let mut classes = BTreeMap::<_, [BTreeSet<usize>; 2]>::new();
+    for (position, member) in group[0].members().iter().enumerate() {
+        let qualifiers = group.iter().map(|it| &it.members()[position].qualifiers);
+        let class = (
+            member.ty.scalar(),
+            qualifiers.map(|it| (it.flags.bits(), it.precision)).collect::<Vec<_>>(),
+        );
+        if let Some(side) = [Some(3), Some(1)].iter().position(|&width| width == member.ty.width())
+        {
+            classes.entry(class).or_default()[side].insert(position);
         }
     }
-    let absorbed: Vec<_> = slots.iter().filter_map(|slot| Some(slot.fused.as_ref()?.0)).collect();
+    classes.into_values().filter(|sides| sides.iter().all(|it| !it.is_empty()))
+}
+
+/// Gives each `vec3` the scalar that follows it, and then the others the scalars that are left.
+fn fuse(group: &[Declared], slots: &mut Vec<Slot>, skip: &mut impl FnMut(String, Refusal)) {
+    let declared = group[0];
+    let mut is_rewritable = |&position: &usize| {
+        let check = |it: &Declared| match has_comment(
+            it.unit.shader.text(it.members()[position].site.statement),
+        ) {
+            true => Err("its declaration has a comment inside".into()),
+            false => it.uses.check(Named::Member(it.id, position as u32), it.member_name(position)),
+        };
+        let refuse = |reason| {
+            skip(format!("{}.{}", declared.name(), declared.member_name(position)), reason)
+        };
+        group.iter().try_for_each(check).map_err(refuse).is_ok()
+    };
+    let shaders: Vec<_> = group.iter().map(|it| it.uses).collect();
+    let (mut taken, mut absorbed) = (FxHashSet::default(), FxHashSet::default());
+    for [mut vectors, mut scalars] in partners(group) {
+        vectors.retain(&mut is_rewritable);
+        scalars.retain(&mut is_rewritable);
+        let (adjacent, others): (Vec<usize>, Vec<usize>) =
+            vectors.into_iter().partition(|vector| scalars.remove(&(vector + 1)));
+        for (vector, scalar) in
+            adjacent.into_iter().map(|it| (it, it + 1)).chain(others.into_iter().zip(scalars))
+        {
+            let name = fresh_name(
+                &shaders,
+                &[declared.member_name(vector), declared.member_name(scalar)],
+                &mut taken,
+            );
+            slots[vector].fused = Some((scalar, name));
+            absorbed.insert(scalar);
+        }
+    }
     slots.retain(|slot| !absorbed.contains(&slot.first));
 }
 
-fn edits(
-    group: &[Declared],
-    slots: &[Slot],
-    units: &[Unit],
-) -> Result<Vec<(usize, Edit)>, Refusal> {
-    let name = group[0].name();
-    if units.iter().any(|unit| {
-        group.iter().any(|it| it.unit.folder() == unit.folder()) && unit.has_inactive(&name)
-    }) {
-        return Err("it is named in an inactive `#if` branch".into());
-    }
+fn edits(group: &[Declared], slots: &[Slot]) -> Result<Vec<(usize, Edit)>, Refusal> {
     let mut edits = Vec::new();
     for &declared in group {
         let body = Body::read(&declared.unit, declared.id)?;
-        let uses = slots.iter().any(|slot| slot.fused.is_some()).then(|| Uses::new(declared.unit));
         let mut pieces = Vec::new();
         for (slot, member) in slots.iter().zip(new_members(declared, slots)) {
             let piece = body.pieces[slot.first].clone();
-            let Some(((scalar, name), uses)) = slot.fused.as_ref().zip(uses.as_ref()) else {
+            let Some((scalar, name)) = &slot.fused else {
                 pieces.push(piece);
                 continue;
             };
@@ -265,7 +268,7 @@ fn edits(
                 ..Piece::default()
             });
             for (position, lanes) in [(slot.first, VECTOR), (*scalar, SCALAR)] {
-                let rewritten = uses.rewrite(
+                let rewritten = declared.uses.rewrite(
                     Named::Member(declared.id, position as u32),
                     declared.member_name(position),
                     name,

@@ -9,8 +9,10 @@ mod varyings;
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use swizzle_core::{Edit, FileId, Span};
+use uses::Uses;
 
 use crate::{Shader, Slots};
 
@@ -92,8 +94,9 @@ type Refusal = String;
 /// `programs` are the sets of `units` that run together and link, each in pipeline order.
 pub fn plan(units: &[Unit], programs: &[Vec<usize>], options: Options) -> Plan {
     let mut plan = Plan::default();
-    varyings::plan(units, programs, &mut plan);
-    blocks::plan(units, programs, options, &mut plan);
+    let uses: Vec<_> = units.iter().copied().map(Uses::new).collect();
+    varyings::plan(&uses, programs, &mut plan);
+    blocks::plan(&uses, programs, options, &mut plan);
     plan.left_alone.dedup();
     plan
 }
@@ -124,8 +127,8 @@ impl<'a> Unit<'a> {
     }
 }
 
-/// A name that joins `parts` and that none of `units` has anywhere, even in a comment.
-fn fresh_name(units: &[Unit], parts: &[&str], taken: &[String]) -> String {
+/// A name that joins `parts`, and is free in all of `shaders` and not yet `taken`.
+fn fresh_name(shaders: &[&Uses], parts: &[&str], taken: &mut FxHashSet<String>) -> String {
     let words = parts.iter().flat_map(|part| part.split('_')).filter(|word| !word.is_empty());
     let stem = words.collect::<Vec<_>>().join("_");
     let stem = if stem.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -136,13 +139,8 @@ fn fresh_name(units: &[Unit], parts: &[&str], taken: &[String]) -> String {
     } else {
         format!("packed{stem}")
     };
-    let is_free = |name: &String| {
-        let is_free_in = |unit: &Unit| {
-            swizzle_glsl::is_free_name(name, &unit.shader.module.language)
-                && unit.shader.sources.iter().all(|(_, source)| !uses::has_word(&source.text, name))
-        };
-        !taken.contains(name) && units.iter().all(is_free_in)
-    };
+    let is_free =
+        |name: &String| shaders.iter().all(|it| it.is_free(name)) && taken.insert(name.clone());
     let numbered = (2..).map(|number| format!("{stem}{number}"));
     std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or(stem)
 }

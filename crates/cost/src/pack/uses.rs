@@ -6,6 +6,7 @@ use swizzle_glsl::builtins::Role;
 use swizzle_glsl::{Definition, ExprId, ExprKind, StructId, Type, VariableId};
 
 use super::{Refusal, Unit};
+use crate::Shader;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Named {
@@ -15,7 +16,10 @@ pub(super) enum Named {
 
 /// The uses of the inputs, outputs and members of one shader.
 pub(super) struct Uses<'a> {
-    unit: Unit<'a>,
+    pub unit: Unit<'a>,
+    /// The words of the branches that conditionals skipped.
+    pub inactive: FxHashSet<&'a str>,
+    in_macros: FxHashSet<&'a str>,
     expressions: FxHashMap<Named, Vec<ExprId>>,
     /// The swizzle that is applied to an expression.
     swizzles: FxHashMap<ExprId, (Selector, Span)>,
@@ -25,23 +29,11 @@ pub(super) struct Uses<'a> {
     mentions: FxHashMap<Named, usize>,
 }
 
-/// Whether `word` stands in `text` with no letter, digit or `_` beside it.
-pub(super) fn has_word(text: &str, word: &str) -> bool {
-    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let mut matches = memchr::memmem::find_iter(text.as_bytes(), word);
-    matches
-        .any(|at| !text[..at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part))
-}
-
-impl Unit<'_> {
-    pub(super) fn has_inactive(&self, name: &str) -> bool {
-        self.shader
-            .module
-            .preprocessing
-            .inactive
-            .iter()
-            .any(|&span| has_word(self.shader.text(span), name))
-    }
+/// The words in the text under `spans`, comments included.
+fn words<'a>(shader: Shader<'a>, spans: impl Iterator<Item = Span>) -> FxHashSet<&'a str> {
+    spans
+        .flat_map(|span| shader.text(span).split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
+        .collect()
 }
 
 impl<'a> Uses<'a> {
@@ -49,6 +41,8 @@ impl<'a> Uses<'a> {
         let module = unit.shader.module;
         let mut uses = Uses {
             unit,
+            inactive: words(unit.shader, module.preprocessing.inactive.iter().copied()),
+            in_macros: words(unit.shader, module.preprocessing.macros.iter().map(|it| it.extent)),
             expressions: FxHashMap::default(),
             swizzles: FxHashMap::default(),
             interpolants: FxHashSet::default(),
@@ -89,6 +83,14 @@ impl<'a> Uses<'a> {
         uses
     }
 
+    /// Whether a new variable could be called `name`, in every configuration.
+    pub fn is_free(&self, name: &str) -> bool {
+        let module = self.unit.shader.module;
+        swizzle_glsl::is_free_name(name, &module.language)
+            && module.names.get(name).is_none()
+            && !self.inactive.contains(name)
+    }
+
     fn of(&self, named: Named) -> &[ExprId] {
         self.expressions.get(&named).map_or(&[], Vec::as_slice)
     }
@@ -107,11 +109,9 @@ impl<'a> Uses<'a> {
             |&expr: &ExprId| preprocessing.macro_use_in(self.name_span(expr, name)).is_some();
         let reason = if !unit.is_whole {
             "a script fills in part of the shader, which may use it"
-        } else if preprocessing.macros.iter().any(|it| has_word(shader.text(it.extent), name))
-            || self.of(named).iter().any(is_in_macro)
-        {
+        } else if self.in_macros.contains(name) || self.of(named).iter().any(is_in_macro) {
             "it is used inside a macro"
-        } else if unit.has_inactive(name) {
+        } else if self.inactive.contains(name) {
             "it is named in an inactive `#if` branch"
         } else if matches!(named, Named::Variable(variable) if self.interpolants.contains(&variable))
         {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use swizzle_core::{Edit, Span, Swizzle};
 use swizzle_glsl::link::{link, matching_output};
 use swizzle_glsl::{
@@ -41,39 +41,74 @@ fn declaration_key<'a>(unit: &Unit<'a>, span: Span) -> Option<(&'a str, usize)> 
     Some((&source.name, source.range(span).start))
 }
 
-pub(super) fn plan(units: &[Unit], programs: &[Vec<usize>], plan: &mut Plan) {
+pub(super) fn plan(uses: &[Uses], programs: &[Vec<usize>], plan: &mut Plan) {
+    let units: Vec<_> = uses.iter().map(|it| it.unit).collect();
     let mut declarations = Declarations::default();
-    for unit in units {
+    for unit in &units {
         let module = unit.shader.module;
         let varyings = module.globals.iter().filter(|it| module[it.variable].storage.is_varying());
         for key in varyings.filter_map(|it| declaration_key(unit, module[it.variable].span)) {
             *declarations.entry(key).or_default() += 1;
         }
     }
-    let mut is_paired = vec![false; units.len()];
-    programs.iter().filter(|it| it.len() > 1).flatten().for_each(|&it| is_paired[it] = true);
-    let loners: Vec<_> = units
+    let stages = |program: &[usize]| -> Vec<_> {
+        program.iter().filter_map(|&it| units[it].shader.module.language.stage).collect()
+    };
+    let pairs: Vec<_> = programs
         .iter()
-        .zip(is_paired)
-        .filter(|(_, is_paired)| !is_paired)
-        .map(|(unit, _)| unit)
+        .filter(|it| stages(it) == [Stage::Vertex, Stage::Fragment])
+        .map(|it| [it[0], it[1]])
         .collect();
-    for program in programs {
-        if let [vertex, fragment] = program[..]
-            && [vertex, fragment].map(|it| units[it].shader.module.language.stage)
-                == [Some(Stage::Vertex), Some(Stage::Fragment)]
-        {
-            let stages = [units[vertex], units[fragment]];
-            Pair { positions: [vertex, fragment], uses: stages.map(Uses::new), units: stages }
-                .plan(&declarations, &loners, plan);
-        }
+    let partnered: FxHashSet<_> =
+        programs.iter().filter(|it| it.len() > 1).flatten().copied().collect();
+    let mut loners = FxHashMap::<_, Vec<_>>::default();
+    for (_, unit) in units.iter().enumerate().filter(|(position, _)| !partnered.contains(position))
+    {
+        loners.entry(unit.folder()).or_default().push(unit);
     }
+    for &positions in &pairs {
+        let pair = Pair {
+            positions,
+            uses: positions.map(|it| &uses[it]),
+            units: positions.map(|it| units[it]),
+        };
+        pair.plan(
+            &declarations,
+            loners.get(pair.units[0].folder()).map_or(&[], Vec::as_slice),
+            plan,
+        );
+    }
+    let paired: FxHashSet<_> = pairs.into_iter().flatten().collect();
+    plan.left_alone.extend(
+        units
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| !paired.contains(position))
+            .filter_map(|(_, unit)| unpaired(unit)),
+    );
+}
+
+/// Says so if a shader that is in no pair has varyings that could be joined.
+fn unpaired(unit: &Unit) -> Option<LeftAlone> {
+    let module = unit.shader.module;
+    let storage = [Storage::Output, Storage::Input]
+        .into_iter()
+        .find(|&it| Slots::of(module, it).is_some_and(|it| it.needed < it.locations))?;
+    let first = module.declared(storage).find(|&it| small_varying(module, it).is_some())?;
+    let reason =
+        "varyings are packed only between a vertex shader and the fragment shader that follows it"
+            .into();
+    Some(LeftAlone {
+        place: unit.place(module[first].span),
+        name: module.variable_name(first).to_owned(),
+        reason,
+    })
 }
 
 struct Pair<'a> {
     positions: Both<usize>,
     units: Both<Unit<'a>>,
-    uses: Both<Uses<'a>>,
+    uses: Both<&'a Uses<'a>>,
 }
 
 impl<'a> Pair<'a> {
@@ -160,17 +195,11 @@ impl<'a> Pair<'a> {
                     .all(|it| matching_output(producer, consumer, it).is_some())
                 && !link(&[producer, consumer]).iter().any(|it| it.is_error())
         };
-        let other =
-            loners.iter().filter(|it| it.folder() == self.units[0].folder()).find(|it| match it
-                .shader
-                .module
-                .language
-                .stage
-            {
-                Some(Stage::Fragment) => fits(self.module(0), it.shader.module),
-                Some(Stage::Vertex) => fits(it.shader.module, self.module(1)),
-                _ => false,
-            })?;
+        let other = loners.iter().find(|it| match it.shader.module.language.stage {
+            Some(Stage::Fragment) => fits(self.module(0), it.shader.module),
+            Some(Stage::Vertex) => fits(it.shader.module, self.module(1)),
+            _ => false,
+        })?;
         Some(format!(
             "{} has no partner of its own, and may share this interface",
             other.shader.sources[other.file].name
@@ -216,7 +245,7 @@ impl<'a> Pair<'a> {
         };
         let items: Vec<_> =
             candidates.iter().map(|it| ((it.class, is_placed(it)), it.width)).collect();
-        let (mut vectors, mut taken) = (Vec::new(), Vec::new());
+        let (mut vectors, mut taken) = (Vec::new(), FxHashSet::default());
         for positions in into_vectors(&items).into_iter().filter(|it| it.len() > 1) {
             let mut width = 0;
             let next_lanes = |position: &usize| {
@@ -226,11 +255,10 @@ impl<'a> Pair<'a> {
             };
             let parts: Vec<_> = positions.iter().map(next_lanes).collect();
             let name = fresh_name(
-                &self.units,
+                &self.uses,
                 &parts.iter().map(|part| self.name(0, part.0)).collect::<Vec<_>>(),
-                &taken,
+                &mut taken,
             );
-            taken.push(name.clone());
             vectors.push(Vector { name, ty: Type::Vector(parts[0].0.class[0].kind, width), parts });
         }
         vectors
