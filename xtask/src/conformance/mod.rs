@@ -11,6 +11,7 @@ mod judge;
 mod mutation;
 mod piglit_compile;
 mod piglit_execution;
+mod piglit_link;
 mod random_program;
 mod random_programs;
 mod report;
@@ -30,6 +31,7 @@ type Part = fn(&Context, &Selection) -> Result<Report>;
 
 const PARTS: &[(&str, Part)] = &[
     ("piglit-compile", piglit_compile::run),
+    ("piglit-link", piglit_link::run),
     ("piglit-execution", piglit_execution::run),
     ("vulkan-samples", vulkan_shaders::samples),
     ("shaders", vulkan_shaders::further),

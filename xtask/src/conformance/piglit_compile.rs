@@ -37,6 +37,10 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     Ok(Report::of(results))
 }
 
+pub fn is_promised(extension: &str) -> bool {
+    EXTENSIONS.lines().any(|line| line == extension)
+}
+
 impl Test {
     fn read(piglit: &Path, path: &Path) -> Option<Self> {
         let text = files::read_text(path).ok()?;
@@ -44,9 +48,9 @@ impl Test {
         let value = |key: &str| {
             config.lines().find_map(|line| line.split_once(key)).map_or("", |(_, rest)| rest.trim())
         };
-        let promised = |extension| EXTENSIONS.lines().any(|line| line == extension);
+
         if value("check_link:") == "true"
-            || !value("require_extensions:").split_whitespace().all(promised)
+            || !value("require_extensions:").split_whitespace().all(is_promised)
         {
             return None;
         }

@@ -185,10 +185,7 @@ impl Checker<'_> {
             }
         }
         for missing in self.module.missing_layouts() {
-            self.add(
-                codes::MISSING_LAYOUT
-                    .at(self.module[main].span, format!("this shader needs `{missing}`")),
-            );
+            self.add(missing);
         }
         let announced = self
             .module

@@ -1,5 +1,6 @@
 //! Whether the stages of one program fit together.
 
+mod builtins;
 mod limits;
 mod resources;
 mod varyings;
@@ -21,11 +22,16 @@ pub fn link(modules: &[&Module]) -> Vec<Diagnostic> {
         raster.array_windows().filter(|[a, b]| a.language.stage != b.language.stage)
     {
         varyings::check(producer, consumer, &mut diagnostics);
+        builtins::check(producer, consumer, &mut diagnostics);
         limits::check_varyings(consumer, &mut diagnostics);
     }
     for (position, module) in modules.iter().enumerate() {
         diagnostics.extend(locations::overlaps(module, Storage::Output));
         limits::check_ends(module, &mut diagnostics);
+        // OpenGL lets several files make one stage, and any of them give its layout.
+        if modules.iter().filter(|it| it.language.stage == module.language.stage).count() == 1 {
+            diagnostics.extend(module.main.iter().flat_map(|_| module.missing_layouts()));
+        }
         for earlier in &modules[..position] {
             resources::check(earlier, module, &mut diagnostics);
         }

@@ -1,11 +1,16 @@
 //! Uniforms and blocks that two stages both declare.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use swizzle_core::{Diagnostic, Span};
 
 use super::same_type;
 use crate::layout::{Layouts, Rules};
-use crate::{LayoutKey, Module, Storage, StructId, Usage, VariableId, codes};
+use crate::{
+    Holds, LayoutKey, MatrixOrder, Module, Storage, StructId, Usage, VariableId, Version, codes,
+};
 
 /// What makes two declarations the same resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,23 +53,25 @@ pub(super) fn check(first: &Module, second: &Module, diagnostics: &mut Vec<Diagn
             pair.by_binding()
         });
     }
-    let location =
-        |module: &Module, id: VariableId| module[id].qualifiers.layout.get(LayoutKey::Location);
-    let located: FxHashMap<_, _> = first
-        .declared(Storage::Uniform)
-        .filter_map(|id| Some((location(first, id)?, id)))
-        .collect();
-    for id in second.declared(Storage::Uniform) {
-        if let Some(&other) = location(second, id)
-            .and_then(|it| located.get(&it))
-            .filter(|&&it| first.variable_name(it) != second.variable_name(id))
+    let taken: BTreeMap<_, _> =
+        uniform_locations(first).map(|(range, id)| (range.start, (range.end, id))).collect();
+    for (range, id) in uniform_locations(second) {
+        if let Some((_, &(end, other))) = taken.range(..range.end).next_back()
+            && end > range.start
+            && first.variable_name(other) != second.variable_name(id)
         {
-            diagnostics.push(
-                Pair { first, second, other, id }
-                    .differs(format!("has the location of `{}`", first.variable_name(other))),
-            );
+            let how = format!("shares a location with `{}`", first.variable_name(other));
+            diagnostics.push(Pair { first, second, other, id }.differs(how));
         }
     }
+}
+
+/// Each element of an array has a location of its own.
+fn uniform_locations(module: &Module) -> impl Iterator<Item = (Range<u32>, VariableId)> {
+    module.declared(Storage::Uniform).filter_map(|id| {
+        let first = module[id].qualifiers.layout.get(LayoutKey::Location)?;
+        Some((first..first.saturating_add(module.types.element_count(module[id].ty)), id))
+    })
 }
 
 /// `other` of `first` and `id` of `second` are one resource.
@@ -108,6 +115,9 @@ impl Pair<'_> {
             .initializer
             .and_then(|it| first.value_of(it))
             .zip(b.initializer.and_then(|it| second.value_of(it)));
+        // Browsers, and drivers for ES 1.00, let the precision of an unused uniform differ.
+        let compares_unused =
+            !second.language.target.is_webgl() && second.language.version != Version::ES_100;
         let how = if !same_type((first, a.ty), (second, b.ty), true) {
             match (second.type_name(b.ty), first.type_name(a.ty)) {
                 (ours, theirs) if ours == theirs => "has other members".into(),
@@ -119,7 +129,7 @@ impl Pair<'_> {
         {
             format!("has another `{}`", key.name())
         } else if second.language.is_es()
-            && (a.usage & b.usage).contains(Usage::NAMED)
+            && (compares_unused || (a.usage & b.usage).contains(Usage::NAMED))
             && a.qualifiers.precision != b.qualifiers.precision
         {
             format!(
@@ -132,7 +142,10 @@ impl Pair<'_> {
         } else {
             let (a, b) = self.blocks()?;
             let is_moved = offsets(first, a).map(|it| it.1).ne(offsets(second, b).map(|it| it.1));
-            (first[a].block != second[b].block || is_moved).then_some("has another layout")?.into()
+            let is_turned = matrix_orders(first, a).ne(matrix_orders(second, b));
+            (first[a].block != second[b].block || is_moved || is_turned)
+                .then_some("has another layout")?
+                .into()
         };
         Some(self.differs(how))
     }
@@ -174,4 +187,10 @@ fn offsets(module: &Module, id: StructId) -> impl Iterator<Item = (&str, u32, Sp
         .iter()
         .zip(placements)
         .map(|(member, placement)| (&module[member.name], placement.offset, member.span))
+}
+
+fn matrix_orders(module: &Module, id: StructId) -> impl Iterator<Item = MatrixOrder> {
+    let members = module[id].members.iter();
+    let matrices = members.filter(|it| module.types.holds(it.ty).contains(Holds::MATRIX));
+    matrices.map(|it| it.qualifiers.layout.matrix_order().unwrap_or(MatrixOrder::ColumnMajor))
 }

@@ -1,7 +1,7 @@
 //! Matching one stage's outputs with the next stage's inputs.
 
 use rustc_hash::FxHashMap;
-use swizzle_core::{Diagnostic, Span, nearest_name};
+use swizzle_core::{Diagnostic, nearest_name};
 
 use super::same_type;
 use crate::language::feature::NEVER;
@@ -54,7 +54,8 @@ pub(super) fn check(producer: &Module, consumer: &Module, diagnostics: &mut Vec<
                 &whole(producer, output),
                 &whole(consumer, input),
                 true,
-            ),
+            )
+            .or_else(|| unwritten(producer, consumer, output, input)),
             None => missing(producer, consumer, input, None, None),
         });
     }
@@ -101,10 +102,26 @@ fn missing(
         Some(other) => {
             diagnostic.label(producer[other].span, format!("the {stage} shader has this"))
         }
-        None => diagnostic.label(
-            producer.main.map_or(Span::NONE, |it| producer[it].span),
-            format!("the {stage} shader"),
-        ),
+        None => diagnostic.label(producer.main_span(), format!("the {stage} shader")),
+    })
+}
+
+/// Later versions let the input be undefined instead.
+fn unwritten(
+    producer: &Module,
+    consumer: &Module,
+    output: VariableId,
+    input: VariableId,
+) -> Option<Diagnostic> {
+    let is_refused = !consumer.language.at_least(130, 100)
+        && consumer[input].usage.contains(Usage::NAMED)
+        && !producer[output].usage.contains(Usage::WRITTEN);
+    is_refused.then(|| {
+        let (name, stage) = (consumer.interface_name(input), producer.stage_name());
+        let message = format!("`{name}` is read, and the {stage} shader never writes it");
+        codes::MISSING_VARYING
+            .at(consumer[input].span, message)
+            .label(producer[output].span, "declared there")
     })
 }
 
@@ -123,7 +140,13 @@ fn mismatch(
         && matches!(output.ty, Type::Vector(kind, width) if input.ty.scalar() == Some(kind) && input.ty.width().is_some_and(|it| it < width));
     let mut binding = Flags::PATCH | Flags::PER_PRIMITIVE;
     binding.set(Flags::FLAT | Flags::NOPERSPECTIVE, !is_vulkan && !language.at_least(440, NEVER));
-    binding.set(Flags::INVARIANT, language.version == Version::ES_100);
+    let is_before = |number| !is_vulkan && !language.at_least(number, 100);
+    binding.set(Flags::SAMPLE, is_before(430));
+    binding.set(
+        Flags::INVARIANT,
+        language.version == Version::ES_100
+            || (is_before(420) && !producer.preprocessing.invariant_all),
+    );
     let (stage, theirs) = (producer.stage_name(), producer.type_name(output.ty));
     let message = if !is_prefix && !same_type((producer, output.ty), (consumer, input.ty), by_name)
     {

@@ -187,7 +187,7 @@ impl Module {
     }
 
     /// The declarations that the stage needs in order to run, and lacks.
-    pub(crate) fn missing_layouts(&self) -> Vec<&'static str> {
+    pub(crate) fn missing_layouts(&self) -> Vec<swizzle_core::Diagnostic> {
         use crate::Stage::*;
         let (input, output) = (&self.input_layout, &self.output_layout);
         let needs = [
@@ -204,7 +204,14 @@ impl Module {
         let missing = needs.into_iter().filter(|(stages, is_given, _)| {
             !is_given && self.language.stage.is_some_and(|it| stages.contains(&it))
         });
-        missing.map(|(.., text)| text).collect()
+        let report = |(.., text): (_, _, &str)| {
+            crate::codes::MISSING_LAYOUT.at(self.main_span(), format!("this shader needs `{text}`"))
+        };
+        missing.map(report).collect()
+    }
+
+    pub(crate) fn main_span(&self) -> Span {
+        self.main.map_or(Span::NONE, |it| self[it].span)
     }
 
     /// The expressions that `expr` runs to get its value, in order.

@@ -97,3 +97,46 @@ fn small_varyings_share_rows() {
         );
     }
 }
+
+#[test]
+fn uniform_arrays_take_a_location_for_each_element() {
+    check_pair(
+        Target::OpenGl,
+        "#version 430\nlayout(location = 2) uniform float a[4]; uniform B { layout(row_major) mat4 m; };",
+        "#version 430
+        layout(location = 0) uniform float before[2];
+        layout(location = 5) uniform float b; //~ uniform-mismatch
+        layout(location = 6) uniform float after;
+        uniform B { mat4 m; }; //~ uniform-mismatch",
+    );
+}
+
+#[test]
+fn invariance_must_agree_in_older_versions() {
+    let vertex = |version| format!("#version {version}\ninvariant out float a;");
+    check_pair(Target::OpenGl, &vertex(410), "#version 410\nin float a; //~ varying-mismatch");
+    check_pair(Target::OpenGl, &vertex(420), "#version 420\nin float a;");
+    let fragment = "invariant gl_FragCoord;\nvoid main() {}";
+    check_pair(Target::WebGl1, "invariant gl_Position;\nvoid main() {}", fragment);
+    check_pair(Target::WebGl1, "void main() {}", &format!("{fragment} //~ varying-mismatch"));
+}
+
+#[test]
+fn early_versions_need_what_is_read_to_be_written() {
+    check_pair(
+        Target::OpenGl,
+        "#version 120\nvarying float a, b; void main() { gl_Position = vec4(a = 1.0); }",
+        "#version 120
+        varying float a;
+        varying float b; //~ missing-varying
+        void main() { gl_FragColor = vec4(a + b); }",
+    );
+}
+
+#[test]
+fn browsers_ignore_the_precision_of_an_unused_uniform() {
+    let vertex = "#version 300 es\nuniform highp float f; void main() {}";
+    let fragment = "#version 300 es\nvoid main() {} uniform mediump float f;";
+    check_pair(Target::WebGl2, vertex, fragment);
+    check_pair(Target::OpenGl, vertex, &format!("{fragment} //~ uniform-mismatch"));
+}
