@@ -4,7 +4,7 @@
 //! ways tried in which it could be running: as a raw material, with a feature on, or with a define
 //! from elsewhere. What is reported is the attempt with the fewest errors.
 
-use swizzle_core::{Diagnostic, FileId, IncludeRequest, Includer, Origin, SourceMap};
+use swizzle_core::{Diagnostic, FileId, IncludeRequest, Includer, Origin, SourceMap, Span};
 use swizzle_glsl::{Module, Options, Stage, Target};
 
 use crate::codes;
@@ -63,6 +63,12 @@ struct Attempt {
 }
 
 impl Attempt {
+    fn undeclared_at(&self, span: Span) -> Option<&str> {
+        self.shaders.iter().find_map(|CheckedShader { module, .. }| {
+            module.undeclared.iter().find(|it| it.0 == span).map(|it| &module[it.1])
+        })
+    }
+
     fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.shaders
             .iter()
@@ -80,7 +86,10 @@ impl Checker<'_> {
     /// Finds and checks the shaders of a script.
     pub fn script(mut self) -> Checked {
         let script = Script::parse(&self.sources[self.file]);
-        self.is_for_three = self.is_for_three.or(Some(script.uses_three));
+        let mut shaders = script.materials.iter().flat_map(|it| &it.shaders);
+        let uses_three =
+            script.uses_three || shaders.any(|it| three::includes_chunk(it.text.as_str()));
+        self.is_for_three = self.is_for_three.or(Some(uses_three));
         let mut checked = Checked {
             programs: Vec::new(),
             unchecked: script.unknown,
@@ -201,7 +210,7 @@ impl Checker<'_> {
         for _ in 0..ASSUMPTION_ROUNDS {
             let mut assumptions = best.assumptions.clone();
             for error in best.errors().filter(|error| is_undeclared(error)) {
-                let name = self.sources.text(error.span);
+                let name = best.undeclared_at(error.span).unwrap_or(self.sources.text(error.span));
                 if assumptions.defines.iter().all(|known| known.0 != name)
                     && self.may_be_given(material, name)
                 {

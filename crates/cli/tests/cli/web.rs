@@ -197,3 +197,23 @@ fn the_stages_of_a_material_are_linked_in_strings_and_in_imported_files() {
     assert_eq!(imported.errors(""), ["glsl/foam.glsl:2"]);
     assert!(imported.run("check").stderr.contains("Of 2 shaders"));
 }
+
+#[test]
+fn a_define_from_elsewhere_may_be_used_through_a_macro() {
+    let script = "export const blur = { vertexShader: `#define TAPS (SAMPLES + EXTRA)
+        uniform vec2 taps[TAPS];
+        void main() { uv.z; }` };";
+    assert_eq!(lines(script), [3]);
+}
+
+#[test]
+fn a_script_that_includes_a_chunk_is_for_three() {
+    let script = "lib.depth = { vertexShader: '#include <common>\\nvoid main() { uv.z; }' };";
+    let run = Project::new(&[("vendor.js", script)]).run("check --format short");
+    assert!(
+        run.stderr.contains("vendor.js:1:") && run.stderr.contains("swizzle"),
+        "{}",
+        run.stderr
+    );
+    assert!(!run.stderr.contains("include"), "{}", run.stderr);
+}

@@ -266,6 +266,7 @@ impl Checker<'_> {
         {
             return;
         }
+        self.module.undeclared.push((name.span, name.symbol));
         let text = self.name(name.symbol);
         let diagnostic = self.gated_name(text, name.span).unwrap_or_else(|| {
             let diagnostic =

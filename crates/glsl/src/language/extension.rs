@@ -129,15 +129,7 @@ impl Extension {
             | KHR_shader_subgroup_shuffle_relative
             | KHR_shader_subgroup_clustered
             | KHR_shader_subgroup_quad => &[KHR_shader_subgroup_basic],
-            EXT_shader_explicit_arithmetic_types => &[
-                EXT_shader_explicit_arithmetic_types_int8,
-                EXT_shader_explicit_arithmetic_types_int16,
-                EXT_shader_explicit_arithmetic_types_int32,
-                EXT_shader_explicit_arithmetic_types_int64,
-                EXT_shader_explicit_arithmetic_types_float16,
-                EXT_shader_explicit_arithmetic_types_float32,
-                EXT_shader_explicit_arithmetic_types_float64,
-            ],
+            EXT_shader_explicit_arithmetic_types => EXPLICIT_TYPE_PARTS,
             _ => &[],
         };
         Extensions::of(implied).union(Extensions::of(&[self]))
@@ -181,3 +173,17 @@ impl Extensions {
         Extension::all().filter(move |&extension| self.has(extension))
     }
 }
+
+/// What `EXT_shader_explicit_arithmetic_types` stands for.
+pub(super) const EXPLICIT_TYPE_PARTS: &[Extension] = {
+    use Extension::*;
+    &[
+        EXT_shader_explicit_arithmetic_types_int8,
+        EXT_shader_explicit_arithmetic_types_int16,
+        EXT_shader_explicit_arithmetic_types_int32,
+        EXT_shader_explicit_arithmetic_types_int64,
+        EXT_shader_explicit_arithmetic_types_float16,
+        EXT_shader_explicit_arithmetic_types_float32,
+        EXT_shader_explicit_arithmetic_types_float64,
+    ]
+};

@@ -63,15 +63,7 @@ pub const INT64: Gate =
 pub const FLOAT16: Gate = Gate::with(&[EXT_shader_explicit_arithmetic_types_float16]);
 pub const INT16: Gate = Gate::with(&[EXT_shader_explicit_arithmetic_types_int16]);
 pub const INT8: Gate = Gate::with(&[EXT_shader_explicit_arithmetic_types_int8]);
-pub const EXPLICIT_TYPES: Gate = Gate::with(&[
-    EXT_shader_explicit_arithmetic_types_int8,
-    EXT_shader_explicit_arithmetic_types_int16,
-    EXT_shader_explicit_arithmetic_types_int32,
-    EXT_shader_explicit_arithmetic_types_int64,
-    EXT_shader_explicit_arithmetic_types_float16,
-    EXT_shader_explicit_arithmetic_types_float32,
-    EXT_shader_explicit_arithmetic_types_float64,
-]);
+pub const EXPLICIT_TYPES: Gate = Gate::with(super::extension::EXPLICIT_TYPE_PARTS);
 
 /// Where arithmetic on `kind` exists. The storage extensions give some types without it.
 pub const fn arithmetic(kind: swizzle_core::ScalarKind) -> &'static Gate {

@@ -59,6 +59,8 @@ pub struct Module {
     /// The constant or specialized `uvec3` size of a stage that has workgroups.
     pub workgroup_size: Option<ExprId>,
     pub preprocessing: Preprocessing,
+    /// Each name that is reported as undeclared. The span is a macro's if that holds the name.
+    pub undeclared: Vec<(Span, Symbol)>,
     /// Empty unless [`Options::index`](crate::Options::index) asked for it.
     pub index: SymbolIndex,
 }
@@ -146,6 +148,7 @@ impl Module {
             xfb_strides: BTreeMap::new(),
             workgroup_size: None,
             preprocessing: Preprocessing::default(),
+            undeclared: Vec::new(),
             index: SymbolIndex::default(),
         }
     }

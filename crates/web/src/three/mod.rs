@@ -25,6 +25,12 @@ pub fn states_version(text: &str) -> bool {
     has_version(text).is_some()
 }
 
+/// Whether the shader has an `#include <name>` that names no file.
+pub(crate) fn includes_chunk(text: &str) -> bool {
+    let mut names = text.split("#include <").skip(1).filter_map(|rest| rest.split_once('>'));
+    names.any(|(name, _)| !name.contains(['.', '/']))
+}
+
 /// Whether the script may be giving chunks or names to the shaders of other files.
 pub fn may_add_to_shaders(script: &str) -> bool {
     ["ShaderChunk", "addVariable", ".defines"].iter().any(|mark| script.contains(mark))
