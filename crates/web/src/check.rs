@@ -4,6 +4,8 @@
 //! ways tried in which it could be running: as a raw material, with a feature on, or with a define
 //! from elsewhere. What is reported is the attempt with the fewest errors.
 
+use std::collections::BTreeSet;
+
 use swizzle_core::{Diagnostic, FileId, IncludeRequest, Includer, Origin, SourceMap, Span};
 use swizzle_glsl::{Module, Options, Stage, Target};
 
@@ -11,11 +13,13 @@ use crate::codes;
 use crate::compile::Assumptions;
 use crate::material::{Import, Material, Shader};
 use crate::script::Script;
-use crate::text::{Text, word_places};
+use crate::text::{Text, directives, word_places};
 use crate::three::{self, FEATURES, Installation, MaterialKind, Setup};
 
 /// Past this many, undeclared names are not looked into.
 const ASSUMPTION_ROUNDS: usize = 8;
+/// Past this many words of `#if` lines, their branches are not tried.
+const MOST_CONDITIONS: usize = 256;
 
 pub struct Checker<'a> {
     pub sources: &'a mut SourceMap,
@@ -63,6 +67,14 @@ struct Attempt {
 }
 
 impl Attempt {
+    fn declares(&self, name: &str) -> bool {
+        self.shaders.iter().any(|CheckedShader { module, .. }| {
+            let variables = module.variables.as_slice().iter().filter_map(|it| it.name);
+            let functions = module.functions.as_slice().iter().map(|it| it.name);
+            variables.chain(functions).any(|it| &module[it] == name)
+        })
+    }
+
     fn undeclared_at(&self, span: Span) -> Option<&str> {
         self.shaders.iter().find_map(|CheckedShader { module, .. }| {
             module.undeclared.iter().find(|it| it.0 == span).map(|it| &module[it.1])
@@ -88,7 +100,7 @@ impl Checker<'_> {
         let script = Script::parse(&self.sources[self.file]);
         let mut shaders = script.materials.iter().flat_map(|it| &it.shaders);
         let uses_three =
-            script.uses_three || shaders.any(|it| three::includes_chunk(it.text.as_str()));
+            script.uses_three || shaders.any(|it| three::is_assumed_by(it.text.as_str()));
         self.is_for_three = self.is_for_three.or(Some(uses_three));
         let mut checked = Checked {
             programs: Vec::new(),
@@ -219,7 +231,10 @@ impl Checker<'_> {
             }
             if assumptions.defines.len() > best.assumptions.defines.len() {
                 best = self.attempt(material, assumptions);
-            } else if let Some(better) = self.with_another_feature(material, &best) {
+            } else if let Some(better) = self
+                .with_another_feature(material, &best)
+                .or_else(|| self.with_another_branch(material, &best))
+            {
                 best = better;
             } else {
                 break;
@@ -228,17 +243,45 @@ impl Checker<'_> {
         best
     }
 
+    /// Turns on a define that a script sets, if its `#if` branch declares a name that is lacking.
+    fn with_another_branch(&mut self, material: &Material, before: &Attempt) -> Option<Attempt> {
+        let error = before.errors().find(|error| is_undeclared(error))?;
+        let lacking = before.undeclared_at(error.span)?;
+        let texts = material.shaders.iter().map(|it| it.text.as_str());
+        let conditions =
+            texts.flat_map(|text| directives(text, "if").chain(directives(text, "elif")));
+        let words =
+            conditions.flat_map(|(_, line)| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let is_new = |name: &str| before.assumptions.defines.iter().all(|known| known.0 != name);
+        let names: BTreeSet<_> =
+            words.filter(|name| !name.is_empty()).take(MOST_CONDITIONS).collect();
+        let names: Vec<_> =
+            names.into_iter().filter(|name| is_new(name) && self.is_set_by_script(name)).collect();
+        names.into_iter().find_map(|name| {
+            let mut assumptions = before.assumptions.clone();
+            assumptions.defines.push((name.to_owned(), error.clone()));
+            let attempt = self.attempt(material, assumptions);
+            let is_better =
+                attempt.errors().count() < before.errors().count() && attempt.declares(lacking);
+            is_better.then_some(attempt)
+        })
+    }
+
+    fn is_set_by_script(&self, name: &str) -> bool {
+        let adds = |script: &std::sync::Arc<str>| three::may_add_name(script, name);
+        adds(&self.sources[self.file].text)
+            || self.is_for_three == Some(true) && self.three.scripts().iter().any(adds)
+    }
+
     /// Whether something outside the shader's text could be declaring `name`.
     fn may_be_given(&self, material: &Material, name: &str) -> bool {
         let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
             && name.starts_with(|c: char| !c.is_ascii_digit());
         let is_capitals = name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase());
-        let adds = |script: &std::sync::Arc<str>| three::may_add_name(script, name);
         is_name
             && (material.is_patched
                 || is_capitals && !material.has_all_defines
-                || adds(&self.sources[self.file].text)
-                || self.is_for_three == Some(true) && self.three.scripts().iter().any(adds))
+                || self.is_set_by_script(name))
     }
 
     /// The attempt with one more feature on that has the fewest errors, if that is fewer than before.

@@ -217,3 +217,35 @@ fn a_script_that_includes_a_chunk_is_for_three() {
     );
     assert!(!run.stderr.contains("include"), "{}", run.stderr);
 }
+
+#[test]
+fn a_script_that_takes_the_matrices_for_granted_is_for_three() {
+    let script = "register({ vertexShader:
+        'void main() { gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }' });";
+    assert!(Project::new(&[("sky.js", script)]).errors("").is_empty());
+}
+
+#[test]
+fn a_branch_that_the_script_chooses_may_declare_a_name() {
+    let script = |setting| {
+        format!(
+            "const defines = {{}}; {setting}
+            new ShaderMaterial({{ defines, vertexShader: `void main() {{
+            #if defined(POINT)
+            float reach = 1.0;
+            #endif
+            gl_PointSize = reach; }}` }});"
+        )
+    };
+    assert_eq!(lines(&script("defines.POINT = '';")), [0; 0]);
+    assert_eq!(lines(&script("")), [6]);
+}
+
+#[test]
+fn a_library_may_install_chunks_under_its_own_folder() {
+    let script = "for (const key in chunks) ShaderChunk['lib/' + key] = chunks[key];
+        new ShaderMaterial({ vertexShader: `#include <lib/noise>
+        #include <comon>
+        void main() {}` });";
+    assert_eq!(lines(script), [3]);
+}

@@ -25,10 +25,11 @@ pub fn states_version(text: &str) -> bool {
     has_version(text).is_some()
 }
 
-/// Whether the shader has an `#include <name>` that names no file.
-pub(crate) fn includes_chunk(text: &str) -> bool {
+/// Whether the shader includes a chunk, or takes Three.js's matrices for granted.
+pub(crate) fn is_assumed_by(text: &str) -> bool {
     let mut names = text.split("#include <").skip(1).filter_map(|rest| rest.split_once('>'));
     names.any(|(name, _)| !name.contains(['.', '/']))
+        || text.contains("projectionMatrix * modelViewMatrix") && !declares_builtins(text)
 }
 
 /// Whether the script may be giving chunks or names to the shaders of other files.
@@ -36,10 +37,12 @@ pub fn may_add_to_shaders(script: &str) -> bool {
     ["ShaderChunk", "addVariable", ".defines"].iter().any(|mark| script.contains(mark))
 }
 
-/// Whether the script names `ShaderChunk`, and `chunk` other than in an include.
+/// Whether the script names `ShaderChunk`, and `chunk` other than in an include. A name with a
+/// folder is a library's own, and is put together at run time.
 pub(crate) fn may_add_chunk(script: &str, chunk: &str) -> bool {
     script.contains("ShaderChunk")
-        && word_places(script, chunk).any(|at| !script[..at.start].ends_with('<'))
+        && (chunk.contains('/')
+            || word_places(script, chunk).any(|at| !script[..at.start].ends_with('<')))
 }
 
 /// Whether the script sets a define of this name, or has `GPUComputationRenderer` declare it:
@@ -52,7 +55,7 @@ pub(crate) fn may_add_name(script: &str, name: &str) -> bool {
                 .ends_with(mark)
         })
     };
-    follows(".defines")
+    follows("defines")
         || follows(".addVariable")
         || name == "resolution" && script.contains(".addVariable")
 }
