@@ -40,6 +40,22 @@ impl Staged {
     pub fn commit(self) -> io::Result<()> {
         self.temporary.persist(self.destination).map_err(|failure| failure.error)
     }
+
+    /// Like [`Self::commit`], for a file that can be made again. Linux starts writing a file to the
+    /// disk when it is renamed over another, which takes longer than compiling it. An exchange is
+    /// as atomic, and leaves the old content under the temporary name, which is then removed.
+    fn commit_product(self) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            if renameat_with(CWD, &*self.temporary, CWD, &self.destination, RenameFlags::EXCHANGE)
+                .is_ok()
+            {
+                return Ok(());
+            }
+        }
+        self.commit()
+    }
 }
 
 /// Replaces the file at `path` in one step, making its folder if need be.
@@ -47,7 +63,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let result = match path.metadata() {
         // A device or a pipe is written to, not replaced.
         Ok(metadata) if !metadata.is_file() => fs::write(path, bytes),
-        _ => Staged::new(path, bytes).and_then(Staged::commit),
+        _ => Staged::new(path, bytes).and_then(Staged::commit_product),
     };
     result.map_err(Error::writing(path))
 }

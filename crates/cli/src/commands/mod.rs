@@ -15,7 +15,7 @@ use crate::Status;
 
 /// A shader compiler for GLSL and DreamShader
 #[derive(clap::Parser)]
-#[command(name = "swizzle", version, args_override_self = true)]
+#[command(name = "swizzle", version, args_override_self = true, defer = true)]
 pub enum Command {
     /// Report the errors in shaders and materials
     Check(check::Arguments),
