@@ -1,6 +1,6 @@
 //! The diagnostics of one compilation.
 
-use swizzle_core::{Diagnostic, Span};
+use swizzle_core::{Diagnostic, Span, limits};
 
 use crate::{Module, Options, codes};
 
@@ -29,7 +29,12 @@ impl Report {
         };
         if !self.is_silent() && !self.diagnostics.iter().rev().take(8).any(repeats) {
             self.is_stopped = self.stops_for_vulkan && *diagnostic.code == codes::NEEDS_VULKAN;
+            let is_last = self.len() >= limits::DIAGNOSTICS && diagnostic.is_error();
+            let span = diagnostic.span;
             self.diagnostics.push(diagnostic);
+            if is_last {
+                self.stop(span, limits::TOO_MANY_DIAGNOSTICS);
+            }
         }
     }
 

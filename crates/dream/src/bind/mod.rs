@@ -197,7 +197,7 @@ impl<'a> Binder<'a> {
     fn report(&mut self, diagnostic: Diagnostic) {
         let is_quiet = self.is_muted || self.is_over_limit;
         if !is_quiet && self.reported.insert((diagnostic.span, diagnostic.code.id)) {
-            self.output.diagnostics.push(diagnostic);
+            crate::codes::add(&mut self.output.diagnostics, diagnostic);
         }
     }
 

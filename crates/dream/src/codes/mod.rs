@@ -24,8 +24,8 @@ swizzle_core::codes! {
     /// A DreamShader source is past a limit.
     ///
     /// The limits are 64 MiB or 8 million tokens of source, nesting of 256, 1,024 parameters,
-    /// arguments or fields in a list, a million nodes in a graph, and 6 million expressions and
-    /// statements from inlining and unrolling.
+    /// arguments or fields in a list, a million nodes in a graph, 6 million expressions and
+    /// statements from inlining and unrolling, and 100,000 diagnostics.
     LIMIT = Error "dream-limit";
     /// A material has a setting or a shading model that the stock engine lacks.
     ///
@@ -51,4 +51,15 @@ pub fn all() -> impl Iterator<Item = &'static swizzle_core::Code> {
         ALL,
     ];
     parts.into_iter().flatten().copied()
+}
+
+/// Adds `diagnostic` to `list`, unless too many errors have closed that.
+pub(crate) fn add(list: &mut Vec<swizzle_core::Diagnostic>, diagnostic: swizzle_core::Diagnostic) {
+    use swizzle_core::limits::{DIAGNOSTICS, TOO_MANY_DIAGNOSTICS};
+    if list.len() < DIAGNOSTICS {
+        list.push(diagnostic);
+    } else if list.last().is_some_and(|last| *last.code != LIMIT) {
+        let end = diagnostic.is_error().then(|| LIMIT.at(diagnostic.span, TOO_MANY_DIAGNOSTICS));
+        list.extend([diagnostic].into_iter().chain(end));
+    }
 }

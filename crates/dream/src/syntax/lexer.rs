@@ -95,7 +95,7 @@ impl Lexer<'_, '_> {
 
     fn report(&mut self, diagnostic: Diagnostic) {
         if self.is_active() {
-            self.diagnostics.push(diagnostic);
+            crate::codes::add(self.diagnostics, diagnostic);
         }
     }
 

@@ -162,7 +162,7 @@ impl<'a> Parser<'a> {
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
         if !self.is_lost {
-            self.diagnostics.push(diagnostic);
+            crate::codes::add(self.diagnostics, diagnostic);
         }
     }
 

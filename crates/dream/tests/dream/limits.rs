@@ -134,3 +134,10 @@ fn damaged_examples_get_a_verdict() {
         output.assets.iter().for_each(|asset| _ = asset.emit(rng.choice(formats::ALL).unwrap()));
     }
 }
+
+#[test]
+fn endless_errors_are_cut_off() {
+    let found = complaints(&material(&"m.Opacity = ;\n".repeat(150_000)));
+    assert_eq!(found.matches("DSH").count(), 100_001);
+    assert!(found.contains("dream-limit"));
+}

@@ -58,7 +58,7 @@ swizzle_core::codes! {
     /// The input is past one of the compiler's limits.
     ///
     /// They are 64 MiB of source; nesting of 256 in expressions, blocks, types, macros and includes;
-    /// 16 million tokens from macros; and 16 million scalars in constants.
+    /// 16 million tokens from macros; 16 million scalars in constants; and 100,000 diagnostics.
     /// Checking stops at this error.
     LIMIT_EXCEEDED = Error "limit-exceeded";
 }

@@ -76,3 +76,10 @@ fn a_file_that_includes_itself_is_stopped() {
     let text = "#include \"self\"\n#include \"self\"\n";
     assert_eq!(compile_with(text, &options(Vertex), &[("self", text)]).codes(), ["limit-exceeded"]);
 }
+
+#[test]
+fn endless_errors_are_cut_off() {
+    let compiled = compile(Vertex, &in_main("v.xg;\n".repeat(150_000)));
+    assert_eq!(compiled.diagnostics.len(), 100_002);
+    assert!(compiled.codes().contains(&"limit-exceeded"));
+}
