@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use swizzle_core::word::is_word_byte;
 use swizzle_glsl::Stage;
 
 use crate::settings::stage_named;
@@ -94,7 +95,7 @@ pub(crate) fn stage_of_content(text: &str) -> Option<Stage> {
 
 /// The names, numbers and single punctuation marks outside comments.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let is_word = |byte: &u8| is_word_byte(*byte);
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {

@@ -13,6 +13,7 @@ mod source;
 mod span;
 mod suggest;
 mod swizzle;
+pub mod word;
 
 pub use arena::{Arena, Id, List, ListArena};
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Label, Policy, Severity, count};

@@ -1,6 +1,6 @@
 //! References to Unreal assets. Only the editor can tell whether one exists.
 
-use crate::syntax::is_identifier;
+use swizzle_core::word::is_identifier;
 
 fn unquoted(text: &str) -> &str {
     let text = text.trim();

@@ -9,9 +9,10 @@ use lsp_types::{
 };
 use rustc_hash::FxHashSet;
 use swizzle_compiler::core::index::{self, Definition, NameKind, Signature};
+use swizzle_compiler::core::word::is_word_letter;
 use swizzle_compiler::core::{SourceMap, Span};
 
-use crate::knowledge::{Knowledge, is_word_letter};
+use crate::knowledge::Knowledge;
 use crate::workspace::Workspace;
 use crate::{Outcome, glsl, places};
 

@@ -17,10 +17,6 @@ pub struct Knowledge {
     pub index: Index,
 }
 
-pub fn is_word_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
-}
-
 impl Knowledge {
     /// Compiles `root`, which is or includes `path`. `cursor` is a byte offset in `path`.
     pub fn new(

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use lsp_types::{Range, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit};
 use rustc_hash::FxHashSet;
 use swizzle_compiler::core::index::{Definition, NameKind};
+use swizzle_compiler::core::word::is_word_letter;
 use swizzle_compiler::core::{Edit, Origin, Source, Span};
 use swizzle_compiler::inputs::Kind;
 
 use crate::diagnostics::workspace_edit;
-use crate::knowledge::{Knowledge, is_word_letter};
+use crate::knowledge::Knowledge;
 use crate::references::Sighting;
 use crate::workspace::Workspace;
 use crate::{Outcome, places};

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 
+use swizzle_core::word::is_identifier;
 use swizzle_core::{Diagnostic, FileId, IncludeRequest, Includer, Origin, SourceMap, Span};
 use swizzle_glsl::{Module, Options, Stage, Target};
 
@@ -275,10 +276,8 @@ impl Checker<'_> {
 
     /// Whether something outside the shader's text could be declaring `name`.
     fn may_be_given(&self, material: &Material, name: &str) -> bool {
-        let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-            && name.starts_with(|c: char| !c.is_ascii_digit());
         let is_capitals = name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase());
-        is_name
+        is_identifier(name)
             && (material.is_patched
                 || is_capitals && !material.has_all_defines
                 || self.is_set_by_script(name))

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use swizzle_core::word::is_word_byte;
 use swizzle_core::{FileId, Origin, Segment, Source, SourceMap, Span};
 
 /// What the GLSL front end reads as "something that can't be known".
@@ -132,8 +133,7 @@ impl Text {
 
 /// Where `word` stands in `text`, other than as a part of a longer name.
 pub fn word_places<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Range<usize>> {
-    let is_name =
-        |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+    let is_name = |byte: Option<&u8>| byte.copied().is_some_and(is_word_byte);
     let places =
         memchr::memmem::find_iter(text.as_bytes(), word).map(|start| start..start + word.len());
     places.filter(move |at| {

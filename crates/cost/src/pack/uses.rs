@@ -1,6 +1,7 @@
 //! Finding every use of a variable or a member, and rewriting it as lanes of another.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use swizzle_core::word::is_word_letter;
 use swizzle_core::{Edit, LetterSet, Selector, Span, Swizzle};
 use swizzle_glsl::builtins::Role;
 use swizzle_glsl::{Definition, ExprId, ExprKind, StructId, Type, VariableId};
@@ -31,9 +32,7 @@ pub(super) struct Uses<'a> {
 
 /// The words in the text under `spans`, comments included.
 fn words<'a>(shader: Shader<'a>, spans: impl Iterator<Item = Span>) -> FxHashSet<&'a str> {
-    spans
-        .flat_map(|span| shader.text(span).split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
-        .collect()
+    spans.flat_map(|span| shader.text(span).split(|c| !is_word_letter(c))).collect()
 }
 
 impl<'a> Uses<'a> {

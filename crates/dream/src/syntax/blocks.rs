@@ -1,11 +1,11 @@
 //! The top-level blocks of the 1.x syntax, each read as the function that a `.dss` would write.
 
+use swizzle_core::word::{is_identifier, is_word_letter};
 use swizzle_core::{Edit, Span};
 use swizzle_graph::AssetKind;
 
 use super::parser::Parser;
 use super::sections::Sections;
-use super::token::{is_identifier, is_word_byte};
 use super::tree::*;
 use crate::FileKind;
 use crate::codes::*;
@@ -26,7 +26,7 @@ pub const BLOCK_WORDS: [&str; 10] = [
 
 /// `text` with `_` for whatever a name can't hold.
 pub fn identifier(text: &str) -> String {
-    text.chars().map(|c| if c.is_ascii() && is_word_byte(c as u8) { c } else { '_' }).collect()
+    text.chars().map(|c| if is_word_letter(c) { c } else { '_' }).collect()
 }
 
 impl Parser<'_> {

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::token::{is_word_byte, line_length, quoted_length, word_length};
+use swizzle_core::word::is_word_byte;
+
+use super::token::{line_length, quoted_length, word_length};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {

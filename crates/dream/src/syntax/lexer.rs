@@ -1,5 +1,6 @@
 //! Text to tokens, without the lines that `#if` cuts. A body in HLSL is one token.
 
+use swizzle_core::word::is_word_byte;
 use swizzle_core::{Diagnostic, Span};
 
 use super::hlsl;

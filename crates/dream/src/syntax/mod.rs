@@ -24,7 +24,7 @@ use crate::codes::*;
 use crate::{FileKind, Options};
 pub use lexer::signed_number;
 pub use properties::property_type;
-pub use token::{KEYWORDS, is_identifier};
+pub use token::KEYWORDS;
 use tree::Tree;
 
 /// An `import` or an `#include`.

@@ -2,10 +2,11 @@
 //! lasts to the end of its own file.
 
 use rustc_hash::FxHashMap;
+use swizzle_core::word::is_identifier;
 use swizzle_core::{Diagnostic, Span, nearest_name};
 
 use super::condition;
-use super::token::{is_identifier, quoted_length, word_length};
+use super::token::{quoted_length, word_length};
 use crate::codes::*;
 use crate::{FileKind, Options};
 

@@ -1,11 +1,12 @@
 //! The 1.x `Properties` section and metadata blocks.
 
 use swizzle_core::Span;
+use swizzle_core::word::is_identifier;
 use swizzle_graph::Vector;
 
 use super::lexer::signed_number;
 use super::parser::Parser;
-use super::token::{Kind, is_identifier, unquote};
+use super::token::{Kind, unquote};
 use super::tree::*;
 use crate::codes::*;
 use crate::types::{Scalar, Texture, Type};

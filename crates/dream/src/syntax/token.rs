@@ -1,5 +1,6 @@
 //! Tokens.
 
+use swizzle_core::word::is_word_byte;
 use swizzle_core::{Arithmetic, Span};
 
 use super::tree::BinaryOp;
@@ -114,14 +115,6 @@ impl BinaryOp {
             BinaryOp::Arithmetic(Multiply | Divide | Remainder) => 10,
         }
     }
-}
-
-pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-pub fn is_identifier(text: &str) -> bool {
-    text.bytes().all(is_word_byte) && text.starts_with(|first: char| !first.is_ascii_digit())
 }
 
 /// The length of the word at the start of `text`.

@@ -2,6 +2,7 @@
 
 use swizzle_core::Diagnostic;
 
+use crate::builtins::PerVertex;
 use crate::language::feature::NEVER;
 use crate::{Flags, Module, Qualifiers, Stage, Storage, StructType, Usage, Version, codes};
 
@@ -28,7 +29,7 @@ impl Module {
         let globals = self.globals.iter().map(|it| &self[it.variable]);
         let blocks = globals.filter(|it| it.storage == storage);
         let mut blocks = blocks.filter_map(|it| Some(&self[self.types.block(it.ty)?]));
-        blocks.find(|it| it.name.is_some_and(|name| &self[name] == "gl_PerVertex"))
+        blocks.find(|it| it.name.is_some_and(|name| &self[name] == PerVertex::Vertex.block_name()))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use swizzle_core::word::is_word_byte;
 use swizzle_core::{Interner, Span, Symbol};
 
 use crate::token::{Marks, Punct, Token, TokenKind};
@@ -25,7 +26,7 @@ static IS_WORD_BYTE: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+        table[byte] = is_word_byte(byte as u8);
         byte += 1;
     }
     table

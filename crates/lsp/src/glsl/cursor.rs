@@ -1,12 +1,12 @@
 //! What there is to say and to offer at one place in a GLSL text.
 
 use swizzle_compiler::core::index::{Call, Completion, Hover, NameKind, Signature};
+use swizzle_compiler::core::word::is_word_letter;
 use swizzle_compiler::core::{SourceMap, Span, SwizzleRules};
 use swizzle_compiler::glsl::builtins::{self, BuiltinFunction};
 use swizzle_compiler::glsl::{Definition as Named, Expr, ExprKind, Module, Type};
 
 use super::names;
-use crate::knowledge::is_word_letter;
 
 /// A hover lists this many of a built-in's overloads.
 const MOST_OVERLOADS: usize = 12;

@@ -8,6 +8,7 @@ pub use prefix::{FEATURES, Setup, declares_builtins, prefix};
 use std::sync::Arc;
 
 use swizzle_core::IncludedFile;
+use swizzle_core::word::is_word_byte;
 
 use crate::text::word_places;
 
@@ -76,7 +77,7 @@ fn find_chunk(
     three: &dyn Installation,
     name: &str,
 ) -> Option<(IncludedFile, std::ops::Range<usize>)> {
-    if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+    if !name.bytes().all(is_word_byte) {
         return None;
     }
     let whole_shader = || {
