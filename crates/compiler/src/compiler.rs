@@ -185,7 +185,7 @@ impl Compiler {
             Err(error) if error.kind() == ErrorKind::FileTooLarge => ("".into(), Some(error)),
             Err(error) => return Err(Error::reading(path)(error)),
         };
-        let file = analysis.sources.add(files::name(path), text, Origin::Root);
+        let file = analysis.sources.add_file(files::source_file(path, text), Origin::Root);
         analysis.roots.push(file);
         if let Some(error) = refusal {
             let message = format!("the file can't be compiled: {error}");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use swizzle_core::index::Index;
-use swizzle_core::{FileId, IncludeError, IncludeRequest, IncludedFile, Includer};
+use swizzle_core::{FileId, IncludeError, IncludeRequest, Includer, SourceFile};
 use swizzle_dream::{FileKind, Options, SwizzleUse, codes};
 use swizzle_graph::catalog::{Catalog, EXPORT_PATH};
 use swizzle_graph::{Asset, Format};
@@ -107,7 +107,7 @@ impl Imports<'_> {
         &self,
         roots: impl IntoIterator<Item = PathBuf>,
         request: IncludeRequest,
-    ) -> Result<IncludedFile, IncludeError> {
+    ) -> Result<SourceFile, IncludeError> {
         let own = roots.into_iter().flat_map(|root| [root.clone(), root.join("Packages")]);
         let own = own.map(|folder| files::shown(&folder).to_owned());
         let folders: Vec<_> = own.chain(self.settings.include_folders.iter().cloned()).collect();
@@ -116,7 +116,7 @@ impl Imports<'_> {
 }
 
 impl Includer for Imports<'_> {
-    fn include(&self, request: IncludeRequest) -> Result<IncludedFile, IncludeError> {
+    fn include(&self, request: IncludeRequest) -> Result<SourceFile, IncludeError> {
         let own = self.root.map(Path::to_owned);
         let anchored = request.path.strip_prefix("/Game/").or(request.path.strip_prefix('/'));
         match (self.search(own.clone(), request), anchored) {

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use swizzle_core::{IncludeError, IncludeRequest, IncludedFile, Includer, limits};
+use swizzle_core::{IncludeError, IncludeRequest, Includer, SourceFile, limits};
 
 /// What has been worked out about each path, shared between threads.
 pub(crate) struct Cache<T>(Mutex<FxHashMap<PathBuf, T>>);
@@ -34,7 +34,7 @@ impl<T: Clone> Cache<T> {
 pub(crate) struct Files {
     /// Text that stands in for a file, by absolute path.
     pub unsaved: FxHashMap<PathBuf, Arc<str>>,
-    pub included: Cache<IncludedFile>,
+    pub included: Cache<SourceFile>,
 }
 
 impl Files {
@@ -54,9 +54,9 @@ impl Files {
     }
 
     /// Reads a file that many others may include.
-    pub fn include(&self, path: &Path) -> Result<IncludedFile, IncludeError> {
+    pub fn include(&self, path: &Path) -> Result<SourceFile, IncludeError> {
         let read = || match self.read(path) {
-            Ok(text) => Ok(IncludedFile { name: name(&simplified(path)), text }),
+            Ok(text) => Ok(source_file(&simplified(path), text)),
             Err(error) if is_absent(&error) => Err(IncludeError::NotFound),
             Err(error) => Err(IncludeError::Unreadable(error.to_string())),
         };
@@ -79,9 +79,9 @@ pub fn read_text(reader: impl Read, expected_size: u64) -> io::Result<Arc<str>> 
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
 }
 
-/// The name of a file's source in a [`SourceMap`](swizzle_core::SourceMap).
-pub(crate) fn name(path: &Path) -> Arc<str> {
-    path.to_string_lossy().into()
+pub(crate) fn source_file(path: &Path, text: Arc<str>) -> SourceFile {
+    let real = path.canonicalize().unwrap_or_else(|_| absolute(path));
+    SourceFile { path: Arc::new(swizzle_core::FilePath { spelled: path.to_owned(), real }), text }
 }
 
 /// `path` from the root, without `.` and `..`. Links are not followed.
@@ -124,11 +124,12 @@ pub(crate) struct SearchPath<'a> {
 }
 
 impl Includer for SearchPath<'_> {
-    fn include(&self, request: IncludeRequest<'_>) -> Result<IncludedFile, IncludeError> {
+    fn include(&self, request: IncludeRequest<'_>) -> Result<SourceFile, IncludeError> {
         // Shaders written on Windows often part folders with a backslash.
         let path = request.path.replace('\\', "/");
-        let beside = Path::new(request.from)
-            .parent()
+        let beside = request
+            .from
+            .and_then(|from| from.spelled.parent())
             .filter(|_| !request.angled || Path::new(&path).is_absolute());
         let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
         let mut attempts = folders.map(|folder| self.files.include(&folder.join(&path)));

@@ -67,7 +67,7 @@ impl Job<'_> {
         let is_other = |prelude: &&_| files::absolute(prelude) != files::absolute(self.path);
         let Some(path) = self.settings.prelude.as_deref().filter(is_other) else { return Ok(None) };
         let text = self.compiler.files.read(path).map_err(Error::reading(path))?;
-        Ok(Some(self.analysis.sources.add(files::name(path), text, Origin::Root)))
+        Ok(Some(self.analysis.sources.add_file(files::source_file(path, text), Origin::Root)))
     }
 
     pub fn options(&self, stage: Option<Stage>, target: Target) -> Options {

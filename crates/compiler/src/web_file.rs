@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
-use swizzle_core::{Diagnostic, IncludedFile};
+use swizzle_core::{Diagnostic, SourceFile};
 use swizzle_glsl::{Purpose, Stage, Target};
 use swizzle_web::{Checked, CheckedShader, Checker, Installation};
 
@@ -82,7 +82,7 @@ impl Installation for Project<'_> {
         self.package.three.as_ref().map(|three| three.1)
     }
 
-    fn shader_file(&self, path: &str) -> Option<IncludedFile> {
+    fn shader_file(&self, path: &str) -> Option<SourceFile> {
         self.compiler.files.include(&self.shaders_folder()?.join(path)).ok()
     }
 

@@ -96,6 +96,11 @@ impl<T> Arena<T> {
         self.0.clear();
     }
 
+    /// Keeps the first `len` items.
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
     pub fn as_slice(&self) -> &[T] {
         &self.0
     }

@@ -1,22 +1,32 @@
 //! How a front end asks for another file without touching the file system.
 
+use std::path::PathBuf;
 use std::sync::Arc;
+
+/// Where a file is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FilePath {
+    /// As the user or an include reached it. Messages and dependency files use this.
+    pub spelled: PathBuf,
+    /// The same for the same file, however it was reached: absolute, with links followed.
+    pub real: PathBuf,
+}
+
+/// A file that has been read.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub path: Arc<FilePath>,
+    pub text: Arc<str>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct IncludeRequest<'a> {
     /// As written in the directive.
     pub path: &'a str,
-    /// The name of the source that holds the directive.
-    pub from: &'a str,
+    /// The file that holds the directive, if a file does.
+    pub from: Option<&'a FilePath>,
     /// `<path>` rather than `"path"`: the including file's folder is not searched.
     pub angled: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct IncludedFile {
-    /// The same for the same file, however it was reached.
-    pub name: Arc<str>,
-    pub text: Arc<str>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,7 +37,7 @@ pub enum IncludeError {
 }
 
 pub trait Includer {
-    fn include(&self, request: IncludeRequest<'_>) -> Result<IncludedFile, IncludeError>;
+    fn include(&self, request: IncludeRequest<'_>) -> Result<SourceFile, IncludeError>;
 }
 
 /// A fixed set of `(path, text)` files. The default has none.
@@ -35,9 +45,10 @@ pub trait Includer {
 pub struct MemoryIncluder<'a>(pub &'a [(&'a str, &'a str)]);
 
 impl Includer for MemoryIncluder<'_> {
-    fn include(&self, request: IncludeRequest<'_>) -> Result<IncludedFile, IncludeError> {
+    fn include(&self, request: IncludeRequest<'_>) -> Result<SourceFile, IncludeError> {
         let found = self.0.iter().find(|(path, _)| *path == request.path);
         let &(name, text) = found.ok_or(IncludeError::NotFound)?;
-        Ok(IncludedFile { name: name.into(), text: text.into() })
+        let path = FilePath { spelled: name.into(), real: name.into() };
+        Ok(SourceFile { path: Arc::new(path), text: text.into() })
     }
 }

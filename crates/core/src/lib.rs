@@ -8,6 +8,7 @@ pub mod index;
 mod intern;
 pub mod limits;
 mod number;
+pub mod raw;
 mod scalar;
 mod source;
 mod span;
@@ -17,7 +18,7 @@ pub mod word;
 
 pub use arena::{Arena, Id, List, ListArena};
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Label, Policy, Severity, count};
-pub use include::{IncludeError, IncludeRequest, IncludedFile, Includer, MemoryIncluder};
+pub use include::{FilePath, IncludeError, IncludeRequest, Includer, MemoryIncluder, SourceFile};
 pub use intern::{Interner, Symbol};
 pub use number::{Arithmetic, Number};
 pub use scalar::ScalarKind;

@@ -3,7 +3,7 @@
 use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
-use crate::{Arena, Id, Span};
+use crate::{Arena, FilePath, Id, SourceFile, Span};
 
 pub type FileId = Id<Source>;
 
@@ -46,6 +46,8 @@ pub struct LineMarker {
 #[derive(Clone, Debug)]
 pub struct Source {
     pub name: Arc<str>,
+    /// The file that it is, or was derived from. `None` for text that the compiler made.
+    pub path: Option<Arc<FilePath>>,
     pub text: Arc<str>,
     pub origin: Origin,
     start: u32,
@@ -176,6 +178,7 @@ impl SourceMap {
         let start = self.files.as_slice().last().map_or(0, |last| last.span().end) + 1;
         self.files.push(Source {
             name: name.into(),
+            path: None,
             text: text.into(),
             origin,
             start,
@@ -183,6 +186,29 @@ impl SourceMap {
             character_totals: OnceLock::new(),
             markers: Vec::new(),
         })
+    }
+
+    pub fn add_file(&mut self, file: SourceFile, origin: Origin) -> FileId {
+        let id = self.add(file.path.spelled.to_string_lossy(), file.text, origin);
+        self.files[id].path = Some(file.path);
+        id
+    }
+
+    /// Adds a text that was pieced together from `host`, and that goes by its name.
+    pub fn add_derived(
+        &mut self,
+        host: FileId,
+        text: impl Into<Arc<str>>,
+        segments: Vec<Segment>,
+    ) -> FileId {
+        let id = self.add(self[host].name.clone(), text, Origin::Derived(segments));
+        self.files[id].path = self[host].path.clone();
+        id
+    }
+
+    /// Forgets the texts that were added after `last`.
+    pub fn truncate_after(&mut self, last: FileId) {
+        self.files.truncate(last.index() + 1);
     }
 
     /// Records a `#line` directive. One that names no file keeps the name in force.

@@ -147,12 +147,12 @@ impl Checker<'_> {
 
     /// A file that can't be read may be one that only the bundler knows how to find.
     fn import(&mut self, import: &Import) -> Option<Shader> {
-        let from = &self.sources[self.file].name;
+        let from = self.sources[self.file].path.as_deref();
         let found = self
             .includer
             .include(IncludeRequest { path: &import.path, from, angled: false })
             .ok()?;
-        let file = self.sources.add(found.name, found.text, Origin::Included(import.span));
+        let file = self.sources.add_file(found, Origin::Included(import.span));
         Some(Shader {
             stage: import.stage,
             text: Text::of(&self.sources[file]),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use swizzle_core::word::is_word_byte;
-use swizzle_core::{FileId, Origin, Segment, Source, SourceMap, Span};
+use swizzle_core::{FileId, Segment, Source, SourceMap, Span};
 
 /// What the GLSL front end reads as "something that can't be known".
 pub const UNKNOWN: &str = "\u{fffc}";
@@ -126,7 +126,7 @@ impl Text {
     pub fn into_source(self, sources: &mut SourceMap, host: FileId) -> FileId {
         match self.segments[..] {
             [Segment { from, verbatim: true, .. }] if from == sources[host].span() => host,
-            _ => sources.add(sources[host].name.clone(), self.text, Origin::Derived(self.segments)),
+            _ => sources.add_derived(host, self.text, self.segments),
         }
     }
 }
@@ -158,7 +158,7 @@ pub fn directives<'a>(
 #[test]
 fn a_replacement_keeps_the_origin_of_what_is_around_it() {
     let mut sources = SourceMap::default();
-    let host = sources.add("a", "one two three", Origin::Root);
+    let host = sources.add("a", "one two three", swizzle_core::Origin::Root);
     let text = Text::of(&sources[host]);
     let text = text.replacing([(4..7, ())], |new, range, ()| new.make(text.origin(range), "2"));
     let derived = text.into_source(&mut sources, host);

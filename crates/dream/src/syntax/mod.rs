@@ -17,7 +17,7 @@ mod token;
 pub mod tree;
 
 use rustc_hash::FxHashMap;
-use swizzle_core::{Diagnostic, FileId, IncludeError, IncludeRequest, Includer, Origin};
+use swizzle_core::{Diagnostic, FileId, FilePath, IncludeError, IncludeRequest, Includer, Origin};
 use swizzle_core::{SourceMap, Span, limits};
 
 use crate::codes::*;
@@ -40,7 +40,7 @@ struct Loader<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     tree: Tree,
     /// The files that have been reached, and whether each is still being read.
-    is_open: FxHashMap<std::sync::Arc<str>, (FileId, bool)>,
+    is_open: FxHashMap<std::path::PathBuf, (FileId, bool)>,
     bytes: usize,
 }
 
@@ -66,7 +66,9 @@ impl Loader<'_> {
 
     fn read(&mut self, file: FileId, kind: FileKind, depth: usize) {
         let source = &self.sources[file];
-        let (name, start) = (source.name.clone(), Span::at(source.span().start));
+        let (path, start) = (source.path.clone(), Span::at(source.span().start));
+        let identity =
+            path.as_ref().map_or_else(|| source.name.as_ref().into(), |it| it.real.clone());
         self.bytes += source.text.len();
         if self.bytes > limits::SOURCE_BYTES {
             return self.refuse(LIMIT.at(start, "the source is larger than 64 MiB"));
@@ -80,19 +82,19 @@ impl Loader<'_> {
             return self
                 .refuse(NOT_SUPPORTED.at(start, format!("DreamShader {what} are not supported")));
         }
-        self.is_open.insert(name.clone(), (file, true));
+        self.is_open.insert(identity.clone(), (file, true));
         let first_item = self.tree.items.len();
         let imports = parser::parse(source, kind, self.options, &mut self.tree, self.diagnostics);
         // A header's declarations come before those of the file that imports it.
         let own = self.tree.items.split_off(first_item);
         for import in imports {
-            self.import(&import, &name, depth);
+            self.import(&import, path.as_deref(), depth);
         }
         self.tree.items.extend(own);
-        self.is_open.insert(name, (file, false));
+        self.is_open.insert(identity, (file, false));
     }
 
-    fn import(&mut self, import: &Import, from: &str, depth: usize) {
+    fn import(&mut self, import: &Import, from: Option<&FilePath>, depth: usize) {
         let mut path = import.path.trim().replace('\\', "/").trim_start_matches("./").to_owned();
         if !path.rsplit('/').next().is_some_and(|leaf| leaf.contains('.')) {
             path += ".dsh";
@@ -113,7 +115,7 @@ impl Loader<'_> {
                 return self.refuse(DSH8293.at(import.span, format!("can't read `{path}`: {why}")));
             }
         };
-        let id = match self.is_open.get(&file.name) {
+        let id = match self.is_open.get(&file.path.real) {
             Some(&(id, false)) => id,
             Some((_, true)) => {
                 let message = format!("`{path}` imports itself, by way of this line");
@@ -123,7 +125,7 @@ impl Loader<'_> {
                 return self.refuse(LIMIT.at(import.span, "imports are nested more than 256 deep"));
             }
             None => {
-                let id = self.sources.add(file.name, file.text, Origin::Included(import.span));
+                let id = self.sources.add_file(file, Origin::Included(import.span));
                 self.read(id, kind, depth + 1);
                 id
             }

@@ -129,7 +129,8 @@ impl Preprocessor<'_> {
         let words: Vec<_> = line.iter().map(|token| token.spelling(&self.names)).collect();
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["once"] => {
-                self.once.insert(self.sources[self.file.id].name.clone());
+                let path = self.sources[self.file.id].path.as_ref();
+                self.once.extend(path.map(|path| path.real.clone()));
             }
             ["debug" | "optimize", "(", "on" | "off", ")"] if !self.language.target.is_webgl() => {
                 self.record.global_pragmas.push(line[0].span)

@@ -35,7 +35,7 @@ impl Preprocessor<'_> {
         let path = &quoted[1..quoted.len() - 1];
         let request = IncludeRequest {
             path,
-            from: &self.sources[self.file.id].name,
+            from: self.sources[self.file.id].path.as_deref(),
             angled: quoted.starts_with('<'),
         };
         let included = match self.includer.include(request) {
@@ -52,7 +52,7 @@ impl Preprocessor<'_> {
                 return self.stand_in_for_unknown_text(span);
             }
         };
-        if self.once.contains(&included.name) {
+        if self.once.contains(&included.path.real) {
             return;
         }
         if self.includers.len() >= limits::NESTING {
@@ -63,7 +63,7 @@ impl Preprocessor<'_> {
             return self.stop(span, message);
         }
         if self.spend_source(included.text.len().max(LEAST_INCLUDE_BYTES), span) {
-            let id = self.sources.add(included.name, included.text, Origin::Included(span));
+            let id = self.sources.add_file(included, Origin::Included(span));
             self.record.includes.push((span, id));
             let includer = self.enter(id);
             self.includers.push(includer);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use swizzle_core::raw::{self, continuation, line_break};
 use swizzle_core::word::is_word_byte;
 use swizzle_core::{Interner, Span, Symbol};
 
@@ -51,25 +52,6 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
         at += 2;
     }
     word_end(bytes, at)
-}
-
-/// The length of the line break at the start of `bytes`, or 0.
-#[inline]
-fn line_break(bytes: &[u8]) -> usize {
-    match bytes {
-        [b'\r', b'\n', ..] => 2,
-        [b'\n' | b'\r', ..] => 1,
-        _ => 0,
-    }
-}
-
-/// The length of the line continuation at the start of `bytes`, or 0.
-#[inline]
-fn continuation(bytes: &[u8]) -> usize {
-    match bytes {
-        [b'\\', rest @ ..] if line_break(rest) > 0 => 1 + line_break(rest),
-        _ => 0,
-    }
 }
 
 #[inline(always)]
@@ -137,14 +119,10 @@ fn scan_rare(text: &str, start: usize, names: &mut Interner) -> (TokenKind, usiz
     if bytes[start..].starts_with(UNKNOWN) {
         return (TokenKind::Unknown, unknown_end(bytes, start));
     }
-    if bytes[start] == b'"' {
-        let mut at = start + 1;
-        while at < bytes.len() && line_break(&bytes[at..]) == 0 {
-            if bytes[at] == b'"' {
-                return (TokenKind::String(names.intern(&text[start..=at])), at + 1);
-            }
-            at += if bytes[at] == b'\\' { 2 } else { 1 };
-        }
+    if bytes[start] == b'"'
+        && let Some(length) = raw::string(&bytes[start..])
+    {
+        return (TokenKind::String(names.intern(&text[start..start + length])), start + length);
     }
     let character = text[start..].chars().next().unwrap_or_default();
     (TokenKind::Stray(character), start + character.len_utf8())
@@ -344,27 +322,13 @@ impl Lexer {
     fn skip_comment_or_continuation(&mut self) -> bool {
         let rest = &self.text.as_bytes()[self.position..];
         let length = match rest {
-            [b'/', b'/', ..] => {
-                let is_continued =
-                    |at: usize| rest[..at].ends_with(b"\\") || rest[..=at].ends_with(b"\\\r\n");
-                memchr::memchr2_iter(b'\n', b'\r', rest)
-                    .find(|&at| !is_continued(at))
-                    .unwrap_or(rest.len())
-            }
-            [b'/', b'*', body @ ..] => {
-                let is_after_star = |&at: &usize| {
-                    matches!(
-                        body[..at],
-                        [.., b'*']
-                            | [.., b'*', b'\\', b'\n' | b'\r']
-                            | [.., b'*', b'\\', b'\r', b'\n']
-                    )
-                };
-                let close = memchr::memchr_iter(b'/', body).find(is_after_star);
-                if close.is_none() {
+            [b'/', b'/', ..] => raw::line_comment(rest),
+            [b'/', b'*', ..] => {
+                let length = raw::block_comment(rest);
+                if length.is_none() {
                     self.open_comment = Some(Span::at(self.offset()).slice(0, 2));
                 }
-                close.map_or(rest.len(), |at| at + 3)
+                length.unwrap_or(rest.len())
             }
             _ => continuation(rest),
         };

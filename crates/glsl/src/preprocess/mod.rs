@@ -9,7 +9,7 @@ mod macros;
 mod version;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use expand::Pending;
 use lexer::Lexer;
@@ -45,7 +45,7 @@ pub struct Preprocessor<'a> {
     /// The files that include the current one, outermost first.
     includers: Vec<File>,
     /// The files that said `#pragma once`.
-    once: FxHashSet<Arc<str>>,
+    once: FxHashSet<PathBuf>,
     words: Vec<Word>,
     macros: Arena<Macro>,
     /// What macros have produced and is not yet read, last first.

@@ -85,14 +85,14 @@ impl Expander<'_> {
             }) {
                 Some((file, range)) => {
                     self.bytes += range.len();
-                    let chunk = self.sources.add(file.name, file.text, Origin::Foreign(Some(span)));
+                    let chunk = self.sources.add_file(file, Origin::Foreign(Some(span)));
                     let (source, mut own) = (&self.sources[chunk], Text::default());
                     own.copy(source.span().slice(range.start, range.len()), &source.text[range]);
                     new.append(&self.with_chunks(&own, depth + 1));
                 }
                 None if self
                     .includer
-                    .include(IncludeRequest { path: name, from: "", angled: true })
+                    .include(IncludeRequest { path: name, from: None, angled: true })
                     .is_ok() =>
                 {
                     new.append_part(text, directive)

@@ -7,7 +7,7 @@ pub use expand::{Expander, has_version};
 pub use prefix::{FEATURES, Setup, declares_builtins, prefix};
 use std::sync::Arc;
 
-use swizzle_core::IncludedFile;
+use swizzle_core::SourceFile;
 use swizzle_core::word::is_word_byte;
 
 use crate::text::word_places;
@@ -66,7 +66,7 @@ pub trait Installation {
     /// The number after `0.` in its version. `None` if it is not installed.
     fn revision(&self) -> Option<u32>;
     /// A file under `src/renderers/shaders`.
-    fn shader_file(&self, path: &str) -> Option<IncludedFile>;
+    fn shader_file(&self, path: &str) -> Option<SourceFile>;
     fn chunk_names(&self) -> Vec<String>;
     /// The project's scripts that [`may_add_to_shaders`].
     fn scripts(&self) -> &[Arc<str>];
@@ -76,7 +76,7 @@ pub trait Installation {
 fn find_chunk(
     three: &dyn Installation,
     name: &str,
-) -> Option<(IncludedFile, std::ops::Range<usize>)> {
+) -> Option<(SourceFile, std::ops::Range<usize>)> {
     if !name.bytes().all(is_word_byte) {
         return None;
     }
