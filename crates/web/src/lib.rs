@@ -13,4 +13,5 @@ mod text;
 mod three;
 
 pub use check::{Checked, CheckedShader, Checker};
+pub use script::{ScriptString, StringKind, strings};
 pub use three::{Installation, MaterialKind, may_add_to_shaders, states_version};

@@ -1,0 +1,3 @@
+//! The web crate through its public interface, with no file system.
+
+mod strings;
