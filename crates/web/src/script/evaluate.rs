@@ -31,8 +31,10 @@ impl<'a> Evaluator<'a> {
 
     /// Runs `work` one level deeper, unless that is too deep or too much.
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.bytes_left =
-            self.bytes_left.checked_sub(BYTES_A_STEP).filter(|_| self.depth < limits::NESTING)?;
+        if self.depth >= limits::NESTING {
+            return None;
+        }
+        self.bytes_left = self.bytes_left.checked_sub(BYTES_A_STEP)?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
@@ -124,7 +126,9 @@ impl<'a> Evaluator<'a> {
     fn template(&mut self, text: &mut Text, template: &'a TemplateLiteral<'a>) {
         for (index, quasi) in template.quasis.iter().enumerate() {
             self.literal(text, quasi.span);
-            template.expressions.get(index).inspect(|&inserted| text.append(&self.text(inserted)));
+            if let Some(inserted) = template.expressions.get(index) {
+                text.append(&self.text(inserted));
+            }
         }
     }
 

@@ -31,8 +31,8 @@ fn escape(rest: &str) -> (Option<char>, usize) {
         '\n' | '\r' | '\u{2028}' | '\u{2029}' => (None, first.len_utf8()),
         'x' => coded(rest.get(1..3), 3),
         'u' if rest.starts_with("u{") => {
-            let end = rest.bytes().take(10).position(|byte| byte == b'}').unwrap_or(0);
-            coded(rest.get(2..end), end + 1)
+            let end = 2 + rest.bytes().skip(2).take_while(u8::is_ascii_hexdigit).count();
+            coded(rest[end..].starts_with('}').then(|| &rest[2..end]), end + 1)
         }
         'u' => coded(rest.get(1..5), 5),
         _ => {

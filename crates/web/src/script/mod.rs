@@ -1,8 +1,10 @@
 //! Finds the shaders in JavaScript and TypeScript.
 //!
-//! `survey` walks the syntax tree once and notes what may matter. `evaluate` works out the text of
+//! `parse` makes the syntax tree, once `depth` has found that it fits the stack.
+//! `survey` walks the tree once and notes what may matter. `evaluate` works out the text of
 //! an expression, as far as the file tells. `materials` puts the two together.
 
+mod depth;
 mod evaluate;
 mod literal;
 mod materials;

@@ -1,8 +1,8 @@
 //! Lists the strings of a script, for those who must know whether it may name something.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::Expression;
-use oxc_ast_visit::Visit;
+use oxc_ast::ast::{Expression, TSImportTypeQualifiedName, TSQualifiedName, TSType};
+use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
 use rustc_hash::FxHashSet;
 use swizzle_core::{Source, Span};
@@ -32,8 +32,15 @@ pub enum StringKind {
 /// any part of it may be a string, so one more `Text` follows that is the whole source.
 pub fn strings(source: &Source) -> Vec<ScriptString> {
     let (mut strings, failure) = parse::read(source, |program| {
-        let mut lister = Lister { source, strings: Vec::new(), paths: FxHashSet::default() };
+        let (strings, paths) = (Vec::new(), FxHashSet::default());
+        let mut lister = Lister { source, strings, paths, waiting: Vec::new() };
         lister.visit_program(program);
+        while let Some(node) = lister.waiting.pop() {
+            match node {
+                Waiting::Expression(expression) => walk::walk_expression(&mut lister, expression),
+                Waiting::Type(ty) => walk::walk_ts_type(&mut lister, ty),
+            }
+        }
         lister.strings
     });
     strings.sort_by_key(|string| string.span.start);
@@ -44,14 +51,21 @@ pub fn strings(source: &Source) -> Vec<ScriptString> {
     strings
 }
 
-struct Lister<'a> {
-    source: &'a Source,
+/// What is walked from a list and not by recursion, since a chain of them may have any length.
+enum Waiting<'a> {
+    Expression(&'a Expression<'a>),
+    Type(&'a TSType<'a>),
+}
+
+struct Lister<'s, 'a> {
+    source: &'s Source,
+    waiting: Vec<Waiting<'a>>,
     strings: Vec<ScriptString>,
     /// The literals that are import paths. The walk comes to the import before its path.
     paths: FxHashSet<oxc_span::Span>,
 }
 
-impl Lister<'_> {
+impl Lister<'_, '_> {
     fn add(&mut self, inside: oxc_span::Span, text: &str, kind: StringKind) {
         let span = place(self.source, inside);
         self.strings.push(ScriptString { span, text: text.to_owned(), kind });
@@ -69,7 +83,20 @@ impl Lister<'_> {
     }
 }
 
-impl<'a> Visit<'a> for Lister<'_> {
+impl<'a> Visit<'a> for Lister<'_, 'a> {
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        self.waiting.push(Waiting::Expression(self.alloc(expression)));
+    }
+
+    fn visit_ts_type(&mut self, ty: &TSType<'a>) {
+        self.waiting.push(Waiting::Type(self.alloc(ty)));
+    }
+
+    /// A dotted name holds no string, and may have any length.
+    fn visit_ts_qualified_name(&mut self, _: &TSQualifiedName<'a>) {}
+
+    fn visit_ts_import_type_qualified_name(&mut self, _: &TSImportTypeQualifiedName<'a>) {}
+
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
             AstKind::StringLiteral(string) => {

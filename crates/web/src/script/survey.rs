@@ -4,6 +4,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::{
     Argument, AssignmentExpression, AssignmentTarget, BindingPattern, CallExpression, Expression,
     FunctionBody, JSXOpeningElement, NewExpression, ObjectExpression, Program, Statement,
+    TSQualifiedName, TSType,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
@@ -12,6 +13,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub const STAGE_KEYS: [&str; 2] = ["vertexShader", "fragmentShader"];
 
 const MOST_PLACEHOLDERS: usize = 64;
+/// An expression inside more than this many is put off, since a chain may have any length.
+const DEEPEST_WALK: usize = 64;
+
+/// An expression that is still to be walked, with the state of the walk where it stands.
+struct PutOff<'a> {
+    expression: &'a Expression<'a>,
+    scope: Option<Span>,
+    string: Option<&'a Expression<'a>>,
+    name: &'a str,
+}
 
 #[derive(Clone, Copy)]
 pub enum Meaning<'a> {
@@ -55,6 +66,9 @@ pub struct Survey<'a> {
     /// The outermost expression in hand that may be making a string, and the name last declared.
     string: Option<&'a Expression<'a>>,
     name: &'a str,
+    /// How many expressions the walk is inside.
+    depth: usize,
+    put_off: Vec<PutOff<'a>>,
 }
 
 /// The last name in `a.b.c`.
@@ -82,17 +96,20 @@ impl<'a> Survey<'a> {
             .collect();
         let mut survey = Survey { after_marks, ..Survey::default() };
         survey.visit_program(program);
+        while let Some(PutOff { expression, scope, string, name }) = survey.put_off.pop() {
+            (survey.scopes, survey.string, survey.name) = (Vec::from_iter(scope), string, name);
+            survey.visit_expression(expression);
+        }
         survey.names.values_mut().for_each(|scopes| scopes.sort_by_key(|(scope, _)| scope.start));
         survey
     }
 
     /// What `name` means at `place`. A name that is assigned to anywhere has no one value.
     pub fn meaning(&self, name: &str, place: Span) -> Meaning<'a> {
-        let scopes = self
-            .names
-            .get(name)
-            .filter(|_| !self.reassigned.contains(name))
-            .map_or(&[][..], Vec::as_slice);
+        if self.reassigned.contains(name) {
+            return Meaning::Other;
+        }
+        let scopes = self.names.get(name).map_or(&[][..], Vec::as_slice);
         let before = &scopes[..scopes.partition_point(|(scope, _)| scope.start <= place.start)];
         before
             .iter()
@@ -244,8 +261,17 @@ impl<'a> Visit<'a> for Survey<'a> {
         self.string = outer;
     }
 
+    /// Types say nothing about values, and their chains may have any length.
+    fn visit_ts_type(&mut self, _: &TSType<'a>) {}
+
+    fn visit_ts_qualified_name(&mut self, _: &TSQualifiedName<'a>) {}
+
     fn visit_expression(&mut self, expression: &Expression<'a>) {
         let (expression, outer) = (self.alloc(expression), self.string);
+        if self.depth == DEEPEST_WALK {
+            let scope = self.scopes.last().copied();
+            return self.put_off.push(PutOff { expression, scope, string: outer, name: self.name });
+        }
         self.string = match expression {
             Expression::CallExpression(call)
                 if !matches!(
@@ -265,13 +291,15 @@ impl<'a> Visit<'a> for Survey<'a> {
             _ => None,
         };
         let is_tagged = matches!(expression, Expression::TaggedTemplateExpression(tagged) if last_name(&tagged.tag) == "glsl");
-        if let Some(string) =
-            self.string.filter(|_| is_tagged || self.after_marks.contains(&expression.span().start))
+        if let Some(string) = self.string
+            && (is_tagged || self.after_marks.contains(&expression.span().start))
             && self.marked.last().is_none_or(|last| !std::ptr::eq(last.1, string))
         {
             self.marked.push((self.name, string));
         }
+        self.depth += 1;
         walk::walk_expression(self, expression);
+        self.depth -= 1;
         self.string = outer;
     }
 }
