@@ -100,6 +100,9 @@ pub struct Output {
     /// In the order of the source, each once.
     pub swizzles: Vec<SwizzleUse>,
     pub index: Option<Index>,
+    /// The text that `#if` skipped, in every file that was read: each branch from the line after
+    /// its directive to the `#` that ends it.
+    pub inactive: Vec<Span>,
 }
 
 /// Checks `root` and builds its assets. The headers that it imports are added to `sources`.
@@ -115,6 +118,7 @@ pub fn compile(
     if output.diagnostics.iter().any(Diagnostic::is_error) {
         output.assets.clear();
     }
+    output.inactive = tree.inactive;
     output.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     output.swizzles.sort_by_key(|swizzle| swizzle.span);
     output.swizzles.dedup_by_key(|swizzle| swizzle.span);

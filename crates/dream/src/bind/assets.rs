@@ -129,7 +129,9 @@ impl<'a> Binder<'a> {
             .iter()
             .find(|(.., kind)| *kind == AssetKind::Material)
             .map(|(_, entry, _)| *entry);
-        if let (None, Some(setting)) = (entry, self.tree.settings.first()) {
+        if let (None, Some(setting)) = (entry, self.tree.settings.first())
+            && self.tree.damage.is_empty()
+        {
             self.report(DSH7203.at(
                 setting.span,
                 "this file builds no material, so `#pragma material` is ignored",

@@ -145,6 +145,8 @@ impl Binder<'_> {
     }
 
     pub(super) fn declare_implicitly(&mut self, name: Name, value: Value, code: &'static Code) {
+        // A damaged declaration may have given it another type.
+        let value = if self.is_lost_name(name) { Value::Error } else { value };
         let (text, ty) = (self.text(name.symbol), value.ty());
         if ty != Type::Error {
             self.report(

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use swizzle_core::{Span, Symbol};
 use swizzle_graph::catalog::Namespace;
 
-use super::scope::Meaning;
+use super::scope::{Access, Meaning};
 use super::value::Value;
 use super::{Binder, intrinsics, textures};
 use crate::codes::*;
@@ -216,6 +216,9 @@ impl<'a> Binder<'a> {
             let ty = self.resolve_type(name);
             return self.construct(ty, arguments, span);
         }
+        if self.is_lost_name(name) {
+            return self.call_of_lost_function(arguments);
+        }
         let message = format!(
             "`{text}` is not {}",
             if is_declared { "a function" } else { "a known function" }
@@ -226,6 +229,28 @@ impl<'a> Binder<'a> {
             .chain(intrinsics::ALL.iter().map(|intrinsic| intrinsic.name))
             .chain(["float2", "float3", "float4"]);
         self.report(self.suggesting(DSH4208.at(name.span, message), text, known));
+        self.check_arguments(&self.given(arguments))
+    }
+
+    /// Any argument of a function whose declaration is damaged may be an output.
+    fn call_of_lost_function(&mut self, arguments: &[Argument]) -> Value {
+        for argument in arguments {
+            let mut target = argument.value;
+            while let ExprKind::Member(base, _) | ExprKind::Index(base, _) = self.expr(target).kind
+            {
+                target = base;
+            }
+            let ExprKind::Name(symbol) = self.expr(target).kind else { continue };
+            let name = Name { symbol, span: self.span(target) };
+            match self.meaning(name) {
+                Some(Meaning::Local(slot)) => self.scopes.set(slot, Value::Error),
+                // A 1.x call declares its outputs.
+                None if self.is_legacy() && target == argument.value => {
+                    self.add_local(name, Type::Error, Value::Error, Access::Writable);
+                }
+                _ => {}
+            }
+        }
         self.check_arguments(&self.given(arguments))
     }
 

@@ -96,6 +96,9 @@ impl Binder<'_> {
     #[cold]
     pub(super) fn undeclared(&mut self, name: Name) -> Value {
         let (text, span) = (self.text(name.symbol), name.span);
+        if self.is_lost_name(name) {
+            return Value::Error;
+        }
         if let Some(function) = self.frame.lifts_for {
             return self.unliftable(function, name);
         }

@@ -63,12 +63,15 @@ impl<'a> Binder<'a> {
 
     fn declare_item(&mut self, item: Item) {
         let name = self.item_name(item);
+        // It may not be what was meant, so its uses are not judged by it.
+        if self.tree.damage.covers(name.span) {
+            return;
+        }
         let text = self.text(name.symbol);
         let block = match item {
-            Item::Function(id) => self.tree.functions[id]
-                .block
-                .as_ref()
-                .filter(|_| self.tree.functions[id].is_exported),
+            Item::Function(id) if self.tree.functions[id].is_exported => {
+                self.tree.functions[id].block.as_ref()
+            }
             _ => None,
         };
         let is_built_in = intrinsics::find(text).is_some() || intrinsics::glsl_name(text).is_some();
@@ -116,6 +119,9 @@ impl<'a> Binder<'a> {
         if let Some(hlsl) = hlsl_spelling(text).filter(|hlsl| Type::named(hlsl).is_some()) {
             self.refuse_glsl(name, &hlsl);
             return Type::named(&hlsl).unwrap_or(Type::Error);
+        }
+        if self.is_lost_name(name) {
+            return Type::Error;
         }
         let numbers: Vec<_> = Scalar::ALL
             .iter()

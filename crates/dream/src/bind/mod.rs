@@ -53,7 +53,7 @@ use value::Value;
 /// How deep expressions, statements and inlined calls may be, all together.
 const DEEPEST: usize = 16 * limits::NESTING;
 const DEEP_STACK_BYTES: usize = 64 << 20;
-/// The depth that any thread's stack has room for.
+/// The depth that any thread's stack has room for. A level takes up to 4 KiB.
 const SHALLOW: usize = 100;
 /// The work that inlining and unrolling may add, in expressions and statements.
 const MOST_STEPS: usize = 6_000_000;
@@ -109,8 +109,8 @@ struct Work {
     placed: FxHashMap<Symbol, ([i32; 2], Option<NodeId>)>,
 }
 
-/// `found` are the diagnostics so far. A source that turns out to be deep is started over on a
-/// thread with a large stack.
+/// `found` are the diagnostics so far. A source that turns out to be unusually deep is started over
+/// on a thread with a large stack. Where there are no threads, it is refused as too deep.
 pub fn bind(
     tree: &Tree,
     sources: &SourceMap,
@@ -162,7 +162,7 @@ fn attempt(
         frame: Frame::default(),
         running: Vec::new(),
         is_dry: true,
-        is_muted: tree.is_damaged,
+        is_muted: tree.damage.is_total,
         meets_other_engine: false,
         depth: 0,
         deepest,
@@ -195,7 +195,8 @@ impl<'a> Binder<'a> {
 
     /// Reports once, however often the code runs.
     fn report(&mut self, diagnostic: Diagnostic) {
-        let is_quiet = self.is_muted || self.is_over_limit;
+        let is_quiet =
+            self.is_muted || self.is_over_limit || self.tree.damage.covers(diagnostic.span);
         if !is_quiet && self.reported.insert((diagnostic.span, diagnostic.code.id)) {
             crate::codes::add(&mut self.output.diagnostics, diagnostic);
         }
@@ -219,6 +220,11 @@ impl<'a> Binder<'a> {
     /// Reports something that a statement with a syntax error may have been meant to provide.
     fn missing(&mut self, diagnostic: Diagnostic) -> Value {
         if self.frame.is_damaged { Value::Error } else { self.error(diagnostic) }
+    }
+
+    /// Whether a declaration with a syntax error may have been meant to give `name` its meaning.
+    fn is_lost_name(&self, name: Name) -> bool {
+        self.tree.damage.may_declare(self.text(name.symbol))
     }
 
     /// Offers the candidate that the name at `error`'s span is most likely a slip for.
@@ -340,8 +346,36 @@ impl<'a> Binder<'a> {
 
     /// Notes that a name holds a value, for the sake of `Layout`.
     fn note_placed(&mut self, name: Symbol, value: &Value) {
-        if let Some(placed) = self.work.placed.get_mut(&name).filter(|_| !self.is_dry) {
+        if !self.is_dry
+            && let Some(placed) = self.work.placed.get_mut(&name)
+        {
             placed.1 = value.wire().map(|wire| wire.node).or(placed.1);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use swizzle_core::{MemoryIncluder, Origin};
+
+    use super::*;
+
+    /// The codes that `text` gets on the caller's own stack, and whether it wants a larger one.
+    fn without_thread(text: &str) -> (Vec<&'static str>, bool) {
+        let header = include_str!("../../../../examples/dreamshader/Shared/Noise.dsh");
+        let includer = MemoryIncluder(&[("Shared/Noise.dsh", header)]);
+        let (mut sources, options, mut found) = (SourceMap::default(), Options::default(), vec![]);
+        let root = sources.add("a.dss", text, Origin::Root);
+        let tree = crate::syntax::load(&mut sources, root, &options, &includer, &mut found);
+        let (output, is_too_deep) = attempt(&tree, &sources, root, &options, found, SHALLOW);
+        (output.diagnostics.iter().map(|it| it.code.id).collect(), is_too_deep)
+    }
+
+    #[test]
+    fn only_a_deep_source_wants_a_thread_and_is_refused_without_one() {
+        let clouds = include_str!("../../../../examples/dreamshader/MF_Clouds.dss");
+        assert_eq!(without_thread(clouds), (vec![], false));
+        let deep = format!("export float F(float x) {{ return {}x; }}", "- ".repeat(SHALLOW));
+        assert_eq!(without_thread(&deep), (vec!["dream-limit"], true));
     }
 }

@@ -109,9 +109,11 @@ impl Parser<'_> {
 
     fn namespace(&mut self) {
         let Some((_, name)) = self.block_head(&DSH6309) else { return };
-        self.braced(&DSH2257, |parser| match parser.word() {
-            "Function" | "GraphFunction" => parser.raw_function(Some(name.value.trim())),
-            _ => parser.expected(&DSH6310, "a `Function` or a `GraphFunction`"),
+        self.braced(&DSH2257, |parser| {
+            parser.whole_declaration(|parser| match parser.word() {
+                "Function" | "GraphFunction" => parser.raw_function(Some(name.value.trim())),
+                _ => parser.expected(&DSH6310, "a `Function` or a `GraphFunction`"),
+            })
         });
     }
 

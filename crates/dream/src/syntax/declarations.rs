@@ -6,7 +6,7 @@ use super::Import;
 use super::blocks::BLOCK_WORDS;
 use super::parser::Parser;
 use super::preprocess::split_word;
-use super::token::{Keyword, Kind, unquote, word_length};
+use super::token::{Keyword, Kind, Token, unquote, word_length};
 use super::tree::*;
 use crate::FileKind;
 use crate::codes::*;
@@ -14,16 +14,22 @@ use crate::codes::*;
 impl Parser<'_> {
     pub fn file(&mut self) {
         let first_item = self.tree.items.len();
+        let mut after_stray_brace = self.peek().span;
         while !self.at_end() {
             if self.at(b'}') {
                 let code = if self.file_kind == FileKind::Legacy { &DSH2240 } else { &DSH3200 };
                 self.expected(code, "a declaration");
-                self.advance();
-                self.is_lost = false;
+                let brace = self.advance().span;
+                self.damage_up_to_stray_brace(after_stray_brace, brace);
+                (after_stray_brace, self.is_lost) = (brace, false);
             } else if !self.eat(b';') {
-                self.item();
-                self.recover();
+                let (may_import, errors) = (self.may_be_at_import(), self.errors);
+                self.whole_declaration(Self::item);
+                self.tree.damage.is_total |= may_import && self.errors > errors;
             }
+        }
+        if self.input.is_cut_short {
+            self.damage(self.end().to(self.peek().span));
         }
         self.dialect = Dialect::Modern;
         self.close_regions(None);
@@ -40,6 +46,17 @@ impl Parser<'_> {
                 "this file has no `Shader`, `ShaderFunction` or other block",
             ));
         }
+    }
+
+    /// Whether what is next is an import, or a slip for one.
+    fn may_be_at_import(&self) -> bool {
+        let is_path = |token: Token| matches!(token.kind, Kind::Text | Kind::SingleQuoted);
+        let is_include = self.peek().kind == Kind::Directive
+            && split_word(&self.source(self.peek().span)[1..]).0 == "include";
+        is_include
+            || self.word().eq_ignore_ascii_case("import")
+            || is_path(self.peek())
+            || is_path(self.ahead(1))
     }
 
     fn item(&mut self) {

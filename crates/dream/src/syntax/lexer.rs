@@ -1,7 +1,7 @@
 //! Text to tokens, without the lines that `#if` cuts. A body in HLSL is one token.
 
 use swizzle_core::word::is_word_byte;
-use swizzle_core::{Diagnostic, Span};
+use swizzle_core::{Diagnostic, Span, raw};
 
 use super::hlsl;
 use super::preprocess::Preprocessor;
@@ -19,6 +19,8 @@ pub struct Tokens {
     pub tokens: Vec<Token>,
     /// Each `///` line, after its slashes, with the number of the token that follows it.
     pub documentation: Vec<(usize, Span)>,
+    /// The branches that `#if` skipped, each from its first line to the `#` that ends it.
+    pub inactive: Vec<Span>,
     /// Whether an unclosed comment or body took the rest of the text.
     pub is_cut_short: bool,
 }
@@ -37,6 +39,8 @@ struct Lexer<'a, 'b> {
     starts_line: bool,
     /// Whether the next `{` opens a body in HLSL.
     expects_hlsl: bool,
+    /// Where the branch that is being skipped starts.
+    skipped_from: Option<u32>,
 }
 
 pub fn lex(
@@ -53,6 +57,7 @@ pub fn lex(
     #[rustfmt::skip]
     let lexer = Lexer {
         text, base, position, kind, preprocessor, diagnostics, out, previous, starts_line, expects_hlsl,
+        skipped_from: None,
     };
     lexer.run()
 }
@@ -67,6 +72,7 @@ impl Lexer<'_, '_> {
                 _ => self.token(),
             }
         }
+        self.end_skipped_branch();
         if let Some(unclosed) = self.preprocessor.take().and_then(Preprocessor::finish) {
             self.out.is_cut_short = true;
             self.diagnostics.push(unclosed);
@@ -222,6 +228,9 @@ impl Lexer<'_, '_> {
 
     fn directive(&mut self, line: &str) {
         let (span, kind) = (self.span(line.len()), self.kind);
+        if self.preprocessor.as_ref().is_some_and(|it| it.ends_skipped_branch(line)) {
+            self.end_skipped_branch();
+        }
         let handled = self.preprocessor.as_mut().map(|p| p.directive(line, span, kind));
         match handled {
             None | Some(Ok(false)) => return self.push(Kind::Directive, line.len()),
@@ -229,6 +238,16 @@ impl Lexer<'_, '_> {
             Some(Err(diagnostic)) => self.diagnostics.push(*diagnostic),
         }
         self.position += line.len();
+        if !self.is_active() {
+            let line_break = raw::line_break(&self.text.as_bytes()[self.position..]);
+            self.skipped_from.get_or_insert(span.end + line_break as u32);
+        }
+    }
+
+    fn end_skipped_branch(&mut self) {
+        if let Some(start) = self.skipped_from.take() {
+            self.out.inactive.push(Span::new(start, self.span(0).start));
+        }
     }
 
     fn hlsl(&mut self, text: &str) {

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod condition;
+mod damage;
 mod declarations;
 mod expressions;
 pub mod hlsl;
@@ -60,7 +61,7 @@ pub fn load(
 
 impl Loader<'_> {
     fn refuse(&mut self, diagnostic: Diagnostic) {
-        self.tree.is_damaged = true;
+        self.tree.damage.is_total = true;
         self.diagnostics.push(diagnostic);
     }
 

@@ -27,9 +27,12 @@ pub struct Parser<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     pub imports: Vec<Import>,
     pub is_lost: bool,
-    /// All errors so far, reported or not, and those of them that are in bodies.
+    /// All errors so far, reported or not.
     pub errors: usize,
-    pub errors_in_bodies: usize,
+    /// Those of them that damage no more than a body or a declaration that has ended.
+    pub contained_errors: usize,
+    /// Whether the file has more `{` than `}`, so that a declaration may end the braces before it.
+    lacks_closing_brace: bool,
     depth: usize,
     pub region: Option<Id<Region>>,
     /// In a 1.x condition: whether its one comparison is still to come.
@@ -46,18 +49,21 @@ pub(super) fn parse(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Import> {
     let (text, base, before) = (&*source.text, source.span().start, diagnostics.len());
-    let input = lex(text, base, file_kind, Some(Preprocessor::new(options)), diagnostics);
+    let mut input = lex(text, base, file_kind, Some(Preprocessor::new(options)), diagnostics);
     let is_first_excess = tree.tokens <= MOST_TOKENS;
     tree.tokens += input.tokens.len();
     if tree.tokens > MOST_TOKENS {
         diagnostics.truncate(before);
         let error = LIMIT.at(Span::at(base), "the source has more than 8 million tokens");
         diagnostics.extend(is_first_excess.then_some(error));
-        tree.is_damaged = true;
+        tree.damage.is_total = true;
         return Vec::new();
     }
     let is_misdirected = diagnostics[before..].iter().any(|found| found.code.id < "DSH2");
-    tree.is_damaged |= input.is_cut_short || is_misdirected;
+    tree.damage.is_total |= is_misdirected;
+    tree.inactive.append(&mut input.inactive);
+    let count = |mark| input.tokens.iter().filter(|token| token.kind == Kind::Mark(mark)).count();
+    let lacks_closing_brace = count(b'{') > count(b'}');
     let mut parser = Parser {
         text,
         base,
@@ -71,14 +77,14 @@ pub(super) fn parse(
         imports: Vec::new(),
         is_lost: false,
         errors: 0,
-        errors_in_bodies: 0,
+        contained_errors: 0,
+        lacks_closing_brace,
         depth: 0,
         region: None,
         may_compare: None,
         cursor: options.cursor,
     };
     parser.file();
-    parser.tree.is_damaged |= parser.errors > parser.errors_in_bodies;
     parser.imports
 }
 
@@ -135,6 +141,16 @@ impl<'a> Parser<'a> {
 
     pub fn at_end(&self) -> bool {
         self.peek().kind == Kind::End
+    }
+
+    /// Whether not even a blank stands before the next token on its line.
+    pub fn is_at_margin(&self) -> bool {
+        self.text[..(self.peek().span.start - self.base) as usize].ends_with(['\n', '\r'])
+    }
+
+    /// Whether the braces that are open should have been closed before the next token.
+    fn is_past_missing_brace(&self) -> bool {
+        self.lacks_closing_brace && self.at_next_declaration()
     }
 
     pub fn eat_kind(&mut self, kind: Kind) -> bool {
@@ -218,10 +234,19 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// If the parser is lost, skips past the next `;` or braced block, or up to a closing `}`.
+    /// If the parser is lost, skips past the next `;` or braced block, or up to a closing `}`
+    /// or the next declaration.
     pub fn recover(&mut self) {
         let mut depth = 0;
         while self.is_lost && !self.at_end() && (depth > 0 || !self.at(b'}')) {
+            let is_at_item = self.peek().kind == Kind::Directive || self.at_next_declaration();
+            if self.depth == 0 && depth == 0 && is_at_item {
+                break;
+            } else if self.is_past_missing_brace() {
+                // All the braces around are left unclosed too, which is the same mistake.
+                self.is_lost = self.depth > 0;
+                return;
+            }
             let kind = self.advance().kind;
             depth += i32::from(kind == Kind::Mark(b'{')) - i32::from(kind == Kind::Mark(b'}'));
             let ends = matches!(kind, Kind::Mark(b';' | b'}') | Kind::Hlsl);
@@ -236,10 +261,12 @@ impl<'a> Parser<'a> {
             return;
         }
         self.is_lost = false;
-        while !self.at(b'}') && !self.at_end() {
+        while !self.at(b'}') && !self.at_end() && !self.is_past_missing_brace() {
             if !self.eat(b';') {
-                self.nested(&mut item);
-                self.recover();
+                self.nested(|parser| {
+                    item(parser);
+                    parser.recover();
+                });
             }
         }
         self.expect(b'}', &DSH2150);
@@ -250,7 +277,7 @@ impl<'a> Parser<'a> {
         self.is_lost = false;
         self.fail(LIMIT.at(span, "this is nested more than 256 deep"));
         self.position = self.input.tokens.len() - 1;
-        (self.input.is_cut_short, self.tree.is_damaged) = (true, true);
+        (self.input.is_cut_short, self.tree.damage.is_total) = (true, true);
     }
 
     /// Runs a part one level deeper.
@@ -269,8 +296,12 @@ impl<'a> Parser<'a> {
         let tokens = lex(self.source(span), span.start, self.file_kind, None, self.diagnostics);
         let outer =
             (std::mem::replace(&mut self.input, tokens), std::mem::take(&mut self.position));
+        let errors = self.errors;
         let result = part(self);
         ((self.input, self.position), self.is_lost) = (outer, false);
+        if self.errors > errors {
+            self.damage(span);
+        }
         result
     }
 

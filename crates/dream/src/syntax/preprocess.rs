@@ -66,6 +66,14 @@ impl<'a> Preprocessor<'a> {
         self.chains.last().is_none_or(|chain| chain.is_active)
     }
 
+    /// Whether the directive `line` ends a branch that is skipped, and lies in no other such.
+    pub fn ends_skipped_branch(&self, line: &str) -> bool {
+        let is_reached = self.chains.iter().rev().nth(1).is_none_or(|outer| outer.is_active);
+        matches!(split_word(&line[1..]).0, "elif" | "else" | "endif")
+            && is_reached
+            && !self.is_active()
+    }
+
     pub fn finish(self) -> Option<Diagnostic> {
         self.chains.last().map(|chain| DSH1030.at(chain.span, "this `#if` has no `#endif`"))
     }

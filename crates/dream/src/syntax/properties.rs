@@ -85,7 +85,7 @@ impl Parser<'_> {
             if parser.ahead(1).kind == Kind::Mark(b'(') && parser.eat_word("Group") {
                 parser.group(group, next_priority);
             } else {
-                parser.property(group, next_priority);
+                parser.whole_declaration(|parser| _ = parser.property(group, next_priority));
             }
         });
     }

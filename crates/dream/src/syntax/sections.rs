@@ -45,7 +45,9 @@ impl Parser<'_> {
     /// The braces of a block that builds `kind`, or of a `VirtualFunction`.
     pub fn sections(&mut self, kind: Option<AssetKind>) -> Sections {
         let (mut sections, errors) = (Sections::default(), self.errors);
-        self.braced(&DSH2257, |parser| parser.section(kind, &mut sections));
+        self.braced(&DSH2257, |parser| {
+            parser.damageable(|parser| parser.section(kind, &mut sections))
+        });
         self.report_repeats(&sections.settings, &DSH3262);
         sections.has_errors = self.errors > errors;
         sections

@@ -24,7 +24,7 @@ impl Parser<'_> {
                 is_damaged: false,
             });
         }
-        self.errors_in_bodies += self.errors - errors;
+        self.contained_errors += self.errors - errors;
         (statements, self.errors > errors)
     }
 

@@ -4,6 +4,7 @@
 use swizzle_core::{Arena, FileId, Id, Interner, Span, Symbol};
 use swizzle_graph::{AssetKind, Comment, Vector};
 
+use super::damage::Damage;
 use crate::types::{Scalar, Type};
 
 pub type ExprId = Id<Expr>;
@@ -27,8 +28,9 @@ pub struct Tree {
     /// Of `#pragma layout`.
     pub placement: Placement,
     pub imports: Vec<(Span, FileId)>,
-    /// Whether an error outside any body may have lost a declaration.
-    pub is_damaged: bool,
+    /// The text that `#if` skipped.
+    pub inactive: Vec<Span>,
+    pub damage: Damage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,7 +171,7 @@ pub struct Function {
     pub block: Option<Box<Block>>,
     pub region: Option<Id<Region>>,
     pub span: Span,
-    /// Whether a statement of it has a syntax error.
+    /// Whether a syntax error may have lost a statement or a parameter of it.
     pub is_damaged: bool,
 }
 

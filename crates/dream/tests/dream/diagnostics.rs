@@ -1,6 +1,8 @@
 //! Each mistake gets its code, once.
 
-use crate::{complaints, material, shader};
+use swizzle_dream::Options;
+
+use crate::{compile_with, complaints, material, shader};
 
 #[track_caller]
 fn check(wrap: impl Fn(&str) -> String, cases: &[(&str, &str)]) {
@@ -135,4 +137,13 @@ fn what_1x_lacks_or_only_tolerates() {
             ("", "Fresh = V; Color = Fresh;"),
         ],
     );
+}
+
+#[test]
+fn the_branches_that_are_skipped_are_listed_for_every_file() {
+    let text = "import \"a.dsh\";\n#if 0\r\none\n#if 1\ntwo\n#else\n#endif\n  #elif 0\nthree\n#elif 1\n#else\n#endif";
+    let header = ("a.dsh", "#ifdef NEVER // why\nfour\n#endif\n");
+    let (output, sources) = compile_with(text, &Options::default(), &[header]);
+    let skipped: Vec<_> = output.inactive.iter().map(|&span| sources.text(span)).collect();
+    assert_eq!(skipped, ["one\n#if 1\ntwo\n#else\n#endif\n  ", "three\n", "", "four\n"]);
 }

@@ -1,5 +1,6 @@
 //! DreamShader from source to graph.
 
+mod damage;
 mod diagnostics;
 mod evaluate;
 mod formats;
