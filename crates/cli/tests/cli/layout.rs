@@ -79,6 +79,65 @@ fn rust_types_compile_whatever_the_names() {
     assert_eq!((rustc.status, &*rustc.stderr), (0, ""));
 }
 
+fn emitted(project: &Project, arguments: &str) -> String {
+    String::from_utf8(project.run(&format!("layout --emit {arguments}")).stdout).unwrap()
+}
+
+/// The names of the types that `layout --emit rust` gives, sorted.
+fn type_names(project: &Project, paths: &str) -> Vec<String> {
+    let types = emitted(project, &format!("rust {paths}"));
+    let names =
+        types.lines().filter_map(|line| line.strip_prefix("pub struct ")?.strip_suffix(" {"));
+    let mut names: Vec<_> = names.map(str::to_owned).collect();
+    names.sort();
+    names
+}
+
+fn with_params(members: &str) -> String {
+    format!(
+        "#version 450\nstruct Tap {{ {members} }};\nlayout(push_constant) uniform Params {{ Tap tap; }};"
+    )
+}
+
+#[test]
+fn types_that_share_a_name_are_named_after_their_files_in_any_order() {
+    let (one, two) = (with_params("float a;"), with_params("int b;"));
+    let project = Project::new(&[
+        ("blur.comp", &one),
+        ("same.comp", &one),
+        ("sharpen-2.comp", &two),
+        ("blur.frag", &two),
+        ("post/blur.comp", &two),
+    ]);
+    let expected = ["Params_blur", "Params_sharpen_2", "Tap_blur", "Tap_sharpen_2"];
+    for paths in ["blur.comp same.comp sharpen-2.comp", "sharpen-2.comp same.comp ./blur.comp"] {
+        assert_eq!(type_names(&project, paths), expected);
+        let header = emitted(&project, &format!("c {paths}"));
+        let tap = "For blur.comp:3, same.comp:3.\ntypedef struct Tap_blur {\n    float a;";
+        assert!(header.contains(tap), "{header}");
+    }
+    assert_eq!(type_names(&project, "blur.comp same.comp"), ["Params", "Tap"]);
+    assert_eq!(
+        type_names(&project, "blur.comp blur.frag")[..2],
+        ["Params_blur_comp", "Params_blur_frag"]
+    );
+    assert_eq!(
+        type_names(&project, "post/blur.comp blur.comp")[..2],
+        ["Params_blur_comp", "Params_post_blur_comp"]
+    );
+}
+
+#[test]
+fn a_file_name_cannot_end_a_comment() {
+    let project = Project::new(&[
+        ("a*/b.comp", &with_params("float a;")),
+        ("c\nd.comp", &with_params("int b;")),
+    ]);
+    let types = emitted(&project, "ts .");
+    assert!(types.contains("For a*\\/b.comp:3. */\nexport interface Params_b {"), "{types}");
+    assert!(types.contains("For c\\nd.comp:3. */\nexport interface Params_c_d {"), "{types}");
+}
+
 const WASTEFUL: &str = "#version 450
 layout(std140) uniform B { float a; vec4 b; float c; vec3 points[2]; };
 out float first, second;
