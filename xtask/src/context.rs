@@ -17,6 +17,9 @@ pub struct Inputs {
     /// The folder `shaders/glsl` of the repository SaschaWillems/Vulkan
     #[arg(long, value_name = "DIR", env = "SWIZZLE_VULKAN_SAMPLES")]
     pub vulkan_samples: Option<PathBuf>,
+    /// The folder `Test` of the repository KhronosGroup/glslang
+    #[arg(long, value_name = "DIR", env = "SWIZZLE_GLSLANG_TESTS")]
+    pub glslang_tests: Option<PathBuf>,
     /// The folder `DShader` of the repository TypeDreamMoon/MoonToon
     #[arg(long, value_name = "DIR", env = "SWIZZLE_MOONTOON")]
     pub moontoon: Option<PathBuf>,

@@ -27,7 +27,7 @@ const PLACEMENT: &[Decoration] = &[
 ];
 
 /// An id, or a member of the struct with that id.
-type Target = (u32, Option<u32>);
+pub type Target = (u32, Option<u32>);
 
 #[derive(Default)]
 struct Module<'a> {
@@ -40,19 +40,27 @@ struct Module<'a> {
     lines: BTreeSet<String>,
 }
 
-/// One line for each resource, input, output, specialization constant, execution mode and used built-in.
-pub fn describe(path: &Path) -> Result<BTreeSet<String>> {
+/// The opcode and the operands of each instruction of a valid module.
+pub fn instructions(path: &Path) -> Result<Vec<(Op, Vec<u32>)>> {
     let bytes = std::fs::read(path)?;
     let words: Vec<u32> =
         bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
-    let mut module = Module::default();
+    let mut instructions = Vec::new();
     let mut rest = &words[5..];
     while let [first, ..] = rest {
         let (instruction, after) = rest.split_at((first >> 16) as usize);
-        if let Some(op) = Op::from_u32(first & 0xffff) {
-            module.read(op, &instruction[1..]);
-        }
+        instructions.extend(Op::from_u32(first & 0xffff).map(|op| (op, instruction[1..].to_vec())));
         rest = after;
+    }
+    Ok(instructions)
+}
+
+/// One line for each resource, input, output, specialization constant, execution mode and used built-in.
+pub fn describe(path: &Path) -> Result<BTreeSet<String>> {
+    let instructions = instructions(path)?;
+    let mut module = Module::default();
+    for (op, operands) in &instructions {
+        module.read(*op, operands);
     }
     Ok(module.lines)
 }

@@ -6,6 +6,7 @@ mod cost;
 mod dream;
 mod dream_formats;
 mod editors;
+mod glslang_tests;
 mod interface;
 mod judge;
 mod mutation;
@@ -35,6 +36,7 @@ const PARTS: &[(&str, Part)] = &[
     ("piglit-execution", piglit_execution::run),
     ("vulkan-samples", vulkan_shaders::samples),
     ("shaders", vulkan_shaders::further),
+    ("glslang-tests", glslang_tests::run),
     ("piglit-validity", validity::piglit),
     ("mutations", validity::mutations),
     ("swizzles", swizzles::run),
