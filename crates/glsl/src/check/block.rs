@@ -57,8 +57,8 @@ impl<'a> Checker<'a> {
         self.place_members(&mut members, &qualifiers.layout, name.span);
         self.module.types.define(id, members, body.span);
         self.check_offsets(id, &qualifiers.layout);
-        // A reference that is also bound, or named, is a buffer too.
-        if !is_reference || instance.is_some() || qualifiers.layout.has(LayoutKey::Binding) {
+        // A reference that has an instance name is a buffer too.
+        if !is_reference || instance.is_some() {
             self.block_variable(
                 id,
                 qualifiers,

@@ -39,6 +39,7 @@ impl<'a> Checker<'a> {
             parameters,
             result,
             precision,
+            flags: written.qualifiers.flags,
             body: None,
             callees: Vec::new(),
             span: name.span,
@@ -156,7 +157,7 @@ impl<'a> Checker<'a> {
     /// Adds the function, or matches it with its prototype.
     fn declare_function(
         &mut self,
-        function: Function,
+        mut function: Function,
         name: Name,
         is_definition: bool,
     ) -> FunctionId {
@@ -165,6 +166,7 @@ impl<'a> Checker<'a> {
         if let Some(id) = earlier
             && self.agrees_with_earlier(id, &function, is_definition)
         {
+            self.share_flags(id, &mut function);
             if is_definition {
                 self.module.functions[id] = function;
             }
@@ -197,6 +199,18 @@ impl<'a> Checker<'a> {
             self.module.main = Some(id);
         }
         id
+    }
+
+    /// What one declaration of a function says of its result and parameters holds for all of them.
+    fn share_flags(&mut self, id: FunctionId, new: &mut Function) {
+        let (old, variables) = (&mut self.module.functions[id], &mut self.module.variables);
+        new.flags |= old.flags;
+        old.flags = new.flags;
+        for (&old, &new) in old.parameters.iter().zip(&new.parameters) {
+            let flags = variables[old].qualifiers.flags | variables[new].qualifiers.flags;
+            variables[old].qualifiers.flags = flags;
+            variables[new].qualifiers.flags = flags;
+        }
     }
 
     /// Whether `new` may follow the declaration `id`, which has the same parameter types.

@@ -51,11 +51,19 @@ impl<'a> Checker<'a> {
         ty: Type,
         span: Span,
     ) -> Option<Precision> {
-        if written.qualifiers.precision.is_none() && !self.language.is_es() {
+        if written.qualifiers.precision.is_some() || self.language.is_es() {
+            self.es_precision_of(written, ty, span)
+        } else if self.unit.scopes.precisions.is_empty() || !self.language.target.is_vulkan() {
             None
         } else {
-            self.es_precision_of(written, ty, span)
+            // Vulkan gives desktop GLSL's `precision` statements the meaning that they have in ES.
+            self.stated_precision_of(family(self.module.types.innermost(ty))?)
         }
+    }
+
+    /// What the last `precision` statement in scope says of `family`.
+    fn stated_precision_of(&self, family: Type) -> Option<Precision> {
+        self.unit.scopes.precisions.iter().rfind(|it| it.0 == family).map(|it| it.1)
     }
 
     fn es_precision_of(&mut self, written: &Written, ty: Type, span: Span) -> Option<Precision> {
@@ -79,7 +87,7 @@ impl<'a> Checker<'a> {
 
     fn default_precision_of(&mut self, family: Type, span: Span) -> Option<Precision> {
         let is_fragment = self.language.stage == Some(Stage::Fragment);
-        self.unit.scopes.precisions.iter().rfind(|it| it.0 == family).map(|it| it.1).or_else(|| {
+        self.stated_precision_of(family).or_else(|| {
             match family {
                 Type::INT if is_fragment => Some(Precision::Medium),
                 Type::FLOAT | Type::INT if !is_fragment => Some(Precision::High),

@@ -113,8 +113,10 @@ pub struct Function {
     pub name: Symbol,
     pub parameters: Vec<VariableId>,
     pub result: Type,
-    /// Of the result: as written, or in ES the default in force.
+    /// Of the result: as written, or in ES and Vulkan the default in force.
     pub precision: Option<Precision>,
+    /// Of the result: `precise` and `nonuniformEXT`, from the definition or any prototype.
+    pub flags: Flags,
     /// A [`StmtKind::Block`]; `None` if there is only a prototype.
     pub body: Option<StmtId>,
     /// The functions that the body calls, each once, with the first call.

@@ -117,7 +117,7 @@ bitflags::bitflags! {
 #[derive(Clone, Debug, Default)]
 pub struct Qualifiers {
     pub flags: Flags,
-    /// As written, or in ES the default in force.
+    /// As written, or in ES and Vulkan the default in force.
     pub precision: Option<Precision>,
     pub layout: Layout,
 }
