@@ -1,12 +1,14 @@
 //! Swizzle's SPIR-V back end: [`write`] turns a typed GLSL module into the words of a SPIR-V one.
 //!
 //! There is no representation in between. `declare` writes what stands outside functions, each
-//! thing when it is first needed; `code` writes the functions that `main` can reach.
+//! thing when it is first needed; `code` writes the functions that `main` can reach, with the
+//! decorations that `marks` has worked out for their expressions.
 
 mod assembler;
 mod code;
 pub mod codes;
 mod declare;
+mod marks;
 mod requirements;
 mod writer;
 

@@ -32,7 +32,11 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
         StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
             ("SPV_KHR_8bit_storage", 5)
         }
-        ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", 5),
+        ShaderNonUniform
+        | RuntimeDescriptorArray
+        | InputAttachmentArrayDynamicIndexing
+        | UniformTexelBufferArrayDynamicIndexing
+        | StorageTexelBufferArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", 5),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", NEVER),

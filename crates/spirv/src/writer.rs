@@ -9,6 +9,7 @@ use swizzle_glsl::{ConstantId, ExprId, Module, Stage, Type};
 use crate::assembler::{Assembler, Id};
 use crate::code::{Body, Instances, Scope};
 use crate::declare::{Interface, TypeCache};
+use crate::marks::ModuleMarks;
 use crate::requirements::version_of;
 use crate::{Options, codes};
 
@@ -28,6 +29,7 @@ pub struct Writer<'a> {
     pub aggregates: FxHashMap<(ConstantId, Type), Id>,
     pub interface: Interface,
     pub scope: Scope,
+    pub marks: ModuleMarks,
     /// The id of each [`Specialized`](swizzle_glsl::ExprKind::Specialized) expression.
     pub specialized: FxHashMap<ExprId, Id>,
     pub instances: Instances,
@@ -55,9 +57,10 @@ impl<'a> Writer<'a> {
             aggregates: FxHashMap::default(),
             interface: Interface::default(),
             scope: Scope::new(module.variables.len()),
+            marks: ModuleMarks::new(module),
             specialized: FxHashMap::default(),
             instances: Instances::default(),
-            body: Body::new(module),
+            body: Body::default(),
             span: Span::NONE,
             diagnostics: Vec::new(),
         }

@@ -1,13 +1,14 @@
 //! The function in hand: its instructions, blocks and variables.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Capability, Decoration, Op, StorageClass};
+use spirv::{Op, StorageClass};
 use swizzle_core::Span;
-use swizzle_glsl::{ExprId, Flags, Module, Precision, Type};
+use swizzle_glsl::{ExprId, Flags, Type};
 
 use super::Place;
 use crate::assembler::{Id, Section};
-use crate::declare::Form;
+use crate::declare::{Form, Holder};
+use crate::marks::Marks;
 use crate::writer::Writer;
 
 #[derive(Default)]
@@ -27,13 +28,10 @@ pub struct Body {
     pub(super) chain: Vec<ExprId>,
     /// Whether operations become specialization constants, not instructions.
     pub is_specializing: bool,
-    /// Whether anything in the module is `precise`. Then no arithmetic is contracted.
-    pub(super) is_precise: bool,
-    /// By expression; empty if nothing has a reduced precision.
-    pub(super) precisions: Vec<Option<Precision>>,
-    /// The result of the last instruction, until it is decorated with its precision.
-    pub(super) last_result: Id,
-    /// The values that come from `nonuniformEXT`.
+    /// Those of the expression in hand. They go on the instructions that are written for it, and
+    /// never on a value that it merely passes on, which others may be using.
+    pub(super) marks: Marks,
+    /// The ids that are decorated with `NonUniform`.
     pub(super) non_uniform: FxHashSet<Id>,
     /// The id of `GLSL.std.450`, once it is imported.
     pub(super) standard_library: Id,
@@ -47,33 +45,36 @@ pub struct Exits {
     pub repeat: Id,
 }
 
-impl Body {
-    pub fn new(module: &Module) -> Body {
-        let members = module
-            .types
-            .structs()
-            .flat_map(|(_, it)| &it.members)
-            .map(|member| member.qualifiers.flags);
-        let mut flags = module
-            .variables
-            .as_slice()
-            .iter()
-            .map(|variable| variable.qualifiers.flags)
-            .chain(members);
-        Body {
-            is_precise: flags.any(|flags| flags.contains(Flags::PRECISE)),
-            precisions: super::precision::precisions(module),
-            ..Body::default()
-        }
-    }
-}
-
 impl Writer<'_> {
     /// An instruction with a result of type `ty`.
     #[inline]
     pub fn op(&mut self, op: Op, ty: Type, operands: &[Id]) -> Id {
-        let ty = self.type_id(ty);
-        self.typed_op(op, ty, operands)
+        let ty_id = self.type_id(ty);
+        let id = self.typed_op(op, ty_id, operands);
+        self.relax(id, ty);
+        id
+    }
+
+    /// Gives a new instruction the precision of the expression in hand.
+    #[inline]
+    pub fn relax(&mut self, id: Id, ty: Type) {
+        if self.body.marks.is_relaxed && !self.body.is_specializing {
+            self.decorate_relaxed(id.into(), ty);
+        }
+    }
+
+    /// Has the instructions that `write` adds decorated by `marks`.
+    #[inline]
+    pub fn with_marks<T>(&mut self, marks: Marks, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.body.marks, marks);
+        let result = write(self);
+        self.body.marks = outer;
+        result
+    }
+
+    /// Whether there is a block for instructions to go to. Outside functions there are only constants.
+    pub fn is_writing_code(&self) -> bool {
+        self.body.block.is_some()
     }
 
     pub fn typed_op(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
@@ -82,12 +83,6 @@ impl Writer<'_> {
         }
         let id = self.out.id();
         self.body.code.push_parts(op, [ty, id], operands);
-        self.body.last_result = id;
-        if !self.body.non_uniform.is_empty()
-            && operands.iter().any(|&operand| self.is_non_uniform(operand))
-        {
-            self.mark_non_uniform(id);
-        }
         id
     }
 
@@ -107,20 +102,15 @@ impl Writer<'_> {
         self.body.code.push(op, operands);
     }
 
-    pub fn is_non_uniform(&self, id: Id) -> bool {
-        self.body.non_uniform.contains(&id)
-    }
-
-    /// What is computed from `id` is marked too, as Vulkan wants up to the access to a resource.
-    pub fn mark_non_uniform(&mut self, id: Id) {
-        self.require(Capability::ShaderNonUniform);
-        if self.body.non_uniform.insert(id) {
-            self.out.decorate(id, Decoration::NonUniform, &[]);
-        }
-    }
-
-    /// A new variable of this function.
+    /// A new variable of this function, for the compiler's own use.
     pub fn temporary(&mut self, ty: Type, initializer: Option<Id>) -> Place {
+        let place = self.function_variable(ty, initializer);
+        self.decorate_holder(place.base, ty, Flags::empty(), Holder::Variable);
+        place
+    }
+
+    /// A new variable of this function, without any decoration.
+    pub fn function_variable(&mut self, ty: Type, initializer: Option<Id>) -> Place {
         let pointee = self.type_id(ty);
         let (pointer_type, id) =
             (self.pointer_type(StorageClass::Function, pointee), self.out.id());
@@ -129,7 +119,6 @@ impl Writer<'_> {
             [pointer_type, id, StorageClass::Function as u32],
             initializer.as_slice(),
         );
-        self.decorate_holder(id, ty, Decoration::AliasedPointer);
         Place::memory(id, StorageClass::Function, ty, Form::Plain)
     }
 

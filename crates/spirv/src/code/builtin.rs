@@ -20,6 +20,9 @@ impl Writer<'_> {
     pub fn builtin(&mut self, overload: &Overload, arguments: &[ExprId], ty: Type) -> Id {
         let first = arguments.first().map_or(Type::Void, |&first| self.module[first].ty);
         let kind = first.scalar().unwrap_or(ScalarKind::U32);
+        for &argument in arguments {
+            self.note_computed(self.module[argument].ty);
+        }
         match overload.signature.lowering {
             _ if matches!(first, Type::Image(_)) => self.image_function(overload, arguments, ty),
             Lowering::Ext(GlslStd450Op::Modf) => {
@@ -64,7 +67,13 @@ impl Writer<'_> {
                     SHARED_MEMORY | MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
                 self.barrier(Some(Scope::Subgroup), Scope::Subgroup, memory)
             }
-            Lowering::MemoryBarrier(scope, memory) => {
+            Lowering::MemoryBarrier(scope, mut memory) => {
+                // A barrier for all memory covers OpenGL's atomic counters too.
+                if memory.contains(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY)
+                    && self.capabilities.contains(&Capability::AtomicStorage)
+                {
+                    memory |= MemorySemantics::ATOMIC_COUNTER_MEMORY;
+                }
                 self.barrier(None, scope, memory | MemorySemantics::ACQUIRE_RELEASE)
             }
             Lowering::Group(ops, operation) => {
@@ -151,6 +160,7 @@ impl Writer<'_> {
                 self.begin_block(unreachable);
             }
             (None, _) if ty == Type::Void => self.effect(op, &operands),
+            (None, Op::OuterProduct | Op::FMod) => return self.exact_op(op, ty, &operands),
             (None, _) => return self.op(op, ty, &operands),
         }
         0

@@ -15,6 +15,12 @@ type Pieces = SmallVec<[Place; 4]>;
 impl Writer<'_> {
     pub fn construct(&mut self, ty: Type, arguments: &[ExprId]) -> Id {
         let first = self.module[arguments[0]].ty;
+        if let (Type::Vector(kind, _), Some(wide)) = (ty, self.working_kind(ty))
+            && first.width() != ty.width()
+        {
+            let value = self.construct(ty.with_scalar(wide), arguments);
+            return self.convert(value, ty.with_scalar(wide), kind);
+        }
         let values = self.values(arguments);
         let kind = match (ty, first) {
             _ if ty == first && arguments.len() == 1 => return values[0],
@@ -31,7 +37,11 @@ impl Writer<'_> {
                 return self.op(Op::ConvertUToAccelerationStructureKHR, ty, &values);
             }
             (Type::Image(image), _) if !self.has_sampler(image) => return values[0],
-            (Type::Image(_), _) => return self.op(Op::SampledImage, ty, &values),
+            (Type::Image(_), _) => {
+                let joined = self.op(Op::SampledImage, ty, &values);
+                self.pass_on_non_uniform(&values, joined);
+                return joined;
+            }
             (Type::Scalar(kind) | Type::Vector(kind, _) | Type::Matrix { scalar: kind, .. }, _) => {
                 kind
             }

@@ -139,6 +139,8 @@ impl Writer<'_> {
     pub fn counted_loop(&mut self, length: Id, body: impl FnOnce(&mut Self, Id)) {
         let (counter, zero, one) = (self.temporary(Type::UINT, None), self.uint(0), self.uint(1));
         self.store(counter, zero);
+        // The counter needs all its bits, whatever the precision of the elements.
+        let marks = std::mem::take(&mut self.body.marks);
         let with_index = |writer: &mut Self, op, ty, other| {
             let index = writer.load(counter);
             writer.op(op, ty, &[index, other])
@@ -156,5 +158,6 @@ impl Writer<'_> {
                 None
             },
         );
+        self.body.marks = marks;
     }
 }

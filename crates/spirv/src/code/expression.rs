@@ -3,17 +3,14 @@
 use smallvec::SmallVec;
 use spirv::{Op, StorageClass};
 use swizzle_core::{Arithmetic, ScalarKind};
-use swizzle_glsl::{
-    BinaryOp, Expr, ExprId, ExprKind, Flags, Hint, Holds, Storage, Type, Variable, VariableId,
-};
+use swizzle_glsl::{BinaryOp, Expr, ExprId, ExprKind, Hint, Holds, Storage, Type, VariableId};
 
 use super::Place;
 use super::control::Arm;
+use super::speculation::is_cheap;
 use crate::assembler::Id;
+use crate::declare::Holder;
 use crate::writer::Writer;
-
-/// An operand of `&&`, `||` or `?:` with more nodes than this is worth a branch.
-const CHEAP_NODES: u32 = 8;
 
 /// The operand that is evaluated first, in the kinds of expression that make flat chains.
 fn first_operand(kind: ExprKind) -> Option<ExprId> {
@@ -28,7 +25,9 @@ impl Writer<'_> {
     pub fn value(&mut self, expr: ExprId) -> Id {
         // Most operands are a name or a number, and need no `Place` of their own.
         let place = match self.module[expr] {
-            Expr { kind: ExprKind::Constant { value, .. }, ty: Type::Scalar(_), .. } => {
+            Expr { kind: ExprKind::Constant { value, .. }, ty: ty @ Type::Scalar(_), .. }
+                if self.working_kind(ty).is_none() =>
+            {
                 return self.number(self.module.numbers[value]);
             }
             Expr {
@@ -41,7 +40,16 @@ impl Writer<'_> {
             },
             _ => self.place(expr),
         };
-        if place.class.is_none() && place.lanes.is_none() { place.base } else { self.load(place) }
+        self.value_in(place, expr)
+    }
+
+    /// Loads the place that `expr` gave, at the precision of `expr` and not of its user.
+    #[inline]
+    pub fn value_in(&mut self, place: Place, expr: ExprId) -> Id {
+        if place.class.is_none() && place.lanes.is_none() {
+            return place.base;
+        }
+        self.with_marks(self.marks.of(expr), |writer| writer.load(place))
     }
 
     pub fn values(&mut self, exprs: &[ExprId]) -> SmallVec<[Id; 8]> {
@@ -52,17 +60,20 @@ impl Writer<'_> {
 
     /// Walks down the chain of first operands with a loop, and applies the operations on the way back.
     pub fn place(&mut self, mut expr: ExprId) -> Place {
-        let outer = self.body.chain.len();
+        let (outer, outer_marks) = (self.body.chain.len(), self.body.marks);
         while let Some(operand) = first_operand(self.module[expr].kind) {
             self.body.chain.push(expr);
             expr = operand;
         }
+        self.body.marks = self.marks.of(expr);
         let mut place = self.start_of_chain(expr);
         while self.body.chain.len() > outer
             && let Some(next) = self.body.chain.pop()
         {
+            self.body.marks = self.marks.of(next);
             place = self.link_of_chain(place, next);
         }
+        self.body.marks = outer_marks;
         place
     }
 
@@ -74,8 +85,8 @@ impl Writer<'_> {
             ExprKind::Member { index, .. } => return self.member(operand, index),
             ExprKind::Index { index, .. } => return self.indexed(operand, index),
             ExprKind::Sequence { right, .. } => self.value(right),
-            ExprKind::Binary { op, right, .. } => {
-                let left = self.load(operand);
+            ExprKind::Binary { op, left, right } => {
+                let left = self.value_in(operand, left);
                 self.binary(op, (left, operand.value_type()), right, expr.ty)
             }
             ExprKind::Dereference(_) => return self.dereference(operand),
@@ -88,7 +99,6 @@ impl Writer<'_> {
                 )
             }
         };
-        self.relax(id, value);
         Place::value(value, expr.ty)
     }
 
@@ -99,9 +109,8 @@ impl Writer<'_> {
         let value = match kind {
             ExprKind::Variable(variable) => return self.named(variable, ty),
             ExprKind::Constant { value, .. } => match ty {
-                Type::Scalar(_) => self.number(module.numbers[value]),
                 Type::Array(_) | Type::Struct(_) => self.aggregate_constant(value, ty),
-                _ => self.constant(module.constant(value, ty), ty),
+                _ => self.operand_constant(module.constant(value, ty), ty),
             },
             ExprKind::Specialized { default, .. } => match self.specialized.get(&id) {
                 Some(&value) => value,
@@ -130,7 +139,6 @@ impl Writer<'_> {
             ExprKind::String(text) => self.out.string(&module[text]),
             _ => self.not_supported("this expression"),
         };
-        self.relax(id, value);
         Place::value(value, ty)
     }
 
@@ -163,40 +171,14 @@ impl Writer<'_> {
             (Storage::Local | Storage::Parameter(_), _)
                 if self.module.types.innermost(variable.ty) != Type::RayQuery =>
             {
-                let place = self.temporary(variable.ty, None);
-                self.describe_local(place.base, variable);
-                self.note_if_non_uniform(variable, place);
+                let place = self.function_variable(variable.ty, None);
+                self.describe_local(place.base, variable, Holder::Variable);
                 place
             }
             _ => return self.declare_global(id),
         };
         self.scope.add_local(id, place);
         place
-    }
-
-    /// What is loaded from a `nonuniformEXT` variable is marked.
-    pub fn note_if_non_uniform(&mut self, variable: &Variable, place: Place) {
-        if variable.qualifiers.flags.contains(Flags::NONUNIFORM) {
-            self.body.non_uniform.insert(place.base);
-        }
-    }
-
-    fn non_uniform(&mut self, operand: ExprId) -> Place {
-        let mut place = self.place(operand);
-        let is_resource = self.module.types.holds(place.ty).contains(Holds::OPAQUE)
-            || self.module.types.block(place.ty).is_some();
-        if place.class.is_some() && is_resource {
-            self.require_non_uniform_indexing(place.ty);
-            let pointer = self.pointer(&mut place);
-            self.mark_non_uniform(pointer);
-            return place;
-        }
-        let (value, ty) = (self.load(place), place.value_type());
-        // A joined sampler can't be copied, and has no other user to mislead.
-        let value =
-            if let Type::Image(_) = ty { value } else { self.op(Op::CopyObject, ty, &[value]) };
-        self.mark_non_uniform(value);
-        Place::value(value, ty)
     }
 
     fn dereference(&mut self, reference: Place) -> Place {
@@ -250,7 +232,7 @@ impl Writer<'_> {
     }
 
     fn binary(&mut self, op: BinaryOp, left: (Id, Type), right: ExprId, ty: Type) -> Id {
-        if matches!(op, BinaryOp::And | BinaryOp::Or) && !self.is_cheap(right) {
+        if matches!(op, BinaryOp::And | BinaryOp::Or) && !is_cheap(self.module, right) {
             return self.short_circuit(left.0, op == BinaryOp::And, right);
         }
         let right = (self.value(right), self.module[right].ty);
@@ -281,8 +263,8 @@ impl Writer<'_> {
             last = module[pair][1];
         }
         if let ([arm], true) = (&arms[..], ty.width().is_some() || self.body.is_specializing)
-            && self.is_cheap(arm.then)
-            && self.is_cheap(last)
+            && is_cheap(module, arm.then)
+            && is_cheap(module, last)
         {
             let [condition, yes, no] =
                 [arm.condition, arm.then, last].map(|operand| self.value(operand));
@@ -302,37 +284,5 @@ impl Writer<'_> {
             result.inspect(|&result| writer.store(result, value));
         });
         result.map_or(0, |result| self.load(result))
-    }
-
-    /// Whether evaluating `expr` when it is not needed is harmless, and costs less than a branch.
-    fn is_cheap(&self, expr: ExprId) -> bool {
-        self.nodes_left(expr, CHEAP_NODES).is_some()
-    }
-
-    fn nodes_left(&self, expr: ExprId, budget: u32) -> Option<u32> {
-        let (module, budget) = (self.module, budget.checked_sub(1)?);
-        match module[expr].kind {
-            ExprKind::Constant { .. } | ExprKind::Specialized { .. } => Some(budget),
-            // A buffer may be racing with other invocations, or too short.
-            ExprKind::Variable(variable) => {
-                (!matches!(module[variable].storage, Storage::Buffer | Storage::Shared))
-                    .then_some(budget)
-            }
-            ExprKind::Member { base: operand, .. }
-            | ExprKind::Swizzle { base: operand, .. }
-            | ExprKind::Unary { operand, .. }
-            | ExprKind::Convert(operand) => self.nodes_left(operand, budget),
-            ExprKind::Index { base, index } if module.value_of(index).is_some() => {
-                self.nodes_left(base, budget)
-            }
-            ExprKind::Binary {
-                op: BinaryOp::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder),
-                ..
-            } => None,
-            ExprKind::Binary { left, right, .. } => {
-                self.nodes_left(right, self.nodes_left(left, budget)?)
-            }
-            _ => None,
-        }
     }
 }

@@ -6,12 +6,12 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spirv::{Decoration, FunctionControl, Op, StorageClass};
+use spirv::{FunctionControl, Op, StorageClass};
 use swizzle_glsl::{Direction, ExprId, FunctionId, Holds, Storage, Type, Variable, VariableId};
 
 use super::Place;
 use crate::assembler::Id;
-use crate::declare::Form;
+use crate::declare::{Form, Holder};
 use crate::writer::Writer;
 
 /// A function, and the form of each of its opaque parameters.
@@ -102,6 +102,7 @@ impl Writer<'_> {
         if self.options.debug || is_main {
             self.out.name(id, &self.module[function.name]);
         }
+        self.decorate_precision(id.into(), function.result, function.precision);
         let first_block = self.out.id();
         self.body.head.push(Op::Function, &[result, id, FunctionControl::NONE.bits(), signature]);
         parameters
@@ -132,23 +133,26 @@ impl Writer<'_> {
         let (ty, id) = (parameter.ty, self.out.id());
         let (class, form) = match self.passing(parameter) {
             Passing::Value => {
-                self.decorate_holder(id, ty, Decoration::Aliased);
+                self.decorate_local(id, parameter, Holder::Value);
                 return (self.type_id(ty), Place::value(id, ty));
             }
             Passing::Copy(_) => (StorageClass::Function, Form::Plain),
             Passing::Resource => (self.class_of_opaque(ty), forms.next().unwrap_or(Form::Plain)),
         };
-        self.describe_local(id, parameter);
-        self.decorate_holder(id, ty, Decoration::AliasedPointer);
+        self.describe_local(id, parameter, Holder::Variable);
+        if class == StorageClass::UniformConstant && self.marks.is_non_uniform(variable) {
+            self.require_non_uniform_indexing(ty);
+            self.mark_non_uniform(id);
+        }
         let pointee = self.stored_type(ty, form);
         (self.pointer_type(class, pointee), Place::memory(id, class, ty, form))
     }
 
-    pub fn describe_local(&mut self, id: Id, variable: &Variable) {
+    pub fn describe_local(&mut self, id: Id, variable: &Variable, holder: Holder) {
         if let Some(name) = variable.name.filter(|_| self.options.debug) {
             self.out.name(id, &self.module[name]);
         }
-        self.decorate_precision(id.into(), variable.ty, variable.qualifiers.precision);
+        self.decorate_local(id, variable, holder);
     }
 
     /// Runs the initializers that are not constant, in order.
@@ -191,10 +195,12 @@ impl Writer<'_> {
         let mut operands = SmallVec::<[Id; 8]>::from_slice(&[0]);
         let mut forms = SmallVec::new();
         let mut copies = Vec::new();
+        // The precision of the result is not that of the arguments.
+        let marks = std::mem::take(&mut self.body.marks);
         for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
             let (mut place, parameter) = (self.place(argument), &self.module[parameter]);
             operands.push(match self.passing(parameter) {
-                Passing::Value => self.load(place),
+                Passing::Value => self.value_in(place, argument),
                 Passing::Resource if place.class.is_none() => {
                     self.not_supported("passing a sampler that is made or chosen at run time")
                 }
@@ -214,11 +220,13 @@ impl Writer<'_> {
             });
         }
         operands[0] = self.instance((id, forms));
-        let result = self.op(Op::FunctionCall, function.result, &operands);
+        let result = self
+            .with_marks(marks, |writer| writer.op(Op::FunctionCall, function.result, &operands));
         for (place, copy) in copies {
             let value = self.load(copy);
             self.store_converted(place, value, copy.ty);
         }
+        self.body.marks = marks;
         result
     }
 

@@ -9,6 +9,7 @@ use swizzle_glsl::{ExprId, ImageClass, ImageShape, ImageType, Stage, Type};
 use super::Place;
 use crate::assembler::Id;
 use crate::declare::Form;
+use crate::marks::Marks;
 use crate::writer::Writer;
 
 /// The evaluated arguments of a call, by what they are for.
@@ -22,6 +23,8 @@ struct Access {
     component: Option<Id>,
     /// The optional operands, each with the flag that announces it.
     options: SmallVec<[(ImageOperands, Id); 4]>,
+    /// The flag that says how an integer texel is widened, which has no operand.
+    extension: ImageOperands,
 }
 
 impl Access {
@@ -32,8 +35,8 @@ impl Access {
     /// `operands`, the flags, and the optional operands in the order of their flags.
     fn with_options(&mut self, operands: impl IntoIterator<Item = Id>) -> SmallVec<[Id; 8]> {
         self.options.sort_by_key(|option| option.0.bits());
-        let flags =
-            self.options.iter().map(|option| option.0.bits()).reduce(|all, flag| all | flag);
+        let flags = self.options.iter().fold(self.extension, |all, option| all | option.0);
+        let flags = if flags.is_empty() { None } else { Some(flags.bits()) };
         operands
             .into_iter()
             .chain(flags)
@@ -57,6 +60,7 @@ impl Writer<'_> {
                     pointer_type,
                     &[image, access.values[0], sample],
                 );
+                self.pass_on_non_uniform(&[image], pointer);
                 return self.atomic(ops, pointer, false, &access.values[1..], ty);
             }
             Lowering::Size => {
@@ -112,6 +116,7 @@ impl Writer<'_> {
             reference: None,
             component: None,
             options: smallvec![],
+            extension: self.texel_extension(image, overload.signature.lowering),
         };
         for (parameter, &argument) in overload.parameters.iter().zip(arguments).skip(1) {
             let value = self.value(argument);
@@ -126,6 +131,20 @@ impl Writer<'_> {
             access.place = self.place(arguments[0]);
         }
         access
+    }
+
+    /// Before SPIR-V 1.4 the signedness of a texel could only be read from the image's type.
+    fn texel_extension(&self, image: ImageType, lowering: Lowering) -> ImageOperands {
+        let is_query = matches!(
+            lowering,
+            Lowering::Core(Op::ImageQueryLod | Op::ImageQueryLevels | Op::ImageQuerySamples)
+        );
+        match image.texel {
+            _ if is_query || self.version < 4 => ImageOperands::empty(),
+            ScalarKind::I32 => ImageOperands::SIGN_EXTEND,
+            ScalarKind::U32 => ImageOperands::ZERO_EXTEND,
+            _ => ImageOperands::empty(),
+        }
     }
 
     fn option_flag(&mut self, role: Role, value: Id) -> Option<ImageOperands> {
@@ -152,7 +171,9 @@ impl Writer<'_> {
             return loaded;
         }
         let ty = self.image_type(access.image, ImageFormat::Unknown);
-        self.typed_op(Op::Image, ty, &[loaded])
+        let image = self.typed_op(Op::Image, ty, &[loaded]);
+        self.pass_on_non_uniform(&[loaded], image);
+        image
     }
 
     fn sample(&mut self, mut access: Access, projective: bool, ty: Type) -> Id {
@@ -161,14 +182,13 @@ impl Writer<'_> {
             (access.values[0], access.coordinate_type.width().unwrap_or(1));
         let used = shape.dimensions() + u8::from(shape.is_arrayed());
         if class == ImageClass::Shadow && access.reference.is_none() {
-            access.reference =
-                Some(self.shuffle(coordinate, access.coordinate_type, Swizzle::lane(used.max(2))));
+            access.reference = Some(self.coordinate_lanes(&access, Swizzle::lane(used.max(2))));
         }
         // SPIR-V wants the divisor right after the lanes that are used.
         if let Some(lanes) = Swizzle::from_lanes((0..used).chain([width - 1]))
             .filter(|_| projective && width > used + 1)
         {
-            coordinate = self.shuffle(coordinate, access.coordinate_type, lanes);
+            coordinate = self.coordinate_lanes(&access, lanes);
         }
         let is_explicit = access.option(ImageOperands::LOD | ImageOperands::GRAD).is_some();
         if !is_explicit && self.stage != Stage::Fragment {
@@ -191,6 +211,13 @@ impl Writer<'_> {
         }
         let depth = self.op(op, Type::FLOAT, &operands);
         self.spread(depth, ty)
+    }
+
+    /// The lookup has the precision of the sampler, which says nothing of the coordinate's.
+    fn coordinate_lanes(&mut self, access: &Access, lanes: Swizzle) -> Id {
+        self.with_marks(Marks::default(), |writer| {
+            writer.shuffle(access.values[0], access.coordinate_type, lanes)
+        })
     }
 
     /// Only a fragment shader has derivatives to choose a level by. A rectangle takes no level.

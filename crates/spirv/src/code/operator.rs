@@ -63,7 +63,7 @@ impl Writer<'_> {
         if !has_vector_parts && parts.iter().all(|&part| self.out.is_constant(part)) {
             return self.out.unique_value(Op::ConstantComposite, ty_id, parts);
         }
-        self.typed_op(Op::CompositeConstruct, ty_id, parts)
+        self.op(Op::CompositeConstruct, ty, parts)
     }
 
     /// The scalar `value` in every lane of `ty`.
@@ -83,10 +83,10 @@ impl Writer<'_> {
         self.composite(ty, &columns)
     }
 
-    /// An instruction that a `precise` shader must not have fused with another.
+    /// An instruction that must not be fused with another if the expression in hand is `precise`.
     pub fn exact_op(&mut self, op: Op, ty: Type, operands: &[Id]) -> Id {
         let id = self.op(op, ty, operands);
-        if self.body.is_precise && ty.scalar().is_some_and(ScalarKind::is_float) {
+        if self.body.marks.is_precise && ty.scalar().is_some_and(ScalarKind::is_float) {
             self.out.decorate(id, Decoration::NoContraction, &[]);
         }
         id
@@ -99,10 +99,10 @@ impl Writer<'_> {
             (UnaryOp::Complement, _) => self.op(Op::Not, ty, &[operand]),
             (UnaryOp::Negate, Type::Matrix { .. }) => self.by_columns(ty, |writer, column, at| {
                 let part = writer.op(Op::CompositeExtract, column, &[operand, at]);
-                writer.op(Op::FNegate, column, &[part])
+                writer.exact_op(Op::FNegate, column, &[part])
             }),
             (UnaryOp::Negate, _) if ty.scalar().is_some_and(ScalarKind::is_float) => {
-                self.op(Op::FNegate, ty, &[operand])
+                self.exact_op(Op::FNegate, ty, &[operand])
             }
             (UnaryOp::Negate, _) => self.op(Op::SNegate, ty, &[operand]),
         }
@@ -116,6 +116,8 @@ impl Writer<'_> {
         ty: Type,
     ) -> Id {
         use Type::{Matrix, Reference, Scalar, Vector};
+        // The count of a shift need not have the type of the result.
+        self.note_computed(right.1);
         let is_product =
             op == Arithmetic::Multiply && ty.scalar().is_some_and(ScalarKind::is_float);
         let (product, operands) = match (left.1, right.1) {
@@ -195,6 +197,7 @@ impl Writer<'_> {
 
     /// Compares two whole values of type `ty`, and gives one `bool`.
     pub fn compare(&mut self, comparison: Comparison, ty: Type, left: Id, right: Id) -> Id {
+        self.note_computed(ty);
         match ty {
             Type::Scalar(kind) => {
                 self.op(comparison_op(comparison, kind), Type::BOOL, &[left, right])
@@ -234,6 +237,10 @@ impl Writer<'_> {
                 });
             }
         };
+        if let Some(wide) = self.stopover(kind, to) {
+            let value = self.convert(value, from, wide);
+            return self.convert(value, from.with_scalar(wide), to);
+        }
         let op = match (kind.is_float(), to.is_float()) {
             _ if kind == ScalarKind::Bool => {
                 let [one, zero] = [1, 0].map(|number| self.filled(ty, number));
@@ -251,7 +258,7 @@ impl Writer<'_> {
             (false, true) => Op::ConvertUToF,
         };
         // Changing the class of a narrow value counts as computing with it.
-        self.type_id(from);
+        self.note_computed(from);
         self.op(op, ty, &[value])
     }
 
@@ -290,11 +297,5 @@ impl Writer<'_> {
             }
             false => self.op(Op::Bitcast, ty, &[value]),
         }
-    }
-
-    /// A change of width alone, which the storage extensions allow without narrow arithmetic.
-    fn resize(&mut self, op: Op, value: Id, ty: Type) -> Id {
-        let ty = self.stored_type(ty, Form::Plain);
-        self.typed_op(op, ty, &[value])
     }
 }

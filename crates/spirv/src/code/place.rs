@@ -4,10 +4,10 @@
 //! or none, and a chain of members and elements is one access.
 
 use smallvec::SmallVec;
-use spirv::{Capability, MemoryAccess, Op, StorageClass};
+use spirv::{Decoration, MemoryAccess, Op, StorageClass};
 use swizzle_core::{Number, ScalarKind, Swizzle};
 use swizzle_glsl::layout::Rules;
-use swizzle_glsl::{ExprId, ImageClass, ImageShape, Packing, Stage, Storage, Type};
+use swizzle_glsl::{ExprId, Packing, Stage, Type};
 
 use crate::assembler::Id;
 use crate::codes;
@@ -83,8 +83,9 @@ impl Writer<'_> {
             let (ty, [first, second, third]) =
                 (self.pointer_type(class, pointee), std::mem::take(&mut place.indices));
             let count = 2 + usize::from(second != 0) + usize::from(third != 0);
-            place.base =
-                self.typed_op(Op::AccessChain, ty, &[place.base, first, second, third][..count]);
+            let operands = &[place.base, first, second, third][..count];
+            place.base = self.typed_op(Op::AccessChain, ty, operands);
+            self.pass_on_non_uniform(operands, place.base);
         }
         place.base
     }
@@ -135,7 +136,7 @@ impl Writer<'_> {
         match self.module.value_of(index) {
             Some(&[number]) => self.element(place, number.to_integer() as u32),
             _ => {
-                let index = self.value(index);
+                let index = self.index_at_run_time(&place, index);
                 self.element_at_run_time(place, index)
             }
         }
@@ -172,9 +173,6 @@ impl Writer<'_> {
             let table = self.constant(&numbers, Type::Vector(ScalarKind::I32, lanes.width()));
             index = self.op(Op::VectorExtractDynamic, Type::INT, &[table, index]);
         }
-        if self.is_non_uniform(index) {
-            self.require_non_uniform_indexing(place.ty);
-        }
         let place = if place.class.is_some() { place } else { self.spilled(place.base, place.ty) };
         self.element_in_memory(place, index)
     }
@@ -199,29 +197,11 @@ impl Writer<'_> {
             return table;
         }
         let table = self.temporary(ty, Some(value));
+        if self.version >= 4 {
+            self.out.decorate(table.base, Decoration::NonWritable, &[]);
+        }
         self.body.tables.insert(value, table);
         table
-    }
-
-    pub fn require_non_uniform_indexing(&mut self, array: Type) {
-        use Capability::*;
-        let capability = match self.module.types.innermost(array) {
-            Type::Image(image) => match (image.class, image.shape == ImageShape::Buffer) {
-                (ImageClass::Subpass, _) => InputAttachmentArrayNonUniformIndexing,
-                (ImageClass::Storage, true) => StorageTexelBufferArrayNonUniformIndexing,
-                (ImageClass::Storage, false) => StorageImageArrayNonUniformIndexing,
-                (_, true) => UniformTexelBufferArrayNonUniformIndexing,
-                (_, false) => SampledImageArrayNonUniformIndexing,
-            },
-            Type::Sampler { .. } => SampledImageArrayNonUniformIndexing,
-            Type::Struct(id) => match self.module[id].block.map(|block| block.storage) {
-                Some(Storage::Uniform) => UniformBufferArrayNonUniformIndexing,
-                Some(Storage::Buffer) => StorageBufferArrayNonUniformIndexing,
-                _ => return,
-            },
-            _ => return,
-        };
-        self.require(capability);
     }
 
     pub fn load(&mut self, place: Place) -> Id {
@@ -254,6 +234,11 @@ impl Writer<'_> {
     /// The `lanes` of a scalar or a vector of type `from`.
     pub fn shuffle(&mut self, value: Id, from: Type, lanes: Swizzle) -> Id {
         let ty = Type::with_width(from.scalar().unwrap_or(ScalarKind::F32), lanes.width());
+        if let (Some(kind), Some(wide)) = (from.scalar(), self.working_kind(from)) {
+            let value = self.convert(value, from, wide);
+            let picked = self.shuffle(value, from.with_scalar(wide), lanes);
+            return self.convert(picked, ty.with_scalar(wide), kind);
+        }
         match (from, ty) {
             (Type::Scalar(_), _) => self.spread(value, ty),
             (_, Type::Scalar(_)) => {
@@ -287,6 +272,11 @@ impl Writer<'_> {
         let (pointer, ty) = (self.pointer(&mut place), self.stored_type(place.ty, place.form));
         let operands = [pointer, MemoryAccess::ALIGNED.bits(), self.alignment(&place)];
         let loaded = self.typed_op(Op::Load, ty, &operands[..if place.align == 0 { 1 } else { 3 }]);
+        self.pass_on_non_uniform(&[pointer], loaded);
+        self.relax(loaded, place.ty);
+        if matches!(place.ty, Type::Array(_) | Type::Struct(_)) {
+            self.note_computed(place.ty);
+        }
         if matches!(place.form, Form::Laid(_)) { self.decoded(loaded, place.ty) } else { loaded }
     }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirv::{Capability, Op};
 use swizzle_core::ScalarKind;
 use swizzle_glsl::{
-    ExprId, Flags, Hint, Jump, LoopKind, StmtId, StmtKind, Storage, Type, Usage, VariableId,
+    ExprId, Hint, Jump, LoopKind, StmtId, StmtKind, Storage, Type, Usage, VariableId,
 };
 
 use super::Place;
@@ -92,9 +92,7 @@ impl Writer<'_> {
     /// unless a debugger wants one or it may be indexed at run time.
     pub fn initialize(&mut self, id: VariableId, value: Id) {
         let variable = &self.module[id];
-        let is_simple = variable.ty.scalar().is_some()
-            && !variable.qualifiers.flags.contains(Flags::NONUNIFORM);
-        if is_simple
+        if variable.ty.scalar().is_some()
             && !variable.usage.contains(Usage::WRITTEN)
             && !self.options.debug
             && self.scope.get(id).is_none()
@@ -125,6 +123,7 @@ impl Writer<'_> {
 
     fn switch(&mut self, selector: ExprId, body: &[StmtId], hint: Hint) {
         let module = self.module;
+        self.note_computed(module[selector].ty);
         let selector = self.value(selector);
         let merge = self.open_selection(hint);
         let is_label = |id: StmtId| matches!(module[id].kind, StmtKind::Label(_));

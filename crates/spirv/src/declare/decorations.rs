@@ -1,15 +1,16 @@
 //! Qualifiers as decorations, on variables and on members.
 
+use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration};
 use swizzle_core::ScalarKind;
 use swizzle_glsl::builtins::{Kind, PerVertex};
 use swizzle_glsl::{
-    Block, Flags, Holds, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage, Type,
-    Usage, Variable,
+    Block, Flags, Holds, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage,
+    StructId, Type, Usage, Variable,
 };
 
 use crate::assembler::{Id, Target};
-use crate::code::is_reduced;
+use crate::marks::{is_reduced, variable_precision};
 use crate::writer::Writer;
 
 const FLAGS: [(Flags, Decoration, Option<Capability>); 13] = [
@@ -34,6 +35,15 @@ const NUMBERS: [(LayoutKey, Decoration); 3] = [
     (LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex),
 ];
 
+/// How an id holds a buffer reference.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    /// It is the reference.
+    Value,
+    /// It points to memory that has the reference.
+    Variable,
+}
+
 impl Writer<'_> {
     /// All but the location and the binding.
     pub fn decorate_variable(&mut self, id: Id, variable: &Variable) {
@@ -42,17 +52,22 @@ impl Writer<'_> {
         let mut flags = variable.qualifiers.flags;
         if block.is_some() {
             // The members have inherited the others.
-            flags &= Flags::PER_PRIMITIVE | Flags::PER_VERTEX | Flags::PATCH;
-        } else if !module.types.holds(variable.ty).contains(Holds::STORAGE_IMAGE) {
+            flags &= Flags::PER_PRIMITIVE | Flags::PER_VERTEX | Flags::PATCH | Flags::MEMORY;
+        }
+        let layout = &variable.qualifiers.layout;
+        let is_bound_block = block.is_some()
+            && !layout.has(LayoutKey::PushConstant)
+            && !layout.has(LayoutKey::ShaderRecord);
+        if !is_bound_block && !module.types.holds(variable.ty).contains(Holds::STORAGE_IMAGE) {
             flags -= Flags::MEMORY;
         } else if module.types.dimensions(variable.ty).count() > 1 {
-            // SPIR-V allows these on an image or on one array of them.
+            // SPIR-V allows these on a resource or on one array of them.
             flags -= Flags::READONLY | Flags::WRITEONLY;
         }
         if let Some(builtin) = variable.builtin.and_then(|builtin| builtin.spirv) {
             self.out.decorate(id, Decoration::BuiltIn, &[builtin as u32]);
             self.require_builtin(builtin);
-            let is_integer = variable.ty.scalar().is_some_and(ScalarKind::is_integer);
+            let is_integer = module.types.holds(variable.ty).contains(Holds::INTEGER);
             if is_integer && variable.storage == Storage::Input && self.stage == Stage::Fragment {
                 flags |= Flags::FLAT;
             }
@@ -68,13 +83,14 @@ impl Writer<'_> {
                 flags -= Flags::PER_PRIMITIVE;
             }
         }
-        self.decorate_qualifiers(id.into(), variable.ty, &variable.qualifiers, flags);
-        self.decorate_holder(id, variable.ty, Decoration::AliasedPointer);
+        self.decorate_qualifiers(id.into(), &variable.qualifiers, flags);
+        self.decorate_precision(id.into(), variable.ty, variable_precision(module, variable));
+        self.decorate_holder(id, variable.ty, variable.qualifiers.flags, Holder::Variable);
         if module.types.innermost(variable.ty) == Type::AtomicCounter {
             self.out.decorate(
                 id,
                 Decoration::Offset,
-                &[variable.qualifiers.layout.get(LayoutKey::Offset).unwrap_or(0)],
+                &[layout.get(LayoutKey::Offset).unwrap_or(0)],
             );
         }
         if variable.storage == Storage::Output {
@@ -82,11 +98,26 @@ impl Writer<'_> {
         }
     }
 
-    pub fn decorate_member(&mut self, target: Target, member: &Member, block: Option<Block>) {
-        let mut flags = if block.is_some() {
-            member.qualifiers.flags - Flags::PER_VERTEX
-        } else {
-            Flags::empty()
+    /// A local or a parameter.
+    #[inline]
+    pub fn decorate_local(&mut self, id: Id, variable: &Variable, holder: Holder) {
+        let Qualifiers { flags, precision, .. } = variable.qualifiers;
+        self.decorate_precision(id.into(), variable.ty, precision);
+        self.decorate_holder(id, variable.ty, flags, holder);
+        if flags.intersects(Flags::MEMORY)
+            && matches!(self.module.types.innermost(variable.ty), Type::Image(_))
+        {
+            self.decorate_qualifiers(id.into(), &variable.qualifiers, flags & Flags::MEMORY);
+        }
+    }
+
+    pub fn decorate_member(&mut self, target: Target, member: &Member, structure: StructId) {
+        let own = member.qualifiers.flags - Flags::PER_VERTEX;
+        let mut flags = match self.module[structure].block {
+            Some(Block { reference_align: Some(_), .. }) => own | self.reference_flags(structure),
+            Some(Block { storage: Storage::Uniform, .. }) => own - Flags::MEMORY,
+            Some(_) => own,
+            None => Flags::empty(),
         };
         if member
             .builtin
@@ -94,7 +125,8 @@ impl Writer<'_> {
         {
             flags |= Flags::PER_PRIMITIVE;
         }
-        self.decorate_qualifiers(target, member.ty, &member.qualifiers, flags);
+        self.decorate_qualifiers(target, &member.qualifiers, flags);
+        self.decorate_precision(target, member.ty, member.qualifiers.precision);
         for (key, decoration) in [
             (LayoutKey::Location, Decoration::Location),
             (LayoutKey::XfbOffset, Decoration::Offset),
@@ -118,13 +150,24 @@ impl Writer<'_> {
         }
     }
 
-    fn decorate_qualifiers(
-        &mut self,
-        target: Target,
-        ty: Type,
-        qualifiers: &Qualifiers,
-        flags: Flags,
-    ) {
+    /// `coherent` and `volatile` on a variable that refers to `block` speak of the memory behind it.
+    /// SPIR-V can say that only of the block's members, and so for every reference to it.
+    fn reference_flags(&mut self, block: StructId) -> Flags {
+        let module = self.module;
+        let by_block = self.interface.reference_flags.get_or_insert_with(|| {
+            let mut by_block = FxHashMap::<StructId, Flags>::default();
+            for variable in module.variables.as_slice() {
+                if let Type::Reference(block) = module.types.innermost(variable.ty) {
+                    *by_block.entry(block).or_default() |=
+                        variable.qualifiers.flags & (Flags::COHERENT | Flags::VOLATILE);
+                }
+            }
+            by_block
+        });
+        by_block.get(&block).copied().unwrap_or_default()
+    }
+
+    fn decorate_qualifiers(&mut self, target: Target, qualifiers: &Qualifiers, flags: Flags) {
         for (_, decoration, capability) in FLAGS.into_iter().filter(|row| flags.intersects(row.0)) {
             self.out.decorate(target, decoration, &[]);
             capability.inspect(|&capability| self.require(capability));
@@ -135,13 +178,17 @@ impl Writer<'_> {
                 .get(key)
                 .inspect(|&number| self.out.decorate(target, decoration, &[number]));
         }
-        self.decorate_precision(target, ty, qualifiers.precision);
     }
 
+    #[inline]
     pub fn decorate_precision(&mut self, target: Target, ty: Type, precision: Option<Precision>) {
-        if !is_reduced(self.module, precision) {
-            return;
+        if is_reduced(self.module, precision) {
+            self.decorate_relaxed(target, ty);
         }
+    }
+
+    /// Says that the target may have fewer bits, if its type has a precision at all.
+    pub fn decorate_relaxed(&mut self, target: Target, ty: Type) {
         let inner = self.module.types.innermost(ty);
         if matches!(inner, Type::Image(_))
             || matches!(inner.scalar(), Some(ScalarKind::F32 | ScalarKind::I32 | ScalarKind::U32))
@@ -150,9 +197,15 @@ impl Writer<'_> {
         }
     }
 
-    /// What holds a buffer reference has to say that others may refer to the same memory.
-    pub fn decorate_holder(&mut self, id: Id, ty: Type, decoration: Decoration) {
+    /// What holds a buffer reference has to say whether others may refer to the same memory.
+    pub fn decorate_holder(&mut self, id: Id, ty: Type, flags: Flags, holder: Holder) {
         if matches!(self.module.types.innermost(ty), Type::Reference(_)) {
+            let decoration = match (holder, flags.contains(Flags::RESTRICT)) {
+                (Holder::Value, false) => Decoration::Aliased,
+                (Holder::Value, true) => Decoration::Restrict,
+                (Holder::Variable, false) => Decoration::AliasedPointer,
+                (Holder::Variable, true) => Decoration::RestrictPointer,
+            };
             self.out.decorate(id, decoration, &[]);
         }
     }
@@ -185,8 +238,10 @@ impl Writer<'_> {
             .into_iter()
             .flat_map(|block| &self.module[block].members)
             .map(|member| &member.qualifiers.layout);
-        let Some(captured) =
-            members.chain([layout]).find(|layout| layout.has(LayoutKey::XfbOffset))
+        // A buffer with a stride moves on by it, even if nothing is captured there.
+        let Some(captured) = members
+            .chain([layout])
+            .find(|layout| layout.has(LayoutKey::XfbOffset) || layout.has(LayoutKey::XfbStride))
         else {
             return;
         };

@@ -7,6 +7,7 @@ mod numbering;
 mod types;
 mod variables;
 
+pub use decorations::Holder;
 pub use types::{Form, TypeCache};
 pub use variables::Interface;
 pub use {constants::literal, types::is_written};

@@ -1,12 +1,12 @@
 //! Types. One GLSL type can be several SPIR-V types, by where it is stored.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use swizzle_core::ScalarKind;
 use swizzle_glsl::layout::Rules;
 use swizzle_glsl::{
-    ArraySize, ArrayType, Extension, Extensions, ImageClass, ImageShape, ImageType, MatrixOrder,
-    Member, Packing, StructId, Type,
+    ArraySize, ArrayType, Holds, ImageClass, ImageShape, ImageType, MatrixOrder, Member, Packing,
+    StructId, Type,
 };
 
 use crate::assembler::{Id, Target};
@@ -40,6 +40,8 @@ pub struct TypeCache {
     pointers: FxHashMap<(StorageClass, Id), Id>,
     /// A bit for each scalar kind that is computed with, and not only loaded, converted and stored.
     computed: u16,
+    /// The arrays and structs whose narrow kinds have their bits in `computed`.
+    computed_aggregates: FxHashSet<Type>,
     /// Buffer references that are declared forward, and whose blocks are still to be defined.
     undefined: Vec<(Id, StructId)>,
     defining: usize,
@@ -54,10 +56,32 @@ impl Writer<'_> {
     /// The type of a value that is computed with.
     #[inline]
     pub fn type_id(&mut self, ty: Type) -> Id {
-        if let Some(kind) = ty.scalar() {
-            self.types.computed |= 1 << kind as u16;
-        }
+        self.note_computed(ty);
         self.stored_type(ty, Form::Plain)
+    }
+
+    /// Notes that an instruction does more with a `ty` than load it, store it or change its width.
+    #[inline]
+    pub fn note_computed(&mut self, ty: Type) {
+        match ty.scalar() {
+            Some(kind) => self.types.computed |= 1 << kind as u16,
+            None => self.note_computed_parts(ty),
+        }
+    }
+
+    fn note_computed_parts(&mut self, ty: Type) {
+        let types = &self.module.types;
+        if !types.holds(ty).intersects(Holds::BITS_8 | Holds::BITS_16)
+            || !self.types.computed_aggregates.insert(ty)
+        {
+            return;
+        }
+        match types.innermost(ty) {
+            Type::Struct(id) => {
+                types[id].members.iter().for_each(|member| self.note_computed(member.ty))
+            }
+            element => self.note_computed(element),
+        }
     }
 
     #[inline]
@@ -111,13 +135,6 @@ impl Writer<'_> {
     /// in and out of memory runs on devices that can't compute with them, so it does not ask to.
     pub fn require_narrow_arithmetic(&mut self) {
         use Capability::*;
-        use Extension::*;
-        let arithmetic = Extensions::of(&[
-            EXT_shader_explicit_arithmetic_types,
-            EXT_shader_explicit_arithmetic_types_int8,
-            EXT_shader_explicit_arithmetic_types_int16,
-            EXT_shader_explicit_arithmetic_types_float16,
-        ]);
         let storage_16 = [
             StorageBuffer16BitAccess,
             UniformAndStorageBuffer16BitAccess,
@@ -136,8 +153,7 @@ impl Writer<'_> {
                 (64, true) => (Float64, &[]),
                 _ => continue,
             };
-            let is_computed = self.types.computed >> kind as u16 & 1 == 1
-                || self.module.language.extensions.meets(arithmetic);
+            let is_computed = self.types.computed >> kind as u16 & 1 == 1;
             if is_computed
                 || !storage.iter().any(|capability| self.capabilities.contains(capability))
             {
@@ -224,13 +240,8 @@ impl Writer<'_> {
         })
     }
 
-    /// The type of a member or an element. Outside buffers, holding a narrow value counts as computing with it.
-    fn part_type(&mut self, ty: Type, form: Form) -> Id {
-        if form == Form::Plain { self.type_id(ty) } else { self.stored_type(ty, form) }
-    }
-
     fn define_array(&mut self, ty: Type, array: ArrayType, form: Form) -> Id {
-        let element = self.part_type(array.element, form);
+        let element = self.stored_type(array.element, form);
         let (op, operands) = match self.array_length(array.size) {
             Some(length) => (Op::TypeArray, vec![element, length]),
             None => (Op::TypeRuntimeArray, vec![element]),
@@ -264,7 +275,7 @@ impl Writer<'_> {
         let members = || declaration.members.iter().filter(|member| is_written(member));
         self.limit(declaration.members.len(), 16_383, "members in a struct");
         let types: Vec<Id> =
-            members().map(|member| self.part_type(member.ty, form.of_member(member))).collect();
+            members().map(|member| self.stored_type(member.ty, form.of_member(member))).collect();
         let id = self.out.id();
         self.out.globals.push_parts(Op::TypeStruct, [id], &types);
         declaration.name.inspect(|&name| self.out.name(id, &self.module[name]));
@@ -276,7 +287,7 @@ impl Writer<'_> {
         for (index, member) in members().enumerate() {
             let target = Target::Member(id, index as u32);
             self.out.name(target, &self.module[member.name]);
-            self.decorate_member(target, member, declaration.block);
+            self.decorate_member(target, member, structure);
             let (Some(layout), Form::Laid(rules)) = (&placements, form.of_member(member)) else {
                 continue;
             };

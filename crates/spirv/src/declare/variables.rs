@@ -1,7 +1,10 @@
 //! Variables that live outside functions.
 
+use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
-use swizzle_glsl::{ArraySize, Holds, LayoutKey, Storage, StructId, Type, Variable, VariableId};
+use swizzle_glsl::{
+    ArraySize, Flags, Holds, LayoutKey, Storage, StructId, Type, Variable, VariableId,
+};
 
 use super::Form;
 use super::numbering::Numbering;
@@ -17,6 +20,8 @@ pub struct Interface {
     /// Two names may share one, as `gl_HitTEXT` and `gl_RayTmaxEXT` do.
     pub builtins: Vec<(BuiltIn, Place)>,
     pub has_transform_feedback: bool,
+    /// The qualifiers of the variables that refer to each block, once a buffer reference is declared.
+    pub reference_flags: Option<FxHashMap<StructId, Flags>>,
 }
 
 impl Writer<'_> {
@@ -70,7 +75,6 @@ impl Writer<'_> {
             None => self.define_global(id, class, builtin),
         };
         self.span = outer_span;
-        self.note_if_non_uniform(variable, place);
         self.scope.add_global(id, place);
         place
     }

@@ -1,82 +1,116 @@
-//! Which floating-point operations may run at reduced precision.
+//! Which operations may run at reduced precision.
 //!
-//! An operation has the highest precision of its operands, and a literal has none.
+//! An operation has the highest precision of its operands. A literal and a `bool` have none.
 
-use spirv::{Decoration, Op};
-use swizzle_core::ScalarKind;
+use spirv::{BuiltIn, GlslStd450Op, Op};
+use swizzle_core::{Arithmetic, ScalarKind};
 use swizzle_glsl::builtins::Lowering;
-use swizzle_glsl::{BinaryOp, Expr, ExprId, ExprKind, Module, Precision, Type};
+use swizzle_glsl::{BinaryOp, ExprId, ExprKind, Module, Precision, Type, Variable};
 
-use crate::assembler::Id;
-use crate::writer::Writer;
+use super::{Marks, member_qualifiers};
+
+const FULL: Option<Precision> = Some(Precision::High);
 
 /// Whether the qualifier lets the driver use fewer bits. Desktop OpenGL gives it no meaning.
+#[inline]
 pub fn is_reduced(module: &Module, precision: Option<Precision>) -> bool {
     precision.is_some_and(|precision| precision < Precision::High)
         && (module.language.is_es() || module.language.target.is_vulkan())
 }
 
-/// The precision of each expression; empty if no variable has a reduced one.
-pub fn precisions(module: &Module) -> Vec<Option<Precision>> {
-    let mut all = Vec::new();
-    if module
-        .variables
-        .as_slice()
-        .iter()
-        .any(|variable| is_reduced(module, variable.qualifiers.precision))
-    {
-        for expr in module.expressions.as_slice() {
-            all.push(precision_of(module, expr, &all));
+/// The precision that the source gives a variable, or the specification a built-in one.
+#[inline]
+pub fn variable_precision(module: &Module, variable: &Variable) -> Option<Precision> {
+    match variable.builtin.and_then(|builtin| builtin.spirv) {
+        Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId) => Some(Precision::Medium),
+        Some(BuiltIn::PointCoord | BuiltIn::SamplePosition | BuiltIn::SampleId)
+            if module.language.is_es() =>
+        {
+            Some(Precision::Medium)
         }
+        _ => variable.qualifiers.precision,
     }
-    all
 }
 
-fn precision_of(module: &Module, expr: &Expr, earlier: &[Option<Precision>]) -> Option<Precision> {
-    const FULL: Option<Precision> = Some(Precision::High);
+pub fn mark(module: &Module, marks: &mut [Marks]) {
+    let mut precisions = Vec::with_capacity(marks.len());
+    for (expr, marks) in module.expressions.ids().zip(marks) {
+        let precision = precision_of(module, expr, &precisions);
+        marks.is_relaxed = is_reduced(module, precision);
+        precisions.push(precision);
+    }
+}
+
+fn precision_of(module: &Module, expr: ExprId, earlier: &[Option<Precision>]) -> Option<Precision> {
     let of = |operand: ExprId| earlier.get(operand.index()).copied().unwrap_or(FULL);
     let highest = |operands: &[ExprId]| operands.iter().filter_map(|&operand| of(operand)).max();
-    let is_float = |operand: &ExprId| module[*operand].ty.scalar() == Some(ScalarKind::F32);
-    match expr.kind {
-        ExprKind::Constant { source, .. } => source.and_then(of),
-        ExprKind::Variable(variable) => module[variable].qualifiers.precision.or(FULL),
-        ExprKind::Member { base, index } => match module[base].ty {
-            Type::Struct(id) => module[id].members[index as usize].qualifiers.precision.or(FULL),
+    match (module[expr].kind, module[expr].ty) {
+        (_, ty) if ty.scalar() == Some(ScalarKind::Bool) => None,
+        // Each member has its own.
+        (_, Type::Struct(_)) => FULL,
+        (ExprKind::Construct(operands), Type::Image(_)) => of(module[operands][0]),
+        (kind, _) => match kind {
+            ExprKind::Constant { source, .. } => source.and_then(of),
+            ExprKind::Variable(variable) => variable_precision(module, &module[variable]).or(FULL),
+            ExprKind::Member { .. } => {
+                member_qualifiers(module, expr).and_then(|it| it.precision).or(FULL)
+            }
+            ExprKind::Call { function, .. } => module[function].precision.or(FULL),
+            ExprKind::Specialized { source: operand, .. }
+            | ExprKind::Swizzle { base: operand, .. }
+            | ExprKind::Index { base: operand, .. }
+            | ExprKind::Unary { operand, .. }
+            | ExprKind::Step { target: operand, .. }
+            | ExprKind::Sequence { right: operand, .. }
+            | ExprKind::Assign { op: None, target: operand, .. }
+            | ExprKind::Convert(operand)
+            | ExprKind::NonUniform(operand) => of(operand),
+            ExprKind::Binary { op: BinaryOp::Arithmetic(op), left, right }
+            | ExprKind::Assign { op: Some(op), target: left, value: right } => match op {
+                Arithmetic::ShiftLeft | Arithmetic::ShiftRight => of(left),
+                _ => highest(&[left, right]),
+            },
+            ExprKind::Construct(operands) | ExprKind::Conditional { arms: operands, .. } => {
+                highest(&module[operands])
+            }
+            ExprKind::Builtin { overload, arguments } => {
+                deciding_arguments(module[overload].signature.lowering, &module[arguments])
+                    .map_or(FULL, highest)
+            }
             _ => FULL,
         },
-        ExprKind::Swizzle { base: operand, .. }
-        | ExprKind::Index { base: operand, .. }
-        | ExprKind::Unary { operand, .. }
-        | ExprKind::Convert(operand) => of(operand),
-        ExprKind::Binary { op: BinaryOp::Arithmetic(_), left, right } => highest(&[left, right]),
-        ExprKind::Construct(operands) | ExprKind::Conditional { arms: operands, .. } => {
-            highest(&module[operands])
-        }
-        ExprKind::Builtin { overload, arguments } => match module[overload].signature.lowering {
-            Lowering::Sample { .. } | Lowering::Fetch | Lowering::Gather => {
-                of(module[arguments][0])
-            }
-            Lowering::Ext(_) | Lowering::Dot | Lowering::Core(Op::FMod)
-                if module[arguments].iter().all(is_float) =>
-            {
-                highest(&module[arguments])
-            }
-            _ => FULL,
-        },
-        _ => FULL,
     }
 }
 
-impl Writer<'_> {
-    /// Decorates `value`, which `expr` has just given, if the last instruction computed it and may be relaxed.
-    #[inline(always)]
-    pub fn relax(&mut self, expr: ExprId, value: Id) {
-        if let Some(&precision) = self.body.precisions.get(expr.index())
-            && is_reduced(self.module, precision)
-            && self.module[expr].ty.scalar() == Some(ScalarKind::F32)
-            && std::mem::take(&mut self.body.last_result) == value
+/// The arguments that give a built-in function its precision. `None` for one that always runs in
+/// full, as those do that look at bits, give sizes or work on memory.
+fn deciding_arguments(lowering: Lowering, arguments: &[ExprId]) -> Option<&[ExprId]> {
+    use GlslStd450Op::*;
+    match lowering {
+        Lowering::Ext(Frexp | Ldexp | FindILsb | FindSMsb | FindUMsb) => None,
+        Lowering::Ext(function)
+            if (PackSnorm4x8 as u32..=UnpackDouble2x32 as u32).contains(&(function as u32)) =>
         {
-            self.out.decorate(value, Decoration::RelaxedPrecision, &[]);
+            None
         }
+        Lowering::Sample { .. }
+        | Lowering::Fetch
+        | Lowering::Gather
+        | Lowering::Ext(InterpolateAtSample | InterpolateAtOffset)
+        | Lowering::Core(Op::ImageRead | Op::BitFieldSExtract | Op::BitFieldUExtract) => {
+            arguments.get(..1)
+        }
+        Lowering::Core(Op::BitFieldInsert) => arguments.get(..2),
+        Lowering::Ext(_)
+        | Lowering::Dot
+        | Lowering::Select
+        | Lowering::MatrixCompMult
+        | Lowering::Core(Op::FMod | Op::Transpose | Op::OuterProduct) => Some(arguments),
+        Lowering::Core(op)
+            if (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32)) =>
+        {
+            Some(arguments)
+        }
+        _ => None,
     }
 }

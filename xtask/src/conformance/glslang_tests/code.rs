@@ -108,9 +108,8 @@ fn resource_operand(module: &Module, Definition { op, operands, .. }: Definition
 fn operands(module: &Module, definition: Definition, facts: &mut Facts) {
     let Definition { op, operands, .. } = definition;
     let name = format!("{op:?}");
-    let numbers = |ids: &[u32]| {
-        format!("{:x?}", ids.iter().map(|&id| module.number(id)).collect::<Vec<_>>())
-    };
+    let numbers =
+        |ids: &[u32]| format!("{:x?}", ids.iter().map(|&id| module.number(id)).collect::<Vec<_>>());
     if let Some(fixed) = fixed_image_operands(op) {
         let flags = ImageOperands::from_bits_retain(operands.get(fixed).copied().unwrap_or(0));
         return facts.count("operands", &name, &format!("{flags:?}"));

@@ -69,9 +69,10 @@ impl Describer<'_> {
             return self.facts.note("mode", &spelled(mode, ExecutionMode::from_u32), &value);
         }
         let size = [BuiltIn::WorkgroupSize as u32];
-        let builtin = module.head.iter().find(|(id, _)| {
-            module.decoration((*id, None), Decoration::BuiltIn) == Some(&size[..])
-        });
+        let builtin = module
+            .head
+            .iter()
+            .find(|(id, _)| module.decoration((*id, None), Decoration::BuiltIn) == Some(&size[..]));
         for (axis, &value) in builtin.map_or(values, |it| it.1.operands).iter().enumerate() {
             let size = if op == Op::ExecutionMode && builtin.is_none() {
                 format!("{:?} None", [value])

@@ -93,6 +93,7 @@ fn a_counted_fact_differs_by_its_number_and_a_noted_one_does_not() {
             facts.note("capability", "Shader", "");
         }
     }
-    let headings: BTreeSet<_> = ours.differences(&reference).iter().map(Difference::heading).collect();
+    let headings: BTreeSet<_> =
+        ours.differences(&reference).iter().map(Difference::heading).collect();
     assert_eq!(headings, BTreeSet::from(["+NoContraction".to_owned()]));
 }

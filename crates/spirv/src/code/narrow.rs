@@ -1,0 +1,61 @@
+//! 8-bit and 16-bit values in a shader that has only the storage extensions.
+//!
+//! Such a shader runs on devices that can load and store these values and change their width, and
+//! nothing else. So whatever else it does with them is done in 32 bits.
+
+use spirv::Op;
+use swizzle_core::{Number, ScalarKind};
+use swizzle_glsl::{Extension, Type};
+
+use crate::assembler::Id;
+use crate::declare::Form;
+use crate::writer::Writer;
+
+impl Writer<'_> {
+    /// The 32-bit kind in which to work on `ty`, if it is a scalar or a vector that can only be stored.
+    #[inline]
+    pub fn working_kind(&self, ty: Type) -> Option<ScalarKind> {
+        use Extension::*;
+        use ScalarKind::*;
+        let (Type::Scalar(kind) | Type::Vector(kind, _)) = ty else { return None };
+        let (wide, arithmetic) = match kind {
+            F16 => (F32, EXT_shader_explicit_arithmetic_types_float16),
+            I16 => (I32, EXT_shader_explicit_arithmetic_types_int16),
+            U16 => (U32, EXT_shader_explicit_arithmetic_types_int16),
+            I8 => (I32, EXT_shader_explicit_arithmetic_types_int8),
+            U8 => (U32, EXT_shader_explicit_arithmetic_types_int8),
+            _ => return None,
+        };
+        let is_direct = self.module.language.extensions.has(arithmetic) || !self.is_writing_code();
+        if is_direct { None } else { Some(wide) }
+    }
+
+    /// A constant as an operand. A narrow one is a 32-bit constant that is cut down.
+    #[inline]
+    pub fn operand_constant(&mut self, numbers: &[Number], ty: Type) -> Id {
+        let Some(wide) = self.working_kind(ty) else { return self.constant(numbers, ty) };
+        let numbers: Vec<_> = numbers.iter().map(|number| number.convert(wide)).collect();
+        let constant = self.constant(&numbers, ty.with_scalar(wide));
+        self.convert(constant, ty.with_scalar(wide), ty.scalar().unwrap_or(wide))
+    }
+
+    /// The kind that a conversion has to pass through, so that each step to or from a narrow
+    /// kind changes nothing but the width.
+    pub fn stopover(&self, from: ScalarKind, to: ScalarKind) -> Option<ScalarKind> {
+        if from.is_float() && to.is_float() {
+            return None;
+        }
+        let working = [from, to].map(|kind| self.working_kind(Type::Scalar(kind)));
+        working.into_iter().flatten().find(|&wide| wide != from && wide != to)
+    }
+
+    /// A change of width alone, which does not count as computing with `ty`.
+    pub fn resize(&mut self, op: Op, value: Id, ty: Type) -> Id {
+        if self.body.is_specializing {
+            // The storage extensions have no narrow constants.
+            self.note_computed(ty);
+        }
+        let ty = self.stored_type(ty, Form::Plain);
+        self.typed_op(op, ty, &[value])
+    }
+}
