@@ -46,7 +46,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     report_and_pack(Shader { module: &module, sources: &sources }, root);
     if is_built {
-        let options = swizzle_spirv::Options { debug: text.len() % 2 == 0, auto_map: true };
+        let numberings = swizzle_spirv::auto_map(&[&module]);
+        let options =
+            swizzle_spirv::Options { debug: text.len() % 2 == 0, numbering: numberings.first() };
         drop(swizzle_spirv::write(&module, &sources, options));
     }
 });

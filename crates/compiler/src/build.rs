@@ -60,9 +60,11 @@ impl Build {
             return diagnostics
                 .push(codes::UNKNOWN_STAGE.at(sources[*file].span().slice(0, 0), message));
         }
+        let numberings =
+            settings.auto_map.unwrap_or(false).then(|| swizzle_spirv::auto_map(&[module]));
         let options = swizzle_spirv::Options {
             debug: settings.debug.unwrap_or(false),
-            auto_map: settings.auto_map.unwrap_or(false),
+            numbering: numberings.iter().flatten().next(),
         };
         let file_name = format!("{}.spv", path.file_name().unwrap_or_default().display());
         match swizzle_spirv::write(module, sources, options) {

@@ -9,18 +9,20 @@ mod code;
 pub mod codes;
 mod declare;
 mod marks;
+mod numbering;
 mod requirements;
 mod writer;
 
+pub use numbering::{Numbering, auto_map};
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct Options<'a> {
     /// Add line numbers, and the names of functions and local variables.
     pub debug: bool,
-    /// Give locations and bindings to what has none.
-    pub auto_map: bool,
+    /// The locations and bindings for what has none: the one that [`auto_map`] gave for this module.
+    pub numbering: Option<&'a Numbering>,
 }
 
 /// The SPIR-V of `module`, as little-endian bytes.

@@ -16,7 +16,7 @@ use crate::{Options, codes};
 pub struct Writer<'a> {
     pub module: &'a Module,
     pub sources: &'a SourceMap,
-    pub options: Options,
+    pub options: Options<'a>,
     pub stage: Stage,
     /// The minor version of SPIR-V 1.
     pub version: u8,
@@ -41,7 +41,7 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(module: &'a Module, sources: &'a SourceMap, options: Options) -> Writer<'a> {
+    pub fn new(module: &'a Module, sources: &'a SourceMap, options: Options<'a>) -> Writer<'a> {
         Writer {
             module,
             sources,

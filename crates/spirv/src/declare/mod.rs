@@ -3,7 +3,6 @@
 mod constants;
 mod decorations;
 mod entry;
-mod numbering;
 mod types;
 mod variables;
 

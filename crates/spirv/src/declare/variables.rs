@@ -7,9 +7,9 @@ use swizzle_glsl::{
 };
 
 use super::Form;
-use super::numbering::Numbering;
 use crate::assembler::Id;
 use crate::code::Place;
+use crate::numbering;
 use crate::writer::Writer;
 
 /// What the entry point has to know about the variables that were declared.
@@ -29,25 +29,9 @@ impl Writer<'_> {
     /// The other globals are declared on their first use.
     pub fn declare_interface(&mut self) {
         let module = self.module;
-        let is_visible = |variable: &Variable| {
-            let is_builtin_block = module
-                .types
-                .block(variable.ty)
-                .is_some_and(|block| module[block].members.iter().any(|it| it.builtin.is_some()));
-            let is_own =
-                matches!(variable.storage, Storage::Private | Storage::Const | Storage::Shared);
-            !is_own && variable.builtin.is_none() && !is_builtin_block
-        };
-        let visible: Vec<_> = module
-            .globals
-            .iter()
-            .map(|global| global.variable)
-            .filter(|&id| is_visible(&module[id]))
-            .collect();
-        let mut numbering = Numbering::new(module, &visible, self.options.auto_map);
-        for variable in visible {
+        for variable in numbering::interface_variables(module) {
             let id = self.declare_global(variable).base;
-            match numbering.numbers(variable) {
+            match numbering::decorations(module, self.options.numbering, variable) {
                 Ok(numbers) => numbers
                     .into_iter()
                     .for_each(|(decoration, number)| self.out.decorate(id, decoration, &[number])),

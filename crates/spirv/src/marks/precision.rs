@@ -18,12 +18,13 @@ pub fn is_reduced(module: &Module, precision: Option<Precision>) -> bool {
         && (module.language.is_es() || module.language.target.is_vulkan())
 }
 
-/// The precision that the source gives a variable, or the specification a built-in one.
+/// The precision that the source gives a variable, or GLSL ES a built-in one. The built-ins of a
+/// desktop shader stay exact, since its author has asked for nothing less.
 #[inline]
 pub fn variable_precision(module: &Module, variable: &Variable) -> Option<Precision> {
+    use BuiltIn::*;
     match variable.builtin.and_then(|builtin| builtin.spirv) {
-        Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId) => Some(Precision::Medium),
-        Some(BuiltIn::PointCoord | BuiltIn::SamplePosition | BuiltIn::SampleId)
+        Some(PointCoord | SamplePosition | SampleId | SubgroupSize | SubgroupLocalInvocationId)
             if module.language.is_es() =>
         {
             Some(Precision::Medium)

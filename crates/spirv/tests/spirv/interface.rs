@@ -18,9 +18,10 @@ fn what_has_no_number_is_refused() {
 
 #[test]
 fn auto_map_goes_round_the_numbers_that_are_written() {
-    let program =
-        try_build(UNPLACED, Stage::Vertex, VULKAN, Options { auto_map: true, debug: false })
-            .unwrap();
+    let (module, sources) = check(UNPLACED, Stage::Vertex, VULKAN);
+    let numberings = swizzle_spirv::auto_map(&[&module]);
+    let options = Options { numbering: numberings.first(), debug: false };
+    let program = write(&module, &sources, options).unwrap();
     assert_eq!(program.decorations(Decoration::Location), [0, 4, 6]);
     assert_eq!(program.decorations(Decoration::Binding), [1, 0, 2]);
 }
@@ -68,17 +69,4 @@ fn a_function_is_written_for_each_image_format_and_not_at_all_if_unused() {
         void unused() {}
         void clear(writeonly image2D image) { imageStore(image, ivec2(0), v); }";
     assert_eq!(fragment(declarations, "clear(a); clear(b); clear(a);").count(Op::Function), 3);
-}
-
-#[test]
-fn arithmetic_is_relaxed_only_if_all_its_operands_are() {
-    let relaxed = |body| {
-        fragment("mediump float m; const highp float BIG = 1e9;", body)
-            .decorations(Decoration::RelaxedPrecision)
-            .len()
-    };
-    assert_eq!(
-        ["o.x = m;", "o.x = sin(m * 2.0);", "o.x = m * v.x;", "o.x = m * BIG;"].map(relaxed),
-        [1, 3, 1, 1]
-    );
 }

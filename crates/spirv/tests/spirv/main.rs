@@ -1,12 +1,19 @@
 //! What the writer emits, read back from its words. `cargo xtask conformance` validates and runs it.
 
+mod auto_map;
+mod capabilities;
 mod interface;
 mod limits;
+mod memory;
+mod non_uniform;
+mod precise;
+mod precision;
+mod speculation;
 mod swizzles;
 
 use spirv::{Capability, Decoration, Op};
 use swizzle_core::{MemoryIncluder, Origin, SourceMap};
-use swizzle_glsl::{Purpose, Stage, Target};
+use swizzle_glsl::{Module, Purpose, Stage, Target};
 use swizzle_spirv::Options;
 
 const VULKAN: Target = Target::Vulkan { minor: 0 };
@@ -15,13 +22,8 @@ const VULKAN: Target = Target::Vulkan { minor: 0 };
 #[derive(Debug, PartialEq)]
 struct Program(Vec<(Op, Vec<u32>)>);
 
-/// The program, or the codes of the back end's errors. The front end has to accept the text.
-fn try_build(
-    text: &str,
-    stage: Stage,
-    target: Target,
-    options: Options,
-) -> Result<Program, Vec<&'static str>> {
+/// The front end has to accept the text.
+fn check(text: &str, stage: Stage, target: Target) -> (Module, SourceMap) {
     let mut sources = SourceMap::default();
     let root = sources.add("test", text, Origin::Root);
     let settings = swizzle_glsl::Options {
@@ -31,7 +33,26 @@ fn try_build(
     let (module, diagnostics) =
         swizzle_glsl::compile(&mut sources, &[root], &settings, &MemoryIncluder::default());
     assert!(!diagnostics.iter().any(|it| it.is_error()), "{diagnostics:#?}");
-    let bytes = swizzle_spirv::write(&module, &sources, options)
+    (module, sources)
+}
+
+/// The program, or the codes of the back end's errors.
+fn try_build(
+    text: &str,
+    stage: Stage,
+    target: Target,
+    options: Options,
+) -> Result<Program, Vec<&'static str>> {
+    let (module, sources) = check(text, stage, target);
+    write(&module, &sources, options)
+}
+
+fn write(
+    module: &Module,
+    sources: &SourceMap,
+    options: Options,
+) -> Result<Program, Vec<&'static str>> {
+    let bytes = swizzle_spirv::write(module, sources, options)
         .map_err(|all| all.iter().map(|it| it.code.id).collect::<Vec<_>>())?;
     let words: Vec<u32> =
         bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
@@ -77,6 +98,26 @@ impl Program {
             .collect()
     }
 
+    fn is_decorated(&self, id: u32, decoration: Decoration) -> bool {
+        self.all(Op::Decorate).any(|it| it[..2] == [id, decoration as u32])
+    }
+
+    /// For each such instruction in order, whether its result has the decoration.
+    fn marked(&self, op: Op, decoration: Decoration) -> Vec<bool> {
+        self.all(op).map(|it| self.is_decorated(it[1], decoration)).collect()
+    }
+
+    /// The value of the decoration on the variable called `name`; 0 for one that has no value.
+    fn decoration_of(&self, name: &str, decoration: Decoration) -> Option<u32> {
+        let is_name = |words: &[u32]| {
+            let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+            bytes.take_while(|&byte| byte != 0).eq(name.bytes())
+        };
+        let id = self.all(Op::Name).find(|it| is_name(&it[1..])).expect(name)[0];
+        let found = self.all(Op::Decorate).find(|it| it[..2] == [id, decoration as u32])?;
+        Some(found.get(2).copied().unwrap_or(0))
+    }
+
     fn has(&self, capability: Capability) -> bool {
         self.all(Op::Capability).any(|it| it[0] == capability as u32)
     }
@@ -93,7 +134,7 @@ fn every_sample_builds_with_and_without_debugging_information() {
                 &text,
                 stage,
                 Target::Vulkan { minor: 2 },
-                Options { debug, auto_map: false },
+                Options { debug, numbering: None },
             )
             .unwrap();
             assert_eq!(program.count(Op::Line) > 0, debug, "{path:?}");
