@@ -15,11 +15,10 @@ type Pieces = SmallVec<[Place; 4]>;
 impl Writer<'_> {
     pub fn construct(&mut self, ty: Type, arguments: &[ExprId]) -> Id {
         let first = self.module[arguments[0]].ty;
-        if let (Type::Vector(kind, _), Some(wide)) = (ty, self.working_kind(ty))
+        if let Some(wide) = self.working_kind(ty)
             && first.width() != ty.width()
         {
-            let value = self.construct(ty.with_scalar(wide), arguments);
-            return self.convert(value, ty.with_scalar(wide), kind);
+            return self.narrow_construct(ty, arguments, wide);
         }
         let values = self.values(arguments);
         let kind = match (ty, first) {

@@ -124,8 +124,14 @@ impl Writer<'_> {
     /// Marks `result` if any of the `sources` that it is made from is marked.
     #[inline]
     pub fn pass_on_non_uniform(&mut self, sources: &[Id], result: Id) {
-        let marked = &self.body.non_uniform;
-        if !marked.is_empty() && sources.iter().any(|source| marked.contains(source)) {
+        if !self.body.non_uniform.is_empty() {
+            self.mark_if_any_is_marked(sources, result);
+        }
+    }
+
+    #[cold]
+    fn mark_if_any_is_marked(&mut self, sources: &[Id], result: Id) {
+        if sources.iter().any(|source| self.body.non_uniform.contains(source)) {
             self.mark_non_uniform(result);
         }
     }

@@ -4,8 +4,8 @@
 //! nothing else. So whatever else it does with them is done in 32 bits.
 
 use spirv::Op;
-use swizzle_core::{Number, ScalarKind};
-use swizzle_glsl::{Extension, Type};
+use swizzle_core::{Number, ScalarKind, Swizzle};
+use swizzle_glsl::{ExprId, Extension, Type};
 
 use crate::assembler::Id;
 use crate::declare::Form;
@@ -15,9 +15,18 @@ impl Writer<'_> {
     /// The 32-bit kind in which to work on `ty`, if it is a scalar or a vector that can only be stored.
     #[inline]
     pub fn working_kind(&self, ty: Type) -> Option<ScalarKind> {
+        use ScalarKind::*;
+        match ty {
+            Type::Scalar(kind @ (F16 | I16 | U16 | I8 | U8))
+            | Type::Vector(kind @ (F16 | I16 | U16 | I8 | U8), _) => self.widened(kind),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn widened(&self, kind: ScalarKind) -> Option<ScalarKind> {
         use Extension::*;
         use ScalarKind::*;
-        let (Type::Scalar(kind) | Type::Vector(kind, _)) = ty else { return None };
         let (wide, arithmetic) = match kind {
             F16 => (F32, EXT_shader_explicit_arithmetic_types_float16),
             I16 => (I32, EXT_shader_explicit_arithmetic_types_int16),
@@ -37,6 +46,27 @@ impl Writer<'_> {
         let numbers: Vec<_> = numbers.iter().map(|number| number.convert(wide)).collect();
         let constant = self.constant(&numbers, ty.with_scalar(wide));
         self.convert(constant, ty.with_scalar(wide), ty.scalar().unwrap_or(wide))
+    }
+
+    /// The `lanes` of a narrow value of type `from`, picked in the kind `wide`.
+    #[cold]
+    pub fn narrow_shuffle(
+        &mut self,
+        value: Id,
+        from: Type,
+        lanes: Swizzle,
+        wide: ScalarKind,
+    ) -> Id {
+        let value = self.convert(value, from, wide);
+        let picked = self.shuffle(value, from.with_scalar(wide), lanes);
+        self.convert(picked, Type::with_width(wide, lanes.width()), from.scalar().unwrap_or(wide))
+    }
+
+    /// A narrow vector of type `ty`, put together in the kind `wide`.
+    #[cold]
+    pub fn narrow_construct(&mut self, ty: Type, arguments: &[ExprId], wide: ScalarKind) -> Id {
+        let value = self.construct(ty.with_scalar(wide), arguments);
+        self.convert(value, ty.with_scalar(wide), ty.scalar().unwrap_or(wide))
     }
 
     /// The kind that a conversion has to pass through, so that each step to or from a narrow

@@ -79,15 +79,19 @@ impl Writer<'_> {
     #[inline]
     pub fn pointer(&mut self, place: &mut Place) -> Id {
         if let (Some(class), true) = (place.class, place.indices[0] != 0) {
-            let pointee = self.stored_type(place.ty, place.form);
-            let (ty, [first, second, third]) =
-                (self.pointer_type(class, pointee), std::mem::take(&mut place.indices));
-            let count = 2 + usize::from(second != 0) + usize::from(third != 0);
-            let operands = &[place.base, first, second, third][..count];
-            place.base = self.typed_op(Op::AccessChain, ty, operands);
-            self.pass_on_non_uniform(operands, place.base);
+            self.write_pending_indices(place, class);
         }
         place.base
+    }
+
+    fn write_pending_indices(&mut self, place: &mut Place, class: StorageClass) {
+        let pointee = self.stored_type(place.ty, place.form);
+        let (ty, [first, second, third]) =
+            (self.pointer_type(class, pointee), std::mem::take(&mut place.indices));
+        let count = 2 + usize::from(second != 0) + usize::from(third != 0);
+        let operands = &[place.base, first, second, third][..count];
+        place.base = self.typed_op(Op::AccessChain, ty, operands);
+        self.pass_on_non_uniform(operands, place.base);
     }
 
     /// The address of a place, which may be one lane of a vector.
@@ -234,10 +238,8 @@ impl Writer<'_> {
     /// The `lanes` of a scalar or a vector of type `from`.
     pub fn shuffle(&mut self, value: Id, from: Type, lanes: Swizzle) -> Id {
         let ty = Type::with_width(from.scalar().unwrap_or(ScalarKind::F32), lanes.width());
-        if let (Some(kind), Some(wide)) = (from.scalar(), self.working_kind(from)) {
-            let value = self.convert(value, from, wide);
-            let picked = self.shuffle(value, from.with_scalar(wide), lanes);
-            return self.convert(picked, ty.with_scalar(wide), kind);
+        if let Some(wide) = self.working_kind(from) {
+            return self.narrow_shuffle(value, from, lanes, wide);
         }
         match (from, ty) {
             (Type::Scalar(_), _) => self.spread(value, ty),

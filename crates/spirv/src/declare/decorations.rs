@@ -188,6 +188,7 @@ impl Writer<'_> {
     }
 
     /// Says that the target may have fewer bits, if its type has a precision at all.
+    #[cold]
     pub fn decorate_relaxed(&mut self, target: Target, ty: Type) {
         let inner = self.module.types.innermost(ty);
         if matches!(inner, Type::Image(_))

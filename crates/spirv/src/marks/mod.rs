@@ -13,7 +13,9 @@ use rustc_hash::FxHashSet;
 use swizzle_glsl::{ExprId, ExprKind, Extension, Flags, Module, Qualifiers, Type, VariableId};
 
 /// What the instructions of one expression are decorated with.
+// Aligned, so that it is saved and restored as one word.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub struct Marks {
     /// It may be computed with fewer bits.
     pub is_relaxed: bool,
