@@ -163,7 +163,7 @@ impl Job<'_> {
             sources: &mut self.analysis.sources,
         });
         self.report(checked.diagnostics);
-        self.analysis.unchecked += checked.unchecked;
+        self.analysis.unchecked += checked.unchecked.len();
         checked.programs.into_iter().for_each(|program| self.add_program(program));
         Ok(())
     }

@@ -1,26 +1,21 @@
-//! Checks shaders under the most charitable assumptions about what only the running program knows.
+//! Checks the shaders of a script or a file, each in the one configuration that the rules choose.
 //!
-//! A material is first compiled as it most likely runs. Only if that gives errors are the other
-//! ways tried in which it could be running: as a raw material, with a feature on, or with a define
-//! from elsewhere. What is reported is the attempt with the fewest errors.
+//! A material is first compiled as its script says. That tells which of its text is active and
+//! which names it lacks. It is compiled again only if the rules, given those facts, change something.
 
-use std::collections::BTreeSet;
-
-use swizzle_core::word::is_identifier;
 use swizzle_core::{Diagnostic, FileId, IncludeRequest, Includer, Origin, SourceMap, Span};
 use swizzle_glsl::{Module, Options, Stage, Target};
 
-use crate::codes;
-use crate::compile::Assumptions;
+use crate::compile::{Compiled, Extent};
 use crate::material::{Import, Material, Shader};
+use crate::rules::{self, Configuration, Facts};
 use crate::script::Script;
-use crate::text::{Text, directives, word_places};
-use crate::three::{self, FEATURES, Installation, MaterialKind, Setup};
+use crate::text::Text;
+use crate::three::{self, Installation, MaterialKind};
+use crate::{codes, words};
 
-/// Past this many, undeclared names are not looked into.
-const ASSUMPTION_ROUNDS: usize = 8;
-/// Past this many words of `#if` lines, their branches are not tried.
-const MOST_CONDITIONS: usize = 256;
+/// A branch that one round turns on may lack names of its own. Nearly always one round is all.
+const MOST_ROUNDS: usize = 8;
 
 pub struct Checker<'a> {
     pub sources: &'a mut SourceMap,
@@ -43,8 +38,8 @@ pub struct Checker<'a> {
 pub struct Checked {
     /// The shaders of each material. Any other shader is a program by itself.
     pub programs: Vec<Vec<CheckedShader>>,
-    /// How many shaders could not be checked at all.
-    pub unchecked: usize,
+    /// Where the shaders are that could not be checked at all.
+    pub unchecked: Vec<Span>,
     /// About the script itself.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -60,39 +55,9 @@ pub struct CheckedShader {
     pub is_imported: bool,
     /// `None` if Three.js adds nothing to it.
     pub material: Option<MaterialKind>,
-}
-
-struct Attempt {
-    assumptions: Assumptions,
-    shaders: Vec<CheckedShader>,
-}
-
-impl Attempt {
-    fn declares(&self, name: &str) -> bool {
-        self.shaders.iter().any(|CheckedShader { module, .. }| {
-            let variables = module.variables.as_slice().iter().filter_map(|it| it.name);
-            let functions = module.functions.as_slice().iter().map(|it| it.name);
-            variables.chain(functions).any(|it| &module[it] == name)
-        })
-    }
-
-    fn undeclared_at(&self, span: Span) -> Option<&str> {
-        self.shaders.iter().find_map(|CheckedShader { module, .. }| {
-            module.undeclared.iter().find(|it| it.0 == span).map(|it| &module[it.1])
-        })
-    }
-
-    fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.shaders
-            .iter()
-            .flat_map(|shader| &shader.diagnostics)
-            .filter(|diagnostic| diagnostic.is_error())
-    }
-}
-
-fn is_undeclared(diagnostic: &Diagnostic) -> bool {
-    [&swizzle_glsl::codes::UNDECLARED, &swizzle_glsl::codes::UNDEFINED_MACRO]
-        .contains(&diagnostic.code)
+    /// A sentence for each decision about how to compile it, such as
+    /// "instancing is on, because it uses `instanceMatrix` at line 3".
+    pub evidence: Vec<String>,
 }
 
 impl Checker<'_> {
@@ -111,37 +76,24 @@ impl Checker<'_> {
         for mut material in script.materials {
             let imports = std::mem::take(&mut material.imports);
             material.shaders.extend(imports.iter().filter_map(|import| self.import(import)));
-            checked
-                .programs
-                .extend((!material.shaders.is_empty()).then(|| self.material(&material)));
-        }
-        for (name, text) in script.loose {
-            match (self.infer_stage)(&name, text.as_str()) {
-                Some(stage) => {
-                    let material = Material {
-                        shaders: vec![Shader::inline(stage, text)],
-                        ..Material::default()
-                    };
-                    checked.programs.push(self.material(&material));
-                }
-                None => checked.programs.push(vec![self.snippet(&text, false)]),
+            if !material.shaders.is_empty() {
+                checked.programs.push(shaders_of(self.material(&material)));
             }
         }
-        checked.programs.extend(script.snippets.iter().map(|text| vec![self.snippet(text, false)]));
+        for (name, text) in script.loose {
+            let stage = (self.infer_stage)(&name, text.as_str());
+            checked.programs.push(self.shader_or_snippet(stage, None, text, Extent::Piece));
+        }
+        for text in &script.snippets {
+            checked.programs.push(vec![self.snippet(text, Extent::Piece)]);
+        }
         checked
     }
 
     /// Checks a GLSL file that a Three.js material will be given, which is of this `kind` if that is known.
     pub fn file(mut self, stage: Option<Stage>, kind: Option<MaterialKind>) -> Checked {
         let text = Text::of(&self.sources[self.file]);
-        let program = match stage.filter(|_| text.has_main()) {
-            Some(stage) => self.material(&Material {
-                shaders: vec![Shader::inline(stage, text)],
-                kind,
-                ..Material::default()
-            }),
-            None => vec![self.snippet(&text, true)],
-        };
+        let program = self.shader_or_snippet(stage, kind, text, Extent::File);
         Checked { programs: vec![program], ..Checked::default() }
     }
 
@@ -160,161 +112,89 @@ impl Checker<'_> {
         })
     }
 
-    fn material(&mut self, material: &Material) -> Vec<CheckedShader> {
-        let setups = self.setups(material);
-        let mut best = self
-            .attempt(material, Assumptions { setup: setups.first().cloned(), defines: Vec::new() });
-        best = self.with_declarations(material, best);
-        for setup in setups.into_iter().skip(1) {
-            if best.errors().next().is_some() {
-                let other =
-                    self.attempt(material, Assumptions { setup: Some(setup), defines: Vec::new() });
-                let other = self.with_declarations(material, other);
-                best = std::cmp::min_by_key(best, other, |attempt| attempt.errors().count());
-            }
-        }
-        for (name, error) in best.assumptions.defines {
-            let message = format!(
-                "`{name}` is not declared, and is taken for a define that is set elsewhere"
-            );
-            best.shaders[0].diagnostics.push(codes::ASSUMED_DEFINE.at(error.span, message));
-        }
-        best.shaders
-    }
-
-    /// The kinds of material that it can be, the likeliest first. None if Three.js adds nothing to it.
-    fn setups(&self, material: &Material) -> Vec<Setup> {
-        let any = |test: fn(&str) -> bool| material.shaders.iter().any(|it| test(it.text.as_str()));
-        if self.is_for_three != Some(true) || material.kind.is_none() && any(three::states_version)
+    /// A text that belongs to no material here. It is a shader if it has a `main` that is active.
+    fn shader_or_snippet(
+        &mut self,
+        stage: Option<Stage>,
+        kind: Option<MaterialKind>,
+        text: Text,
+        extent: Extent,
+    ) -> Vec<CheckedShader> {
+        if let Some(stage) = stage
+            && words::has_main(text.as_str())
         {
-            return Vec::new();
-        }
-        let kinds = match material.kind {
-            Some(kind) => vec![kind],
-            None if any(three::declares_builtins) => vec![MaterialKind::Raw, MaterialKind::Shader],
-            // A fragment shader that sets its own precision runs in either kind.
-            None if any(|text| word_places(text, "precision").next().is_some()) => {
-                vec![MaterialKind::Shader, MaterialKind::Raw]
+            let shaders = vec![Shader::inline(stage, text.clone())];
+            let compiled = self.material(&Material { shaders, kind, ..Material::default() });
+            if compiled.iter().all(|it| self.may_have_main(it)) {
+                return shaders_of(compiled);
             }
-            None => vec![MaterialKind::Shader],
-        };
-        let versions = material.is_glsl3.map_or(vec![false, true], |known| vec![known]);
-        let colors = if material.has_vertex_colors == Some(true) {
-            vec![vec![&FEATURES[0]], vec![&FEATURES[1]]]
-        } else {
-            vec![Vec::new()]
-        };
-        let pairs = kinds
-            .into_iter()
-            .flat_map(|kind| versions.iter().map(move |&is_glsl3| (kind, is_glsl3)));
-        pairs
-            .flat_map(|(kind, is_glsl3)| {
-                colors.iter().map(move |features| Setup {
-                    kind,
-                    is_glsl3,
-                    features: features.clone(),
-                })
-            })
-            .collect()
+        }
+        vec![self.snippet(&text, extent)]
     }
 
-    /// Looks for what could be declaring the names that `best` lacks.
-    fn with_declarations(&mut self, material: &Material, mut best: Attempt) -> Attempt {
-        for _ in 0..ASSUMPTION_ROUNDS {
-            let mut assumptions = best.assumptions.clone();
-            for error in best.errors().filter(|error| is_undeclared(error)) {
-                let name = best.undeclared_at(error.span).unwrap_or(self.sources.text(error.span));
-                if assumptions.defines.iter().all(|known| known.0 != name)
-                    && self.may_be_given(material, name)
-                {
-                    assumptions.defines.push((name.to_owned(), error.clone()));
-                }
+    fn may_have_main(&self, compiled: &Compiled) -> bool {
+        let module = &compiled.shader.module;
+        module.main.is_some()
+            || !module.preprocessing.unknown.is_empty()
+            || Facts::of(compiled, self.sources).has_main()
+    }
+
+    fn material(&mut self, material: &Material) -> Vec<Compiled> {
+        let is_for_three = self.is_for_three == Some(true);
+        let mut configuration = rules::stated_setup(material, is_for_three, self.sources);
+        let mut compiled = self.compile_material(material, &configuration);
+        let stated = configuration.setup.clone();
+        if stated.is_some() && (material.kind.is_none() || material.is_glsl3.is_none()) {
+            rules::choose_setup(material, &self.facts(&compiled), &mut configuration);
+            if configuration.setup != stated {
+                compiled = self.compile_material(material, &configuration);
             }
-            if assumptions.defines.len() > best.assumptions.defines.len() {
-                best = self.attempt(material, assumptions);
-            } else if let Some(better) = self
-                .with_another_feature(material, &best)
-                .or_else(|| self.with_another_branch(material, &best))
-            {
-                best = better;
-            } else {
+        }
+        for _ in 0..MOST_ROUNDS {
+            // A shader without errors lacks nothing.
+            if !compiled.iter().flat_map(|it| &it.shader.diagnostics).any(Diagnostic::is_error) {
                 break;
             }
+            let decisions = configuration.evidence.len();
+            rules::supply_names(self, material, &self.facts(&compiled), &mut configuration);
+            if configuration.evidence.len() == decisions {
+                break;
+            }
+            compiled = self.compile_material(material, &configuration);
         }
-        best
+        record(&configuration, &mut compiled);
+        compiled
     }
 
-    /// Turns on a define that a script sets, if its `#if` branch declares a name that is lacking.
-    fn with_another_branch(&mut self, material: &Material, before: &Attempt) -> Option<Attempt> {
-        let error = before.errors().find(|error| is_undeclared(error))?;
-        let lacking = before.undeclared_at(error.span)?;
-        let texts = material.shaders.iter().map(|it| it.text.as_str());
-        let conditions =
-            texts.flat_map(|text| directives(text, "if").chain(directives(text, "elif")));
-        let words =
-            conditions.flat_map(|(_, line)| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        let is_new = |name: &str| before.assumptions.defines.iter().all(|known| known.0 != name);
-        let names: BTreeSet<_> =
-            words.filter(|name| !name.is_empty()).take(MOST_CONDITIONS).collect();
-        let names: Vec<_> =
-            names.into_iter().filter(|name| is_new(name) && self.is_set_by_script(name)).collect();
-        names.into_iter().find_map(|name| {
-            let mut assumptions = before.assumptions.clone();
-            assumptions.defines.push((name.to_owned(), error.clone()));
-            let attempt = self.attempt(material, assumptions);
-            let is_better =
-                attempt.errors().count() < before.errors().count() && attempt.declares(lacking);
-            is_better.then_some(attempt)
-        })
+    fn compile_material(
+        &mut self,
+        material: &Material,
+        configuration: &Configuration,
+    ) -> Vec<Compiled> {
+        let compile = |it: &Shader| {
+            self.compile(Some(it.stage), &it.text, it.imported, material, configuration)
+        };
+        material.shaders.iter().map(compile).collect()
     }
 
-    fn is_set_by_script(&self, name: &str) -> bool {
-        let adds = |script: &std::sync::Arc<str>| three::may_add_name(script, name);
-        adds(&self.sources[self.file].text)
-            || self.is_for_three == Some(true) && self.three.scripts().iter().any(adds)
+    fn facts<'a>(&'a self, compiled: &'a [Compiled]) -> Vec<Facts<'a>> {
+        compiled.iter().map(|it| Facts::of(it, self.sources)).collect()
     }
+}
 
-    /// Whether something outside the shader's text could be declaring `name`.
-    fn may_be_given(&self, material: &Material, name: &str) -> bool {
-        let is_capitals = name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase());
-        is_identifier(name)
-            && (material.is_patched
-                || is_capitals && !material.has_all_defines
-                || self.is_set_by_script(name))
+/// Gives the shaders the evidence for their configuration, and a lint for each assumed define.
+fn record(configuration: &Configuration, compiled: &mut [Compiled]) {
+    for Compiled { shader, .. } in compiled.iter_mut() {
+        shader.evidence.clone_from(&configuration.evidence);
     }
+    let Some(first) = compiled.first_mut() else { return };
+    for (name, &span) in &configuration.defines {
+        let message =
+            format!("`{name}` is not declared, and is taken for a define that is set elsewhere");
+        first.shader.diagnostics.push(codes::ASSUMED_DEFINE.at(span, message));
+    }
+}
 
-    /// The attempt with one more feature on that has the fewest errors, if that is fewer than before.
-    fn with_another_feature(&mut self, material: &Material, before: &Attempt) -> Option<Attempt> {
-        let setup =
-            before.assumptions.setup.as_ref().filter(|setup| setup.kind == MaterialKind::Shader)?;
-        let may_add_colors = material.has_vertex_colors.is_none()
-            && !FEATURES[..2].iter().any(|it| setup.features.contains(&it));
-        let (errors, lacks_names) = (before.errors().count(), before.errors().any(is_undeclared));
-        // Where a count is 0, an array of that size is an error of another kind.
-        let has_counts =
-            errors > 0 && material.shaders.iter().any(|it| it.text.as_str().contains("NUM_"));
-        let features = FEATURES.iter().skip(if may_add_colors { 0 } else { 2 });
-        let attempts = features
-            .filter(|it| (lacks_names || has_counts) && !setup.features.contains(it))
-            .map(|feature| {
-                let setup =
-                    Setup { features: [&setup.features[..], &[feature]].concat(), ..*setup };
-                self.attempt(
-                    material,
-                    Assumptions { setup: Some(setup), ..before.assumptions.clone() },
-                )
-            });
-        attempts
-            .min_by_key(|attempt| attempt.errors().count())
-            .filter(|attempt| attempt.errors().count() < errors)
-    }
-
-    fn attempt(&mut self, material: &Material, assumptions: Assumptions) -> Attempt {
-        let shaders = material
-            .shaders
-            .iter()
-            .map(|it| self.compile(Some(it.stage), &it.text, it.imported, material, &assumptions))
-            .collect();
-        Attempt { assumptions, shaders }
-    }
+fn shaders_of(compiled: Vec<Compiled>) -> Vec<CheckedShader> {
+    compiled.into_iter().map(|it| it.shader).collect()
 }

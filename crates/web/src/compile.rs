@@ -1,51 +1,65 @@
 //! Compiles one shader or snippet, after what its material puts in front of it.
 
-use swizzle_core::{Diagnostic, FileId, Origin};
+use swizzle_core::{Diagnostic, FileId, Origin, Span};
 use swizzle_glsl::{Options, Stage, Target, Version};
 
 use crate::material::Material;
-use crate::text::{Text, UNKNOWN, directives};
+use crate::rules::{self, Configuration, Facts, SnippetKind};
+use crate::text::{Text, UNKNOWN};
 use crate::three::{self, Expander, MaterialKind, Setup};
-use crate::{CheckedShader, Checker, codes};
+use crate::{CheckedShader, Checker, codes, words};
 
-/// One way in which a material could be running.
-#[derive(Clone, Default)]
-pub struct Assumptions {
-    /// `None` without Three.js.
-    pub setup: Option<Setup>,
-    /// Names that are taken for defines of unknown value, each with the error that it had.
-    pub defines: Vec<(String, Diagnostic)>,
+pub struct Compiled {
+    pub shader: CheckedShader,
+    /// The texts that were read one after the other. The shader's own is the last.
+    pub roots: Vec<FileId>,
+    /// Which of them is Three.js's prefix.
+    pub prefix: Option<FileId>,
+}
+
+/// How much of a snippet is at hand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    File,
+    /// A string, which may start or end anywhere.
+    Piece,
 }
 
 impl Checker<'_> {
-    /// A piece of a shader, which may use whatever the rest declares. It is read as declarations, or
-    /// as statements if that fits better. Unless it `is_file` of declarations, it need not be
-    /// complete, and only its swizzles are judged.
-    pub(crate) fn snippet(&mut self, text: &Text, is_file: bool) -> CheckedShader {
-        let setup = (self.is_for_three == Some(true)).then(|| Setup {
-            kind: MaterialKind::Raw,
-            is_glsl3: true,
-            features: Vec::new(),
-        });
-        let (material, assumptions) =
-            (Material::default(), Assumptions { setup, defines: Vec::new() });
-        let mut read = |before: &str, after: &str| {
-            let mut whole = Text::default();
-            whole.make(text.origin(0..0), &format!("{SNIPPET_PREFIX}{UNKNOWN};\n{before}"));
-            whole.append(text);
-            whole.make(text.origin(text.len()..text.len()), after);
-            self.compile(None, &whole, None, &material, &assumptions)
-        };
-        let errors =
-            |shader: &CheckedShader| shader.diagnostics.iter().filter(|it| it.is_error()).count();
-        let declarations = read("", "");
-        let statements = (errors(&declarations) > 0)
-            .then(|| read("void snippet() {\n", "\n}"))
-            .filter(|it| errors(it) < errors(&declarations));
-        let is_complete = is_file && statements.is_none();
-        let mut shader = statements.unwrap_or(declarations);
-        shader.diagnostics.retain(|it| is_complete || it.code.id.contains("swizzle"));
+    /// GLSL without a `main`, which may use whatever the rest of some shader declares. Unless it is
+    /// a file of declarations, it need not be complete, and only its swizzles are judged.
+    pub(crate) fn snippet(&mut self, text: &Text, extent: Extent) -> CheckedShader {
+        let mut compiled = self.compile_snippet(text, SnippetKind::Declarations);
+        let whole = self.sources[compiled.shader.text].span();
+        let own = Span::new(whole.start + SNIPPET_PREFIX.len() as u32, whole.end);
+        let (kind, evidence) = rules::choose_snippet_kind(&Facts::of(&compiled, self.sources), own);
+        if kind == SnippetKind::Statements {
+            compiled = self.compile_snippet(text, kind);
+        }
+        let mut shader = compiled.shader;
+        shader.evidence.push(format!("a snippet of {evidence}"));
+        if (extent, kind) != (Extent::File, SnippetKind::Declarations) {
+            shader.diagnostics.retain(|it| it.code.id.contains("swizzle"));
+            shader.evidence.push(
+                "only its swizzles are checked, because it is a part of another shader".into(),
+            );
+        }
         shader
+    }
+
+    fn compile_snippet(&mut self, text: &Text, kind: SnippetKind) -> Compiled {
+        let (before, after) = match kind {
+            SnippetKind::Declarations => ("", ""),
+            SnippetKind::Statements => ("void snippet() {\n", "\n}"),
+        };
+        let mut whole = Text::default();
+        whole.make(text.origin(0..0), &format!("{SNIPPET_PREFIX}{UNKNOWN};\n{before}"));
+        whole.append(text);
+        whole.make(text.origin(text.len()..text.len()), after);
+        let raw = || Setup { kind: MaterialKind::Raw, is_glsl3: true, features: Vec::new() };
+        let setup = (self.is_for_three == Some(true)).then(raw);
+        let configuration = Configuration { setup, ..Configuration::default() };
+        self.compile(None, &whole, None, &Material::default(), &configuration)
     }
 
     pub(crate) fn compile(
@@ -54,25 +68,23 @@ impl Checker<'_> {
         text: &Text,
         imported: Option<FileId>,
         material: &Material,
-        assumptions: &Assumptions,
-    ) -> CheckedShader {
-        let options = self.options_for(stage, text, assumptions);
+        configuration: &Configuration,
+    ) -> Compiled {
+        let options = self.options_for(stage, text, configuration);
         let mut roots = Vec::from_iter(self.defines(material));
         let mut diagnostics = Vec::new();
-        let text = match &assumptions.setup {
+        let setup = configuration.setup.as_ref();
+        let prefix = setup
+            .map(|setup| self.prefix(stage.unwrap_or(Stage::Fragment), setup, material, &options));
+        roots.extend(prefix);
+        let text = match setup {
             None => text.clone(),
             Some(setup) => {
-                roots.push(self.prefix(
-                    stage.unwrap_or(Stage::Fragment),
-                    setup,
-                    material,
-                    &options,
-                ));
                 let text = without_version(text, stage.is_some(), &mut diagnostics);
                 self.expander(&mut diagnostics).expand(&text, setup)
             }
         };
-        let is_whole = assumptions.defines.is_empty()
+        let is_whole = configuration.defines.is_empty()
             && !text.as_str().contains(UNKNOWN)
             && material.defines.iter().all(|it| !it.value.is_unknown());
         let text = text.into_source(self.sources, imported.unwrap_or(self.file));
@@ -87,33 +99,39 @@ impl Checker<'_> {
                 swizzle_glsl::codes::BAD_MAIN.at(self.sources[text].span().slice(0, 0), message),
             );
         }
-        let material = assumptions.setup.as_ref().map(|setup| setup.kind);
-        CheckedShader {
+        let shader = CheckedShader {
             text,
             module,
             diagnostics,
             is_whole,
             is_imported: imported.is_some(),
-            material,
-        }
+            material: setup.map(|setup| setup.kind),
+            evidence: Vec::new(),
+        };
+        Compiled { shader, roots, prefix }
     }
 
-    fn options_for(&self, stage: Option<Stage>, text: &Text, assumptions: &Assumptions) -> Options {
-        let is_version_3 = match &assumptions.setup {
+    fn options_for(
+        &self,
+        stage: Option<Stage>,
+        text: &Text,
+        configuration: &Configuration,
+    ) -> Options {
+        let is_version_3 = match &configuration.setup {
             Some(setup) => setup.kind == MaterialKind::Shader || setup.is_glsl3,
             None => {
                 stage.is_none()
-                    || directives(text.as_str(), "version").any(|(_, rest)| rest.contains("300"))
+                    || words::version_line(text.as_str())
+                        .is_some_and(|(_, rest)| rest.starts_with("300"))
             }
         };
         // Three.js runs on WebGL 2 alone.
-        let inferred = if is_version_3 || assumptions.setup.is_some() {
+        let inferred = if is_version_3 || configuration.setup.is_some() {
             Target::WebGl2
         } else {
             Target::WebGl1
         };
-        let assumed =
-            assumptions.defines.iter().map(|(name, _)| (name.clone(), UNKNOWN.to_owned()));
+        let assumed = configuration.defines.keys().map(|name| (name.clone(), UNKNOWN.to_owned()));
         Options {
             stage,
             target: self.target.unwrap_or(inferred),
@@ -175,7 +193,7 @@ const SNIPPET_PREFIX: &str =
 
 /// Blanks the `#version` line, which can't follow a prefix, and reports it if `is_error`.
 fn without_version(text: &Text, is_error: bool, diagnostics: &mut Vec<Diagnostic>) -> Text {
-    text.replacing(three::has_version(text.as_str()).map(|line| (line, ())), |_, line, ()| {
+    text.replacing(words::version_line(text.as_str()).map(|(line, _)| (line, ())), |_, line, ()| {
         let diagnostic = codes::VERSION_IN_MATERIAL.at(
             text.origin(line),
             "`#version` must come first, and Three.js puts text in front of it",

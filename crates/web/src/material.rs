@@ -13,6 +13,8 @@ pub struct Material {
     pub imports: Vec<Import>,
     /// `None` if no constructor was seen.
     pub kind: Option<MaterialKind>,
+    /// Where the script makes it.
+    pub construction: Option<Span>,
     /// Whether its `glslVersion` is `GLSL3`; `None` if that can't be told.
     pub is_glsl3: Option<bool>,
     pub defines: Vec<Define>,
@@ -22,6 +24,8 @@ pub struct Material {
     pub is_patched: bool,
     /// Its `vertexColors`; `None` if that can't be told.
     pub has_vertex_colors: Option<bool>,
+    /// Whether it is certain to have no `extensions`.
+    pub has_no_extensions: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -41,10 +41,6 @@ impl Text {
         self.text.contains(UNKNOWN) && self.text.split(UNKNOWN).all(|part| part.trim().is_empty())
     }
 
-    pub fn has_main(&self) -> bool {
-        word_places(&self.text, "main").any(|at| self.text[..at.start].trim_end().ends_with("void"))
-    }
-
     /// Adds `text`, which is the very bytes at `from`.
     pub fn copy(&mut self, from: Span, text: &str) {
         self.push(from, text, true);
@@ -131,27 +127,14 @@ impl Text {
     }
 }
 
-/// Where `word` stands in `text`, other than as a part of a longer name.
+/// Where `word` stands in `text`, other than as a part of a longer name. This is for scripts, and
+/// for what a script replaces in a shader, comments included.
 pub fn word_places<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Range<usize>> {
     let is_name = |byte: Option<&u8>| byte.copied().is_some_and(is_word_byte);
     let places =
         memchr::memmem::find_iter(text.as_bytes(), word).map(|start| start..start + word.len());
     places.filter(move |at| {
         !is_name(text.as_bytes()[..at.start].last()) && !is_name(text.as_bytes().get(at.end))
-    })
-}
-
-/// The lines of `text` that are the directive `#name`: the range from `#` to the line's end, and what follows the name.
-pub fn directives<'a>(
-    text: &'a str,
-    name: &'a str,
-) -> impl Iterator<Item = (Range<usize>, &'a str)> {
-    memchr::memchr_iter(b'#', text.as_bytes()).filter_map(move |start| {
-        let rest = text[start + 1..].trim_start_matches([' ', '\t']).strip_prefix(name)?;
-        let before = text[..start].trim_end_matches([' ', '\t']);
-        let is_first = before.is_empty() || before.ends_with(['\n', '\r']);
-        let line = is_first.then(|| rest.split(['\n', '\r']).next().unwrap_or_default())?;
-        Some((start..text.len() - rest.len() + line.len(), line))
     })
 }
 

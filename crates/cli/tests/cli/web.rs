@@ -144,6 +144,9 @@ fn constants_that_double_and_brackets_that_nest_are_survived() {
         ["a.js:1 warning script-not-parsed"]
     );
     assert_eq!(project("a.js", &format!("glsl({}x)", "!".repeat(100_000))).check(""), NOTHING);
+    let arrows = project("a.js", &format!("glsl({}x)", "a=>".repeat(1_000_000)));
+    arrows.write("b.vert", "void main() { oops; }");
+    assert_eq!(arrows.check(""), ["a.js:1 warning script-not-parsed", "b.vert:1 error undeclared"]);
 }
 
 #[test]

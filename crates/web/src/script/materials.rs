@@ -16,6 +16,7 @@ use super::{Script, place};
 use crate::MaterialKind;
 use crate::material::{Define, Import, Material, Shader};
 use crate::text::{Text, UNKNOWN, word_places};
+use crate::words::{has_main, looks_like_code};
 
 /// How many spreads and copies deep an object's properties are looked for.
 const SPREADS: usize = 4;
@@ -59,25 +60,19 @@ pub fn collect<'a>(source: &'a Source, survey: &'a Survey<'a>) -> Script {
     };
     for new in &survey.constructions {
         let mut properties = Properties::default();
-        new.arguments
-            .first()
-            .and_then(|it| it.as_expression())
-            .inspect(|&it| collector.spread(it, &mut properties, SPREADS));
-        collector.add(
-            &properties,
-            Some(if last_name(&new.callee) == "RawShaderMaterial" {
-                MaterialKind::Raw
-            } else {
-                MaterialKind::Shader
-            }),
-        );
+        if let Some(options) = new.arguments.first().and_then(|it| it.as_expression()) {
+            collector.spread(options, &mut properties, SPREADS);
+        }
+        let is_raw = last_name(&new.callee) == MaterialKind::Raw.class();
+        let kind = if is_raw { MaterialKind::Raw } else { MaterialKind::Shader };
+        collector.add(&properties, Some(kind), new.span);
     }
     survey.elements.iter().for_each(|element| collector.add_element(element));
     for object in &survey.objects {
         if !collector.used.contains(&object.span) {
             let mut properties = Properties::default();
             collector.read(object, &mut properties, SPREADS);
-            collector.add(&properties, None);
+            collector.add(&properties, None, object.span);
         }
     }
     collector.add_loose();
@@ -156,7 +151,7 @@ impl<'a> Collector<'a> {
             _ => None,
         };
         self.script.uses_three |= kind.is_some();
-        self.add(&properties, kind);
+        self.add(&properties, kind, element.span);
     }
 
     /// The text of a shader, and the string literals in it.
@@ -171,25 +166,24 @@ impl<'a> Collector<'a> {
     }
 
     /// `kind` is known where the material is constructed. Elsewhere it may get other options later.
-    fn add(&mut self, properties: &Properties<'a>, kind: Option<MaterialKind>) {
+    fn add(&mut self, properties: &Properties<'a>, kind: Option<MaterialKind>, whole: Span) {
         let (mut shaders, mut imports, mut literals) = (Vec::new(), Vec::new(), Vec::new());
         for (key, stage) in STAGE_KEYS.into_iter().zip([Stage::Vertex, Stage::Fragment]) {
             let Some(value) = properties.get(key) else { continue };
             let (text, own) = self.shader(value);
             if text.is_unknown() {
+                let span = place(self.evaluator.source, value.span());
                 match self.evaluator.resolve(value) {
-                    Meaning::Import(path) => {
-                        imports.extend(shader_file(path).filter(|_| kind.is_some()).map(|path| {
-                            Import {
-                                stage,
-                                path: path.to_owned(),
-                                span: place(self.evaluator.source, value.span()),
-                            }
-                        }))
+                    Meaning::Import(module) => {
+                        if kind.is_some()
+                            && let Some(path) = shader_file(module)
+                        {
+                            imports.push(Import { stage, path: path.to_owned(), span });
+                        }
                     }
-                    _ => self.script.unknown += 1,
+                    _ => self.script.unknown.push(span),
                 }
-            } else if kind.is_none() && looks_like_code(text.as_str()) && !text.has_main() {
+            } else if kind.is_none() && looks_like_code(text.as_str()) && !has_main(text.as_str()) {
                 // Libraries take pieces of shaders under the same keys.
                 self.pieces.push(value);
             } else if looks_like_code(text.as_str()) {
@@ -208,6 +202,7 @@ impl<'a> Collector<'a> {
         };
         let (final_version, final_colors, final_defines) =
             (is_final("glslVersion"), is_final("vertexColors"), is_final("defines"));
+        let has_no_extensions = is_final("extensions") && properties.get("extensions").is_none();
         let is_glsl3 =
             properties.get("glslVersion").map_or(final_version.then_some(false), |version| {
                 match version {
@@ -225,18 +220,22 @@ impl<'a> Collector<'a> {
             },
         );
         let mut defines = Properties::default();
-        properties.get("defines").inspect(|&object| self.spread(object, &mut defines, SPREADS));
+        if let Some(object) = properties.get("defines") {
+            self.spread(object, &mut defines, SPREADS);
+        }
         let has_all_defines = final_defines && !defines.is_open;
         let defines = self.defines(defines);
         self.script.materials.push(Material {
             shaders,
             imports,
             kind,
+            construction: Some(place(self.evaluator.source, whole)),
             is_glsl3,
             defines,
             has_all_defines,
             is_patched: self.evaluator.survey.patches_materials,
             has_vertex_colors,
+            has_no_extensions,
         });
     }
 
@@ -281,8 +280,8 @@ impl<'a> Collector<'a> {
             }
             self.taken.extend(literals);
             if text.is_unknown() {
-                self.script.unknown += 1;
-            } else if text.has_main() && !survey.replacements.contains(&span) {
+                self.script.unknown.push(place(self.evaluator.source, span));
+            } else if has_main(text.as_str()) && !survey.replacements.contains(&span) {
                 self.script.loose.push((name.to_owned(), text));
             } else {
                 self.script.snippets.push(text);
@@ -298,9 +297,4 @@ fn shader_file(module: &str) -> Option<&str> {
     let (_, extension) = path.rsplit_once('.')?;
     (path.starts_with('.') && ["glsl", "vert", "frag", "vs", "fs"].contains(&extension))
         .then_some(path)
-}
-
-/// Other libraries put a path, an id or a message under the same keys.
-fn looks_like_code(text: &str) -> bool {
-    text.contains([';', '{']) || word_places(text, "include").next().is_some()
 }

@@ -25,8 +25,8 @@ pub struct Script {
     pub loose: Vec<(String, Text)>,
     /// The pieces of GLSL that are a part of no shader here.
     pub snippets: Vec<Text>,
-    /// How many shaders come from where the file does not tell.
-    pub unknown: usize,
+    /// The shaders that come from where the file does not tell.
+    pub unknown: Vec<Span>,
     /// Why some or all of it could not be read.
     pub failure: Option<Diagnostic>,
     /// Whether it imports Three.js or constructs one of its materials.

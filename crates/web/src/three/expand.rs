@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use swizzle_core::{
-    Diagnostic, Edit, IncludeRequest, Includer, Origin, SourceMap, Span, limits, nearest_name,
+    Diagnostic, Edit, IncludeRequest, Includer, Origin, SourceMap, Span, limits, nearest_name, raw,
 };
 
 use super::{Installation, Setup, find_chunk, may_add_chunk};
 use crate::codes;
-use crate::text::{Text, UNKNOWN, directives};
+use crate::text::{Text, UNKNOWN};
 
 /// Each name with how many it counts in a scene with no special feature. A longer name stands
 /// before its prefix. A scene may have any number of lights, and four leaves room for constant indices.
@@ -35,8 +35,15 @@ const COUNTS: [(&str, u32); 16] = [
 /// Unrolling stops at this many bytes.
 const UNROLLED_BYTES: usize = 4 << 20;
 
-pub fn has_version(text: &str) -> Option<Range<usize>> {
-    directives(text, "version").next().map(|(line, _)| line)
+/// The name of the count that was replaced by the `0` at `span`, if one was.
+pub fn zero_count_at(sources: &SourceMap, span: Span) -> Option<&'static str> {
+    let source = &sources[sources.file_of(span)?];
+    let Origin::Derived(segments) = &source.origin else { return None };
+    let offset = source.range(span).start;
+    let index = segments.binary_search_by_key(&offset, |it| it.offset as usize).ok()?;
+    let written = sources.text(segments[index].from);
+    let mut zero_counts = COUNTS.iter().filter(|count| count.1 == 0).map(|count| count.0);
+    if sources.text(span) == "0" { zero_counts.find(|&name| name == written) } else { None }
 }
 
 pub struct Expander<'a> {
@@ -52,18 +59,38 @@ pub struct Expander<'a> {
 
 /// What bundlers' plug-ins resolve before Three.js runs: `#include ./path`, and glslify's imports.
 fn for_bundlers(text: &Text) -> Text {
-    let unquoted = directives(text.as_str(), "include").filter_map(|(line, rest)| {
-        let path = rest.split_whitespace().next()?.trim_end_matches(';');
+    let includes = raw::directives(text.as_str()).filter(|it| it.name == "include");
+    let unquoted = includes.filter_map(|include| {
+        let path = include.rest.split_whitespace().next()?.trim_end_matches(';');
         (!path.starts_with(['<', '"']) && !path.contains(UNKNOWN))
-            .then(|| (line, path.trim_matches('\'')))
+            .then(|| (include.range, path.trim_matches('\'')))
     });
     let text = text.replacing(unquoted, |new, line, path| {
         let extension = if std::path::Path::new(path).extension().is_none() { ".glsl" } else { "" };
         new.make(text.origin(line), &format!("#include \"{path}{extension}\""));
     });
-    let imports = directives(text.as_str(), "pragma")
-        .filter(|(_, rest)| rest.contains("glslify") && rest.contains("require"));
-    text.replacing(imports, |new, line, _| new.make(text.origin(line), &format!("{UNKNOWN};")))
+    let pragmas = raw::directives(text.as_str()).filter(|it| it.name == "pragma");
+    let imports = pragmas.filter(|it| it.rest.contains("glslify") && it.rest.contains("require"));
+    text.replacing(imports.map(|it| (it.range, ())), |new, line, ()| {
+        new.make(text.origin(line), &format!("{UNKNOWN};"))
+    })
+}
+
+/// Each `#include <name>` that begins a line, with its name. Three.js looks for them as text, so
+/// it also finds those in comments.
+fn chunk_includes(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    const BLANKS: [char; 2] = [' ', '\t'];
+    memchr::memchr_iter(b'#', text.as_bytes()).filter_map(move |start| {
+        let before = text[..start].trim_end_matches(BLANKS);
+        if !before.is_empty() && !before.ends_with(['\n', '\r']) {
+            return None;
+        }
+        let rest = text[start + 1..].trim_start_matches(BLANKS).strip_prefix("include")?;
+        let rest = rest.trim_start_matches(BLANKS).strip_prefix('<')?;
+        let name = &rest[..rest.find(['>', '\n', '\r'])?];
+        let after = rest[name.len()..].strip_prefix('>')?;
+        Some((start..text.len() - after.len(), name))
+    })
 }
 
 impl Expander<'_> {
@@ -72,13 +99,8 @@ impl Expander<'_> {
         unroll(replace_counts(self.with_chunks(&for_bundlers(text), 0), setup))
     }
 
-    /// Three.js replaces an include wherever it begins a line: also in a comment, or under `#if 0`.
     fn with_chunks(&mut self, text: &Text, depth: usize) -> Text {
-        let includes = directives(text.as_str(), "include").filter_map(|(line, rest)| {
-            let (name, after) = rest.trim_start().strip_prefix('<')?.split_once('>')?;
-            Some((line.start..line.end - after.len(), name))
-        });
-        text.replacing(includes, |new, directive, name| {
+        text.replacing(chunk_includes(text.as_str()), |new, directive, name| {
             let span = text.origin(directive.clone());
             match find_chunk(self.three, name).filter(|(_, range)| {
                 depth < limits::NESTING && self.bytes + range.len() < limits::SOURCE_BYTES / 2
@@ -106,17 +128,14 @@ impl Expander<'_> {
     }
 
     fn report_unknown(&mut self, name: &str, directive: Span) {
-        let Some(revision) = self.three.revision().filter(|_| {
-            !name.contains(UNKNOWN)
-                && !self
-                    .three
-                    .scripts()
-                    .iter()
-                    .chain([&self.host])
-                    .any(|script| may_add_chunk(script, name))
-        }) else {
-            return;
+        let Some(revision) = self.three.revision() else { return };
+        let is_added = || {
+            let mut scripts = self.three.scripts().iter().chain([&self.host]);
+            scripts.any(|script| may_add_chunk(script, name))
         };
+        if name.contains(UNKNOWN) || is_added() {
+            return;
+        }
         let diagnostic = codes::UNKNOWN_CHUNK
             .at(directive, format!("Three.js r{revision} has no chunk `{name}`"));
         let names = self.three.chunk_names();

@@ -1,16 +1,19 @@
 //! What Three.js does to a shader before WebGL sees it.
 
 mod expand;
+mod features;
 mod prefix;
 
-pub use expand::{Expander, has_version};
-pub use prefix::{FEATURES, Setup, declares_builtins, prefix};
 use std::sync::Arc;
 
-use swizzle_core::SourceFile;
+pub use expand::{Expander, zero_count_at};
+pub use features::{CLIP_DISTANCE, FEATURES, Feature, TONE_MAPPING, VERTEX_ALPHA, VERTEX_COLORS};
+pub use prefix::{Setup, prefix, tone_mapping};
 use swizzle_core::word::is_word_byte;
+use swizzle_core::{SourceFile, raw};
 
 use crate::text::word_places;
+use crate::words::{has_phrase, version_line};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MaterialKind {
@@ -21,16 +24,34 @@ pub enum MaterialKind {
     Raw,
 }
 
+impl MaterialKind {
+    /// The name of its class in Three.js.
+    pub fn class(self) -> &'static str {
+        match self {
+            MaterialKind::Shader => "ShaderMaterial",
+            MaterialKind::Raw => "RawShaderMaterial",
+        }
+    }
+}
+
 /// Whether the shader has a `#version` line, and so can't be a material's.
 pub fn states_version(text: &str) -> bool {
-    has_version(text).is_some()
+    version_line(text).is_some()
 }
 
 /// Whether the shader includes a chunk, or takes Three.js's matrices for granted.
 pub(crate) fn is_assumed_by(text: &str) -> bool {
-    let mut names = text.split("#include <").skip(1).filter_map(|rest| rest.split_once('>'));
+    let includes = raw::directives(text).filter(|it| it.name == "include");
+    let mut names = includes.filter_map(|it| it.rest.strip_prefix('<')?.split_once('>'));
+    let declarations: [&[&str]; 4] = [
+        &["mat4", "projectionMatrix"],
+        &["mat4", "modelViewMatrix"],
+        &["attribute", "vec3", "position"],
+        &["in", "vec3", "position", ";"],
+    ];
+    let declares_its_own = || declarations.iter().any(|phrase| has_phrase(text, phrase));
     names.any(|(name, _)| !name.contains(['.', '/']))
-        || text.contains("projectionMatrix * modelViewMatrix") && !declares_builtins(text)
+        || has_phrase(text, &["projectionMatrix", "*", "modelViewMatrix"]) && !declares_its_own()
 }
 
 /// Whether the script may be giving chunks or names to the shaders of other files.

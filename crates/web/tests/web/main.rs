@@ -1,6 +1,7 @@
 //! The web crate through its public interface, with no file system.
 
 mod depth;
+mod rules;
 mod strings;
 
 use std::sync::Arc;

@@ -1,0 +1,197 @@
+//! The features and the defines that account for the names which a shader lacks.
+
+use std::cell::LazyCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use swizzle_core::Span;
+use swizzle_core::word::is_identifier;
+use swizzle_glsl::Stage;
+use swizzle_glsl::codes::{UNDECLARED, UNDEFINED_MACRO};
+
+use super::conditions::{Conditions, Switch, Switches, simplest};
+use super::{Configuration, Facts, colors};
+use crate::Checker;
+use crate::material::Material;
+use crate::outline::Outline;
+use crate::three::{self, FEATURES, Feature, MaterialKind};
+
+/// Only this many of a name's skipped declarations are looked into.
+const MOST_DECLARATIONS: usize = 64;
+
+/// A name that active code uses, and that nothing has declared.
+struct LackingName<'a> {
+    name: &'a str,
+    span: Span,
+    /// Whether it is built in, though not in this version or without an extension.
+    is_built_in: bool,
+}
+
+struct Supplier<'a> {
+    checker: &'a Checker<'a>,
+    material: &'a Material,
+    has_features: bool,
+}
+
+/// Adds to `configuration` whatever the running program may be giving that `stages` lack.
+pub fn supply_names(
+    checker: &Checker,
+    material: &Material,
+    stages: &[Facts],
+    configuration: &mut Configuration,
+) {
+    let has_features =
+        configuration.setup.as_ref().is_some_and(|it| it.kind == MaterialKind::Shader);
+    let supplier = Supplier { checker, material, has_features };
+    for stage in stages {
+        supplier.supply_stage(stage, configuration);
+        if has_features {
+            supply_array_sizes(stage, configuration);
+        }
+    }
+    if has_features
+        && configuration.has_feature(three::VERTEX_COLORS)
+        && let Some(reason) = stages.iter().find_map(colors::use_of_alpha)
+    {
+        configuration.turn_on(three::VERTEX_ALPHA, &reason);
+    }
+}
+
+fn lacking_names<'a>(stage: &Facts<'a>) -> Vec<LackingName<'a>> {
+    let (module, diagnostics) = (&stage.shader.module, &stage.shader.diagnostics);
+    let spans_of = |code| diagnostics.iter().filter(move |it| it.code == code).map(|it| it.span);
+    let undeclared: FxHashSet<_> = spans_of(&UNDECLARED).collect();
+    let in_code = module.undeclared.iter().map(|&(span, name)| LackingName {
+        name: &module[name],
+        span,
+        is_built_in: !undeclared.contains(&span),
+    });
+    let in_conditions = spans_of(&UNDEFINED_MACRO).map(|span| LackingName {
+        name: stage.sources.text(span),
+        span,
+        is_built_in: false,
+    });
+    let mut seen = FxHashSet::default();
+    in_code.chain(in_conditions).filter(|it| seen.insert(it.name)).collect()
+}
+
+/// An array can't have the size 0, so a count that is its size must be more.
+fn supply_array_sizes(stage: &Facts, configuration: &mut Configuration) {
+    for (position, token) in stage.own_tokens() {
+        if token.text == "0"
+            && (stage.outline.text_before(position), stage.outline.text(position + 1)) == ("[", "]")
+            && let Some(count) = three::zero_count_at(stage.sources, token.span)
+            && let Some(feature) = FEATURES.iter().find(|feature| feature.gives(count))
+        {
+            configuration.turn_on(feature, &stage.sentence("sizes an array by", count, token.span));
+        }
+    }
+}
+
+impl Supplier<'_> {
+    fn supply_stage(&self, stage: &Facts, configuration: &mut Configuration) {
+        let module = &stage.shader.module;
+        let macros = module.preprocessing.macros.iter().map(|it| &module[it.name]);
+        let given = self.checker.options.defines.iter().map(|it| it.0.as_str());
+        let defined: FxHashSet<_> = macros.chain(given).chain(["GL_ES", "__VERSION__"]).collect();
+        let conditions = Conditions {
+            stage,
+            is_defined: &|name| defined.contains(name),
+            switch_for: &|name| self.switch_for(name),
+        };
+        let tokens = stage.outline.tokens.iter().enumerate();
+        let positions = LazyCell::new(|| {
+            tokens
+                .map(|(position, token)| (token.span.start, position))
+                .collect::<FxHashMap<_, _>>()
+        });
+        let tone_mapping = LazyCell::new(|| three::tone_mapping(self.checker.three));
+        let tone_mapping = LazyCell::new(|| Outline::of_text(&tone_mapping));
+        let is_of_tone_mapping = |name| {
+            stage.stage() == Some(Stage::Fragment)
+                && self.may_turn_on(three::TONE_MAPPING)
+                && tone_mapping.declarations_of(name).any(|it| it.is_global)
+        };
+        for LackingName { name, span, is_built_in } in lacking_names(stage) {
+            let reason = stage.sentence("uses", name, span);
+            // A name in a condition has no position. Whatever is global may be what it means.
+            let position = positions.get(&span.start).copied().unwrap_or(usize::MAX - 1);
+            if let Some(feature) = self.feature_for(name) {
+                configuration.turn_on(FEATURES[feature], &reason);
+            } else if let Some(switches) = switches_that_declare(&conditions, name, position) {
+                for switch in switches {
+                    match switch {
+                        Switch::Feature(feature) => {
+                            configuration.turn_on(FEATURES[feature], &reason)
+                        }
+                        Switch::Define(define) => {
+                            let reason = format!(
+                                "a script sets it and {reason}, which is declared under it"
+                            );
+                            assume_define(configuration, &define, span, &reason);
+                        }
+                    }
+                }
+            } else if !is_built_in && let Some(reason) = self.reason_for_define(name) {
+                assume_define(configuration, name, span, reason);
+            } else if is_of_tone_mapping(name) {
+                configuration.turn_on(three::TONE_MAPPING, &reason);
+            }
+        }
+    }
+
+    /// Whether the material's own options leave room for `feature`.
+    fn may_turn_on(&self, feature: &Feature) -> bool {
+        let is_color = [three::VERTEX_COLORS, three::VERTEX_ALPHA].contains(&feature);
+        let is_ruled_out = is_color && self.material.has_vertex_colors == Some(false)
+            || feature == three::CLIP_DISTANCE && self.material.has_no_extensions;
+        self.has_features && !is_ruled_out
+    }
+
+    fn feature_for(&self, name: &str) -> Option<usize> {
+        FEATURES.iter().position(|feature| feature.gives(name) && self.may_turn_on(feature))
+    }
+
+    fn switch_for(&self, name: &str) -> Option<Switch> {
+        let define = || self.is_set_by_script(name).then(|| Switch::Define(name.to_owned()));
+        self.feature_for(name).map(Switch::Feature).or_else(define)
+    }
+
+    fn is_set_by_script(&self, name: &str) -> bool {
+        let Checker { sources, file, is_for_three, three, .. } = self.checker;
+        three::may_add_name(&sources[*file].text, name)
+            || *is_for_three == Some(true)
+                && three.scripts().iter().any(|script| three::may_add_name(script, name))
+    }
+
+    /// Why something outside the shader's text could be defining `name`.
+    fn reason_for_define(&self, name: &str) -> Option<&'static str> {
+        let is_capitals = name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase());
+        if !is_identifier(name) {
+            None
+        } else if self.material.is_patched {
+            Some("the script changes a material's shader after making it")
+        } else if is_capitals && !self.material.has_all_defines {
+            Some("it is in capitals and the material may have more defines")
+        } else {
+            self.is_set_by_script(name).then_some("a script sets it")
+        }
+    }
+}
+
+/// What leads into a skipped branch that declares `name` for the token at `position`.
+fn switches_that_declare(conditions: &Conditions, name: &str, position: usize) -> Option<Switches> {
+    let declarations = conditions.stage.outline.declarations_of(name);
+    let branches =
+        declarations.filter(|it| it.scope.contains(&position)).filter_map(|it| it.skipped_in);
+    let choices = branches.take(MOST_DECLARATIONS).filter_map(|branch| conditions.to_reach(branch));
+    simplest(choices.filter(|switches| !switches.is_empty()))
+}
+
+fn assume_define(configuration: &mut Configuration, name: &str, span: Span, reason: &str) {
+    if !configuration.defines.contains_key(name) {
+        configuration.defines.insert(name.to_owned(), span);
+        let sentence =
+            format!("`{name}` is taken for a define that is set elsewhere, because {reason}");
+        configuration.evidence.push(sentence);
+    }
+}
