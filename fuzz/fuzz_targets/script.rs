@@ -2,14 +2,13 @@
 
 #![no_main]
 
-use swizzle_compiler::{Colors, Compiler, Level, Preset, Settings};
+use swizzle_compiler::{Colors, Compiler, Level, Lint, MemoryFileSystem, Preset, Settings};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let lints = vec![("cost".into(), Level::Warn), ("style".into(), Level::Warn)];
-    let mut compiler =
-        Compiler::new(Settings { preset: Some(Preset::Three), lints, ..Settings::default() });
-    // Includes would reach for the disk.
-    compiler.set_text("a.tsx", text.replace("include", "define"));
+    let lints = vec![(Lint::Cost, Level::Warn), (Lint::Style, Level::Warn)];
+    let settings = Settings { preset: Some(Preset::Three), lints, ..Settings::default() };
+    let files = MemoryFileSystem::new([("a.tsx", text)]);
+    let compiler = Compiler::with_file_system(settings, std::sync::Arc::new(files));
     let analysis = compiler.analyze(&["a.tsx"]).expect("the text is in memory");
     analysis.render(Colors::Off);
     analysis.findings().for_each(drop);

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use swizzle_compiler::{
-    Error, Level, Preset, Settings, Stage, Target, Version, parse_stage, parse_target,
+    Error, Level, Lint, Preset, Settings, Stage, Target, Version, parse_stage, parse_target,
 };
 
 use crate::report::Format;
@@ -43,13 +43,13 @@ pub struct Shared {
     pub stdin_name: PathBuf,
     /// Say nothing about a lint, or a group: warnings, cost or style
     #[arg(long, value_name = "LINT", value_delimiter = ',')]
-    allow: Vec<String>,
+    allow: Vec<Lint>,
     /// Warn about a lint or a group
     #[arg(long, value_name = "LINT", value_delimiter = ',')]
-    warn: Vec<String>,
+    warn: Vec<Lint>,
     /// Make a lint or a group an error
     #[arg(long, value_name = "LINT", value_delimiter = ',')]
-    deny: Vec<String>,
+    deny: Vec<Lint>,
 }
 
 impl Shared {
@@ -63,7 +63,7 @@ impl Shared {
         }
     }
 
-    pub fn settings(&self) -> Result<Settings, Error> {
+    pub fn settings(&self) -> Settings {
         let define = |text: &String| {
             let (name, body) = text.split_once('=').unwrap_or((text, "1"));
             (name.to_owned(), body.to_owned())
@@ -84,9 +84,9 @@ impl Shared {
         settings.set_levels(
             levels
                 .into_iter()
-                .flat_map(|(names, level)| names.iter().map(move |name| (name.clone(), level))),
-        )?;
-        Ok(settings)
+                .flat_map(|(lints, level)| lints.iter().map(move |&lint| (lint, level))),
+        );
+        settings
     }
 }
 

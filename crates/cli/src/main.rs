@@ -2,9 +2,11 @@
 
 mod arguments;
 mod commands;
+mod interrupts;
 mod report;
 mod session;
 mod streams;
+mod thread_pool;
 mod watch;
 
 use std::process::ExitCode;

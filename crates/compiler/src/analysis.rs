@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use swizzle_core::{Diagnostic, FileId, Origin, SourceMap};
+use rustc_hash::FxHashSet;
+use swizzle_core::{Diagnostic, FileId, FilePath, Origin, Policy, Site, SourceMap, Span};
 use swizzle_glsl::Module;
 
-use crate::inputs::Kind;
-use crate::{Colors, Finding, MaterialKind, Settings, render};
+use crate::render::render;
+use crate::{Colors, Finding, Settings, ShaderEvidence};
 
 /// The result of checking one file, or the files of one program.
 #[derive(Debug, Default)]
@@ -15,18 +16,24 @@ pub struct Analysis {
     pub sources: SourceMap,
     /// The files that were asked for, in pipeline order.
     pub roots: Vec<FileId>,
-    /// With the lint levels applied, in the order of their places.
+    /// With the lint levels applied, in the order of their places. What several variants have
+    /// stands once.
     pub diagnostics: Vec<Diagnostic>,
     /// One for a GLSL file; any number for a script.
     pub shaders: Vec<Shader>,
     /// The sets of `shaders` that run together, each in pipeline order.
     pub programs: Vec<Vec<usize>>,
-    /// How many shaders a script has that could not be checked at all.
-    pub unchecked: usize,
-    /// Whether the files are known to be for Vulkan, though no setting says so.
-    pub(crate) is_for_vulkan: bool,
     /// One for each DreamShader file.
+    #[cfg(feature = "dreamshader")]
     pub materials: Vec<crate::MaterialSource>,
+    /// Where a script has a shader that could not be checked at all.
+    pub(crate) unchecked_shaders: Vec<Span>,
+    /// The defines of each variant that was compiled, if there were several: "with A=2".
+    pub(crate) variants: Vec<String>,
+    /// The directive of each branch that none of several variants took.
+    pub(crate) untaken_branches: Vec<Site>,
+    /// The files that were read only by variants whose sources are not kept.
+    pub(crate) files_of_other_variants: Vec<Arc<FilePath>>,
 }
 
 #[derive(Debug)]
@@ -37,22 +44,61 @@ pub struct Shader {
     pub text: FileId,
     pub module: Module,
     pub coverage: Coverage,
+    /// Whether its module is valid throughout: it has no error, and no name was taken on trust.
+    pub is_sound: bool,
+    /// The names that it lacks and that the settings say the build supplies.
+    pub trusted_names: Vec<String>,
     /// The kind of Three.js material that it was checked as.
-    pub material: Option<MaterialKind>,
+    #[cfg(feature = "web")]
+    pub(crate) material: Option<swizzle_web::MaterialKind>,
+    /// With the defines of its variant.
     pub settings: Arc<Settings>,
+    pub evidence: ShaderEvidence,
+}
+
+impl Shader {
+    pub fn is_three_material(&self) -> bool {
+        #[cfg(feature = "web")]
+        return self.material.is_some();
+        #[cfg(not(feature = "web"))]
+        false
+    }
 }
 
 /// How much of a shader could be checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coverage {
     Whole,
-    /// Some of it is decided when the program runs.
+    /// Some of it is decided when the program is built or runs.
     Part,
+}
+
+/// What makes two diagnostics the same one, whichever compilations they come from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DiagnosticIdentity {
+    pub site: Option<Site>,
+    code: &'static str,
+    message: String,
+}
+
+impl DiagnosticIdentity {
+    pub fn of(sources: &SourceMap, diagnostic: &Diagnostic) -> DiagnosticIdentity {
+        DiagnosticIdentity {
+            site: Site::of(sources, diagnostic.span),
+            code: diagnostic.code.id,
+            message: diagnostic.message.clone(),
+        }
+    }
 }
 
 impl Analysis {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The errors without the lints that were denied.
+    pub(crate) fn language_errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.code.policy == Policy::Error)
     }
 
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
@@ -61,57 +107,49 @@ impl Analysis {
 
     /// The diagnostics as a person reads them, with their lines of source.
     pub fn render(&self, colors: Colors) -> String {
-        self.diagnostics
-            .iter()
-            .map(|diagnostic| render(&self.sources, diagnostic, colors))
-            .collect()
+        self.diagnostics.iter().map(|diagnostic| self.render_one(diagnostic, colors)).collect()
+    }
+
+    /// One diagnostic whose spans are in this analysis, followed by an empty line.
+    pub fn render_one(&self, diagnostic: &Diagnostic, colors: Colors) -> String {
+        render(&self.sources, diagnostic, colors)
     }
 
     /// The files that were read: the roots, then preludes and includes, each once.
     pub fn dependencies(&self) -> Vec<&Path> {
-        let roots = self.roots.iter().map(|&root| &self.sources[root]);
-        let files = self.sources.iter().map(|(_, source)| source);
-        let files =
-            files.filter(|source| matches!(source.origin, Origin::Root | Origin::Included(_)));
-        let mut seen = rustc_hash::FxHashSet::default();
-        roots
-            .chain(files)
-            .map(|source| Path::new(&*source.name))
-            .filter(|path| seen.insert(*path))
-            .collect()
+        self.files_read().into_iter().map(|path| &*path.spelled).collect()
     }
 
-    /// Whether it is one GLSL file without a `main`, which other files are meant to include.
-    pub fn is_library(&self) -> bool {
-        let is_script =
-            |file: FileId| Kind::of(Path::new(&*self.sources[file].name)) == Some(Kind::Script);
-        matches!(&self.shaders[..], [only] if only.module.main.is_none() && !is_script(only.file))
+    /// Like [`Analysis::dependencies`], with the real path of each.
+    pub fn files_read(&self) -> Vec<&Arc<FilePath>> {
+        let mut seen = FxHashSet::default();
+        let paths = users_files(&self.sources).chain(&self.files_of_other_variants);
+        paths.filter(|path| seen.insert(path.real.as_os_str())).collect()
+    }
+
+    pub(crate) fn view<'a>(&'a self, shader: &'a Shader) -> swizzle_cost::Shader<'a> {
+        swizzle_cost::Shader { module: &shader.module, sources: &self.sources }
     }
 
     /// Orders the diagnostics and drops repeats, as from a file that two stages include.
     pub(crate) fn tidy(&mut self) {
         let sources = &self.sources;
-        let place = |diagnostic: &Diagnostic| {
-            let span = sources.user_span(diagnostic.span);
-            sources
-                .file_of(span)
-                .map(|file| (sources[file].name.clone(), sources[file].range(span).start))
+        let order_of_reading = |diagnostic: &Diagnostic| {
+            let mut offsets: Vec<_> =
+                sources.include_chain(diagnostic.span).map(|span| span.start).collect();
+            offsets.reverse();
+            offsets
         };
-        self.diagnostics.sort_by_cached_key(|diagnostic| order_of_reading(sources, diagnostic));
-        let mut seen = rustc_hash::FxHashSet::default();
-        self.diagnostics.retain(|it| seen.insert((place(it), it.code.id, it.message.clone())));
+        self.diagnostics.sort_by_cached_key(order_of_reading);
+        let mut seen = FxHashSet::default();
+        self.diagnostics.retain(|it| seen.insert(DiagnosticIdentity::of(sources, it)));
     }
 }
 
-/// The offsets of the includes that lead to the diagnostic, outermost first, and then its own.
-fn order_of_reading(sources: &SourceMap, diagnostic: &Diagnostic) -> Vec<u32> {
-    let outward = std::iter::successors(Some(sources.user_span(diagnostic.span)), |&span| {
-        match sources[sources.file_of(span)?].origin {
-            Origin::Included(directive) => Some(sources.user_span(directive)),
-            _ => None,
-        }
-    });
-    let mut offsets: Vec<_> = outward.map(|span| span.start).collect();
-    offsets.reverse();
-    offsets
+/// The paths of the sources that are the user's own files.
+pub(crate) fn users_files(sources: &SourceMap) -> impl Iterator<Item = &Arc<FilePath>> {
+    sources.iter().filter_map(|(_, source)| match source.origin {
+        Origin::Root | Origin::Included(_) => source.path.as_ref(),
+        Origin::Foreign(_) | Origin::Derived(_) => None,
+    })
 }

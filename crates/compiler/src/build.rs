@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use swizzle_glsl::{Purpose, Target};
+use swizzle_core::Severity;
+use swizzle_glsl::Target;
+use swizzle_spirv::Numbering;
 
-use crate::inputs::Kind;
-use crate::{Analysis, Colors, Compiler, Error, Shader, codes, output};
+use crate::compiler::RootFile;
+use crate::{Analysis, Colors, Compiler, Error, Shader, SourceKind, codes, variants};
 
 /// The format of a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,22 +53,48 @@ pub struct Build {
     pub products: Vec<Product>,
 }
 
+impl Analysis {
+    /// The one shader of a build without errors, if its locations and bindings are to be assigned.
+    pub(crate) fn shader_to_number(&self) -> Option<&Shader> {
+        let [shader] = &self.shaders[..] else { return None };
+        let is_stage = shader.module.language.stage.is_some() && shader.module.main.is_some();
+        (is_stage && shader.settings.auto_map == Some(true) && !self.has_errors()).then_some(shader)
+    }
+}
+
 impl Build {
-    fn write_spirv(&mut self, path: &Path) {
+    /// Writes the products of a file that has been compiled for them.
+    pub(crate) fn new(
+        analysis: Analysis,
+        emit: Option<Emit>,
+        numbering: Option<&Numbering>,
+    ) -> Build {
+        let mut build = Build { analysis, products: Vec::new() };
+        if !build.analysis.has_errors() {
+            match emit {
+                #[cfg(feature = "dreamshader")]
+                _ if !build.analysis.materials.is_empty() => build.write_graphs(emit),
+                _ => build.write_spirv(numbering),
+            }
+        }
+        build.analysis.tidy();
+        if build.analysis.has_errors() {
+            build.products.clear();
+        }
+        build
+    }
+
+    fn write_spirv(&mut self, numbering: Option<&Numbering>) {
         let Analysis { sources, shaders, diagnostics, .. } = &mut self.analysis;
         let [Shader { module, settings, file, .. }] = &shaders[..] else { return };
         if module.language.stage.is_none() || module.main.is_none() {
             let message = "the file's stage is unknown, so it can't be built";
-            return diagnostics
-                .push(codes::UNKNOWN_STAGE.at(sources[*file].span().slice(0, 0), message));
+            let error = codes::UNKNOWN_STAGE.at(sources[*file].span().slice(0, 0), message);
+            return diagnostics.push(error.note("give `--stage`, or name the file as in `a.frag`"));
         }
-        let numberings =
-            settings.auto_map.unwrap_or(false).then(|| swizzle_spirv::auto_map(&[module]));
-        let options = swizzle_spirv::Options {
-            debug: settings.debug.unwrap_or(false),
-            numbering: numberings.iter().flatten().next(),
-        };
-        let file_name = format!("{}.spv", path.file_name().unwrap_or_default().display());
+        let options = swizzle_spirv::Options { debug: settings.debug.unwrap_or(false), numbering };
+        let name = Path::new(&*sources[*file].name).file_name().unwrap_or_default();
+        let file_name = format!("{}.spv", name.display());
         match swizzle_spirv::write(module, sources, options) {
             Ok(bytes) => self.products.push(Product { file_name, bytes }),
             Err(errors) => diagnostics.extend(errors),
@@ -87,25 +115,32 @@ impl Compiler {
     ///
     /// Faults in the input are in the result; an error means that a file could not be used.
     pub fn build(&self, path: impl AsRef<Path>, emit: Option<Emit>) -> Result<Build, Error> {
-        let path = path.as_ref();
-        let kind = Kind::of(path).unwrap_or(Kind::Glsl);
-        if let Some(reason) = kind.refusal(emit) {
-            return Err(Error::Usage(format!("{}: {reason}", path.display())));
+        let analysis = self.compile_for_product(&self.read_root(path.as_ref())?, emit)?;
+        let numberings =
+            analysis.shader_to_number().map(|it| swizzle_spirv::auto_map(&[&it.module]));
+        Ok(Build::new(analysis, emit, numberings.iter().flatten().next()))
+    }
+
+    pub(crate) fn compile_for_product(
+        &self,
+        root: &RootFile,
+        emit: Option<Emit>,
+    ) -> Result<Analysis, Error> {
+        let path = root.path().display();
+        if let Some(reason) = root.kind().refusal(emit) {
+            return Err(Error::Usage(format!("{path}: {reason}")));
         }
-        if kind == Kind::Glsl && self.settings_for(path)?.target.is_some_and(Target::is_webgl) {
+        let settings = self.settings_for(root.path())?;
+        if root.kind() == SourceKind::Glsl && settings.target.is_some_and(Target::is_webgl) {
             return Err(Error::Usage("WebGL takes GLSL, not SPIR-V; use `swizzle check`".into()));
         }
-        let mut build = Build { analysis: Analysis::default(), products: Vec::new() };
-        self.add(&mut build.analysis, path, Purpose::SpirV)?;
-        if !build.analysis.has_errors() {
-            build.write_spirv(path);
-            build.write_graphs(emit);
+        let analysis = variants::compile_for_product(self, root)?;
+        match variants::first_unchosen_define(&settings, &analysis.sources).map(|it| &it.name) {
+            Some(name) => Err(Error::Usage(format!(
+                "{path}: the settings list several values for `{name}`; choose one with `-D {name}=VALUE`"
+            ))),
+            None => Ok(analysis),
         }
-        build.analysis.tidy();
-        if build.analysis.has_errors() {
-            build.products.clear();
-        }
-        Ok(build)
     }
 
     /// For a `build.rs`: builds `path` into Cargo's `OUT_DIR`, shows its warnings, and tells
@@ -114,35 +149,49 @@ impl Compiler {
         let folder = std::env::var_os("OUT_DIR").map(PathBuf::from);
         let folder = folder
             .ok_or_else(|| Error::Usage("OUT_DIR is not set, as it is in a build script".into()))?;
-        let build = self.build(&path, None)?;
-        for file in build
-            .analysis
-            .dependencies()
-            .into_iter()
-            .chain(self.config_path(path.as_ref()).as_deref())
-        {
+        let (build, config) = (self.build(&path, None)?, self.config_path(path.as_ref()));
+        for file in build.analysis.dependencies().into_iter().chain(config.as_deref()) {
             println!("cargo::rerun-if-changed={}", file.display());
         }
-        for warning in build.analysis.findings().filter(|finding| finding.severity != "error") {
+        for warning in build.analysis.findings().filter(|it| it.severity != Severity::Error) {
             println!("cargo::warning={warning}");
         }
         let write = |product: Product| {
             let path = folder.join(product.file_name);
-            output::write(&path, &product.bytes).map(|()| path)
+            self.write_product(&path, &product.bytes).map(|()| path)
         };
         build.into_products()?.into_iter().map(write).collect()
     }
+
+    fn write_product(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        self.files.system.write_product(path, bytes).map_err(Error::writing(path))
+    }
+
+    /// Replaces each file in one step, making its folder if need be, and returns the failures.
+    /// Once `is_interrupted` says so, no further file is begun.
+    pub fn write_products(
+        &self,
+        files: &[(PathBuf, &[u8])],
+        is_interrupted: &(dyn Fn() -> bool + Sync),
+    ) -> Vec<Error> {
+        let write = |(path, bytes): &(PathBuf, &[u8])| {
+            if is_interrupted() { Err(Error::Cancelled) } else { self.write_product(path, bytes) }
+        };
+        self.workers.map(files, write).into_iter().filter_map(Result::err).collect()
+    }
 }
 
-impl Kind {
+impl SourceKind {
     /// Why a file of this kind can't be built to `emit`, if it can't.
     pub fn refusal(self, emit: Option<Emit>) -> Option<&'static str> {
         match (self, emit) {
-            (Kind::Script, _) => {
+            (SourceKind::Script, _) => {
                 Some("the browser builds the shaders in a script; use `swizzle check`")
             }
-            (Kind::Glsl, Some(emit)) if emit != Emit::Spv => Some("GLSL builds only to `spv`"),
-            (Kind::DreamShader, Some(Emit::Spv)) => {
+            (SourceKind::Glsl, Some(emit)) if emit != Emit::Spv => {
+                Some("GLSL builds only to `spv`")
+            }
+            (SourceKind::DreamShader, Some(Emit::Spv)) => {
                 Some("DreamShader builds to `json`, `t3d`, `python` or `svg`")
             }
             _ => None,

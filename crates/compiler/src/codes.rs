@@ -8,10 +8,18 @@ swizzle_core::codes! {
     /// Split it, or leave it out with `exclude` in `swizzle.toml`.
     FILE_TOO_LARGE = Error "file-too-large";
 
-    /// A shader's stage can't be told, so it can't be built.
+    /// A shader's stage can't be told.
     ///
     /// Name the file `NAME.frag` or the like, write `#pragma shader_stage(fragment)`, or give `--stage`.
+    /// A pragma has to name a stage, and all those of one shader the same.
     UNKNOWN_STAGE = Error "unknown-stage";
+
+    /// Many shaders lack something that their build supplies, and that Swizzle has not been told of.
+    ///
+    /// It may be an include folder, a define, a version, or names from a prelude. The error stands
+    /// for all the errors that follow from that, and gives the lines of `swizzle.toml` that settle
+    /// it. The other diagnostics of these shaders are those that remain once the lines are added.
+    MISSING_SETTING = Error "missing-setting";
 
     /// A `swizzle:` comment names a lint that does not exist, or an error.
     ///
@@ -25,7 +33,9 @@ pub fn by_topic() -> Vec<(&'static str, Vec<&'static Code>)> {
         ("GLSL", swizzle_glsl::codes::all().collect()),
         ("Cost and style", swizzle_cost::codes::ALL.to_vec()),
         ("SPIR-V", swizzle_spirv::codes::ALL.to_vec()),
+        #[cfg(feature = "web")]
         ("Scripts and Three.js", swizzle_web::codes::ALL.to_vec()),
+        #[cfg(feature = "dreamshader")]
         ("DreamShader", swizzle_dream::codes::all().collect()),
         ("Files and settings", ALL.to_vec()),
     ]

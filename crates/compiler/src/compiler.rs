@@ -1,118 +1,154 @@
-//! The entry point: finds each file's settings and hands the file to its language.
+//! The entry point: holds the files and the settings, and what has been learnt about them.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use swizzle_core::{Diagnostic, FileId, Origin};
-use swizzle_glsl::Purpose;
+use swizzle_core::SourceFile;
 
+use crate::cache::Cache;
 use crate::config::{self, Config};
-use crate::dream_file::Catalogs;
-use crate::files::{self, Cache, Files};
-use crate::inputs::Kind;
-use crate::web_file::Package;
-use crate::{Analysis, Error, Settings, codes, infer};
+use crate::configuration::{file_name, neighbours};
+use crate::files::Files;
+use crate::workers::CallingThread;
+use crate::{Analysis, Disk, Error, FileSystem, Request, Settings, SourceKind, Workers, project};
 
 /// Checks and builds files. One compiler can serve many threads at once.
 ///
 /// It reads each `swizzle.toml` and each included file once; [`Compiler::refresh`] forgets them.
 pub struct Compiler {
     /// These beat `swizzle.toml`.
-    settings: Arc<Settings>,
+    pub(crate) settings: Arc<Settings>,
     pub(crate) files: Files,
+    pub(crate) workers: Arc<dyn Workers>,
+    pub(crate) caches: Caches,
+}
+
+#[derive(Default)]
+pub(crate) struct Caches {
     /// By absolute folder.
     configs: Cache<Option<Arc<Config>>>,
-    pub(crate) packages: Cache<Arc<Package>>,
-    pub(crate) catalogs: Catalogs,
-    pub(crate) index: bool,
-    pub(crate) cursor: Option<u32>,
+    pub neighbours: neighbours::Caches,
+    pub project: project::Caches,
+    #[cfg(feature = "web")]
+    pub packages: Cache<Arc<crate::web_file::Package>>,
+    #[cfg(feature = "dreamshader")]
+    pub catalogs: crate::dream_file::Catalogs,
 }
 
-/// One file on its way through a front end.
-pub(crate) struct Job<'a> {
-    pub compiler: &'a Compiler,
-    pub path: &'a Path,
-    pub file: FileId,
-    pub settings: Arc<Settings>,
-    pub purpose: Purpose,
-    pub analysis: &'a mut Analysis,
+/// A file that is compiled for its own sake.
+#[derive(Clone, Debug)]
+pub(crate) struct RootFile {
+    /// Without text if it is too large.
+    pub file: SourceFile,
+    pub is_too_large: bool,
 }
 
-impl Job<'_> {
-    /// Adds diagnostics as the file's lint levels have them.
-    pub fn report(&mut self, mut diagnostics: Vec<Diagnostic>) {
-        self.settings.apply_levels(&self.analysis.sources, &mut diagnostics);
-        self.analysis.diagnostics.append(&mut diagnostics);
+impl RootFile {
+    pub fn path(&self) -> &Path {
+        &self.file.path.spelled
+    }
+
+    pub fn kind(&self) -> SourceKind {
+        SourceKind::of_named(self.path())
     }
 }
 
 impl Compiler {
+    /// A compiler for the files on the disk, with relative paths from the current folder.
     pub fn new(settings: Settings) -> Compiler {
+        Compiler::with_file_system(settings, Arc::new(Disk::in_current_folder()))
+    }
+
+    pub fn with_file_system(settings: Settings, file_system: Arc<dyn FileSystem>) -> Compiler {
         Compiler {
             settings: Arc::new(settings),
-            files: Files::default(),
-            configs: Cache::default(),
-            packages: Cache::default(),
-            catalogs: Catalogs::default(),
-            index: false,
-            cursor: None,
+            files: Files::new(file_system),
+            workers: Arc::new(CallingThread),
+            caches: Caches::default(),
         }
     }
 
-    /// Also records where each name is declared and used, which editors and rewriting need.
-    pub fn with_index(self) -> Compiler {
-        Compiler { index: true, ..self }
+    /// Lets a [`Project`](crate::Project) work on several files at once.
+    pub fn with_workers(self, workers: Arc<dyn Workers>) -> Compiler {
+        Compiler { workers, ..self }
     }
 
-    /// Checks one file with an index, which also says what there is at a byte offset in it.
-    pub fn analyze_for_editor(
-        &mut self,
-        path: &Path,
-        cursor: Option<u32>,
-    ) -> Result<Analysis, Error> {
-        // No file is this long, so without a cursor nothing is at it.
-        self.cursor = Some(cursor.unwrap_or(u32::MAX / 2));
-        let index = std::mem::replace(&mut self.index, true);
-        let analysis = self.analyze(&[path]);
-        (self.index, self.cursor) = (index, None);
-        analysis
+    pub fn file_system(&self) -> &dyn FileSystem {
+        &*self.files.system
     }
 
-    /// Makes `text` the content of `path`, whatever the disk holds.
+    /// Makes `text` the content of `path`, whatever the file system holds.
     pub fn set_text(&mut self, path: impl AsRef<Path>, text: impl Into<Arc<str>>) {
-        self.files.unsaved.insert(files::absolute(path.as_ref()), text.into());
+        let real = self.files.system.real_path(path.as_ref());
+        self.files.unsaved.insert(real, text.into());
+        self.refresh_file(path);
     }
 
     /// Undoes [`Compiler::set_text`].
     pub fn clear_text(&mut self, path: impl AsRef<Path>) {
-        self.files.unsaved.remove(&files::absolute(path.as_ref()));
-        self.refresh();
+        let real = self.files.system.real_path(path.as_ref());
+        self.files.unsaved.remove(&real);
+        self.refresh_file(path);
     }
 
-    /// Forgets what was read from the disk.
+    /// Forgets all that was read.
     pub fn refresh(&mut self) {
         self.files.included = Cache::default();
-        self.configs = Cache::default();
-        self.packages = Cache::default();
-        self.catalogs = Catalogs::default();
+        self.caches = Caches::default();
+    }
+
+    /// Forgets each `swizzle.toml`, `package.json` and node catalog, and keeps the sources.
+    pub fn refresh_settings(&mut self) {
+        let Caches { neighbours, project, .. } = std::mem::take(&mut self.caches);
+        self.caches = Caches { neighbours, project, ..Caches::default() };
+    }
+
+    /// Forgets what was read from one file, which has been changed, made or removed.
+    pub fn refresh_file(&mut self, path: impl AsRef<Path>) {
+        let path = path.as_ref();
+        if Compiler::is_settings_file(path) {
+            return self.refresh();
+        }
+        let file_path = self.files.file_path(path);
+        self.files.included.forget_where(|_, file| file.path.real == file_path.real);
+        self.caches.neighbours.forget(&file_path.real);
+        self.caches.project.forget(&self.files, &file_path);
+        #[cfg(feature = "web")]
+        if SourceKind::of(path) == Some(SourceKind::Script) {
+            self.caches.packages = Cache::default();
+        }
+    }
+
+    /// Whether a change to this file may change how any other is compiled: `swizzle.toml`,
+    /// `package.json`, a node catalog or a list of ignored files.
+    pub fn is_settings_file(path: &Path) -> bool {
+        let is_json = path.extension().is_some_and(|extension| extension == "json");
+        is_json && path.file_name().is_some_and(|name| name.to_string_lossy().contains("catalog"))
+            || [config::FILE_NAME, "package.json", ".gitignore", ".ignore"]
+                .iter()
+                .any(|it| path.ends_with(it))
     }
 
     /// A compiler like this one in which these files have other text.
     pub fn with_texts<'a>(&self, texts: impl IntoIterator<Item = (&'a Path, &'a str)>) -> Compiler {
-        let mut other = Compiler {
-            settings: self.settings.clone(),
-            index: self.index,
-            ..Compiler::new(Settings::default())
-        };
-        other.files.unsaved = self.files.unsaved.clone();
-        texts.into_iter().for_each(|(path, text)| other.set_text(path, text));
+        let mut other = self.with_settings(Settings::clone(&self.settings));
+        let system = &self.files.system;
+        let texts = texts.into_iter().map(|(path, text)| (system.real_path(path), text.into()));
+        other.files.unsaved.extend(texts);
         other
+    }
+
+    /// A compiler for the same files, with `settings` in the place of this one's.
+    pub(crate) fn with_settings(&self, settings: Settings) -> Compiler {
+        let mut other = Compiler::with_file_system(settings, self.files.system.clone());
+        other.files.unsaved = self.files.unsaved.clone();
+        other.with_workers(self.workers.clone())
     }
 
     /// The settings in force for `path`.
     pub fn settings_for(&self, path: &Path) -> Result<Arc<Settings>, Error> {
-        let path = files::absolute(path);
+        let path = self.files.system.absolute(path);
         Ok(match self.config_above(&path)? {
             Some(config) => Arc::new(config.settings_for(&path).overridden_by(&self.settings)),
             None => self.settings.clone(),
@@ -120,30 +156,29 @@ impl Compiler {
     }
 
     pub(crate) fn is_excluded(&self, path: &Path) -> bool {
-        let path = files::absolute(path);
+        let path = self.files.system.absolute(path);
         // A broken configuration is reported when the file is checked.
         self.config_above(&path).ok().flatten().is_some_and(|config| config.excludes(&path))
     }
 
     /// The `swizzle.toml` that governs `path`.
     pub fn config_path(&self, path: &Path) -> Option<PathBuf> {
-        let config = self.config_above(&files::absolute(path)).ok()??;
-        Some(files::shown(&config.folder).join(config::FILE_NAME))
+        let config = self.config_above(&self.files.system.absolute(path)).ok()??;
+        Some(self.files.shown(&config.folder).join(config::FILE_NAME))
     }
 
     fn config_above(&self, path: &Path) -> Result<Option<Arc<Config>>, Error> {
         let Some(folder) = path.parent() else { return Ok(None) };
-        self.configs.get_or(folder, || {
-            let file = folder.join(config::FILE_NAME);
-            match self.files.read(&file) {
-                Ok(text) => match Config::parse(&text, folder, files::shown(folder)) {
+        self.caches.configs.get_or_try(folder, || {
+            let shown_folder = self.files.shown(folder);
+            let path = shown_folder.join(config::FILE_NAME);
+            match self.files.read(&path) {
+                Ok(file) => match Config::parse(&file.text, folder, shown_folder) {
                     Ok(config) => Ok(Some(Arc::new(config))),
-                    Err(message) => {
-                        Err(Error::Config { path: files::shown(&file).to_owned(), message })
-                    }
+                    Err(message) => Err(Error::Config { path, message }),
                 },
-                Err(error) if files::is_absent(&error) => self.config_above(folder),
-                Err(error) => Err(Error::reading(&file)(error)),
+                Err(error) if error.kind() == ErrorKind::NotFound => self.config_above(folder),
+                Err(error) => Err(Error::reading(&path)(error)),
             }
         })
     }
@@ -152,53 +187,37 @@ impl Compiler {
     ///
     /// Faults in the input are in the result; an error means that a file could not be used.
     pub fn analyze(&self, paths: &[impl AsRef<Path>]) -> Result<Analysis, Error> {
-        let mut paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-        paths.sort_by_key(|path| infer::stage_of_name(path));
-        let check = |is_for_vulkan| {
-            let mut analysis = Analysis { is_for_vulkan, ..Analysis::default() };
-            paths
-                .iter()
-                .try_for_each(|path| self.add(&mut analysis, path, Purpose::Check))
-                .map(|()| analysis)
-        };
-        let mut analysis = check(false)?;
-        if paths.len() > 1 {
-            if analysis.has_misjudged_target() {
-                analysis = check(true)?;
-            }
-            analysis.link_files();
-        }
-        analysis.tidy();
-        Ok(analysis)
+        self.analyze_with(paths, &Request::default())
     }
 
-    /// Reads and checks a file, and adds it to `analysis`.
-    pub(crate) fn add(
+    /// Like [`Compiler::analyze`], with a say in what is compiled and what is kept.
+    pub fn analyze_with(
         &self,
-        analysis: &mut Analysis,
-        path: &Path,
-        purpose: Purpose,
-    ) -> Result<(), Error> {
-        let settings = self.settings_for(path)?;
-        let (text, refusal) = match self.files.read(path) {
-            Ok(text) => (text, None),
-            Err(error) if error.kind() == ErrorKind::FileTooLarge => ("".into(), Some(error)),
-            Err(error) => return Err(Error::reading(path)(error)),
-        };
-        let file = analysis.sources.add_file(files::source_file(path, text), Origin::Root);
-        analysis.roots.push(file);
-        if let Some(error) = refusal {
-            let message = format!("the file can't be compiled: {error}");
-            analysis
-                .diagnostics
-                .push(codes::FILE_TOO_LARGE.at(analysis.sources[file].span(), message));
-            return Ok(());
-        }
-        let mut job = Job { compiler: self, path, file, settings, purpose, analysis };
-        match Kind::of(path).unwrap_or(Kind::Glsl) {
-            Kind::Glsl => job.glsl_file(),
-            Kind::Script => job.script_file(),
-            Kind::DreamShader => job.dream_file(),
+        paths: &[impl AsRef<Path>],
+        request: &Request,
+    ) -> Result<Analysis, Error> {
+        let roots = paths.iter().map(|path| self.read_root(path.as_ref()));
+        self.analyze_roots(&roots.collect::<Result<Vec<_>, _>>()?, request)
+    }
+
+    pub(crate) fn analyze_roots(
+        &self,
+        roots: &[RootFile],
+        request: &Request,
+    ) -> Result<Analysis, Error> {
+        let mut roots: Vec<_> = roots.iter().collect();
+        roots.sort_by_key(|root| file_name::stage(root.path()));
+        crate::variants::check_each(self, &roots, request)
+    }
+
+    pub(crate) fn read_root(&self, path: &Path) -> Result<RootFile, Error> {
+        match self.files.read_named(path) {
+            Ok(file) => Ok(RootFile { file, is_too_large: false }),
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                let file = SourceFile { path: self.files.file_path(path), text: "".into() };
+                Ok(RootFile { file, is_too_large: true })
+            }
+            Err(error) => Err(Error::reading(path)(error)),
         }
     }
 }

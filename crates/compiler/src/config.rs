@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 
-use crate::{Level, Settings, lints, parse_stage, parse_target};
+use crate::{Level, Lint, Settings, VariedDefine, parse_stage, parse_target};
 
 pub(crate) const FILE_NAME: &str = "swizzle.toml";
 
@@ -26,7 +26,9 @@ struct Table {
     target_env: Option<String>,
     stage: Option<String>,
     std: Option<Scalar>,
-    define: BTreeMap<String, Scalar>,
+    default_std: Option<Scalar>,
+    define: BTreeMap<String, DefineValue>,
+    supplied: Vec<String>,
     include: Vec<PathBuf>,
     preset: Option<String>,
     prelude: Option<PathBuf>,
@@ -47,6 +49,13 @@ enum Scalar {
     Integer(i64),
     Float(f64),
     Flag(bool),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string, a number, a boolean or a list of them")]
+enum DefineValue {
+    One(Scalar),
+    Several(Vec<Scalar>),
 }
 
 impl Scalar {
@@ -104,15 +113,13 @@ impl Config {
 
 impl Table {
     fn settings(self, folder: &Path) -> Result<Settings, String> {
-        Ok(Settings {
+        let version = |std: Option<Scalar>| std.and_then(Scalar::text).map(|text| text.parse());
+        let mut settings = Settings {
             target: self.target_env.as_deref().map(parse_target).transpose()?,
             stage: self.stage.as_deref().map(parse_stage).transpose()?,
-            version: self.std.and_then(Scalar::text).map(|text| text.parse()).transpose()?,
-            defines: self
-                .define
-                .into_iter()
-                .filter_map(|(name, value)| Some((name, value.text()?)))
-                .collect(),
+            version: version(self.std).transpose()?,
+            default_version: version(self.default_std).transpose()?,
+            supplied_names: self.supplied,
             include_folders: self.include.iter().map(|path| folder.join(path)).collect(),
             preset: self.preset.map(|name| name.parse()).transpose()?,
             prelude: self.prelude.map(|path| folder.join(path)),
@@ -120,9 +127,32 @@ impl Table {
             auto_map: self.auto_map,
             debug: self.debug,
             optimize: self.optimize,
-            lints: lints::layer(self.lints)?,
-        })
+            ..Settings::default()
+        };
+        settings.set_levels(levels(self.lints)?);
+        for (name, value) in self.define {
+            match value {
+                DefineValue::One(value) => {
+                    settings.defines.extend(value.text().map(|body| (name, body)))
+                }
+                DefineValue::Several(values) if values.is_empty() => {
+                    return Err(format!("the define `{name}` has an empty list of values"));
+                }
+                DefineValue::Several(values) => {
+                    let values = values.into_iter().map(Scalar::text).collect();
+                    settings.varied_defines.push(VariedDefine { name, values });
+                }
+            }
+        }
+        Ok(settings)
     }
+}
+
+fn levels(by_name: BTreeMap<String, Level>) -> Result<Vec<(Lint, Level)>, String> {
+    // A name may be that of a lint in a language that this build of the library leaves out.
+    let knows_every_lint = cfg!(all(feature = "web", feature = "dreamshader"));
+    let levels = by_name.into_iter().map(|(name, level)| Ok((name.parse()?, level)));
+    levels.filter(|level| knows_every_lint || level.is_ok()).collect()
 }
 
 /// As in `.gitignore`, a pattern without a slash matches at any depth.

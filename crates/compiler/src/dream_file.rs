@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use swizzle_core::index::Index;
-use swizzle_core::{FileId, IncludeError, IncludeRequest, Includer, SourceFile};
+use swizzle_core::{FileId, IncludeError, IncludeRequest, Includer, SourceFile, Span};
 use swizzle_dream::{FileKind, Options, SwizzleUse, codes};
 use swizzle_graph::catalog::{Catalog, EXPORT_PATH};
 use swizzle_graph::{Asset, Format};
 
-use crate::compiler::Job;
-use crate::files::{self, Cache, SearchPath};
-use crate::{Build, Compiler, Emit, Error, Product, Settings};
+use crate::cache::Cache;
+use crate::files::SearchPath;
+use crate::job::Job;
+use crate::{Build, Compiler, Detail, Emit, EntryKind, Error, FileSystem, Product, Settings};
 
 /// The folder of a project or a plug-in that holds its sources.
 const SOURCE_FOLDER: &str = "DShader";
@@ -22,10 +23,12 @@ pub struct MaterialSource {
     pub file: FileId,
     /// With their default graphs. None if the file has errors.
     pub assets: Vec<Asset>,
-    /// Filled by a compiler [`with_index`](Compiler::with_index).
+    /// Filled unless the request was for [`Detail::Plain`].
     pub swizzles: Vec<SwizzleUse>,
-    /// Filled by [`Compiler::analyze_for_editor`].
+    /// Filled for [`Detail::Editor`].
     pub index: Option<Index>,
+    /// The text that `#if` skipped.
+    pub inactive: Vec<Span>,
     pub settings: Arc<Settings>,
 }
 
@@ -38,26 +41,24 @@ pub(crate) struct Catalogs {
 
 impl Compiler {
     /// The node catalog in force for `path`, if it is not the built-in one.
-    pub fn catalog_path(&self, path: &Path, settings: &Settings) -> Option<PathBuf> {
-        settings.catalog.clone().or_else(|| self.catalog_above(&files::absolute(path)))
+    fn catalog_path(&self, path: &Path, settings: &Settings) -> Option<PathBuf> {
+        settings.catalog.clone().or_else(|| self.catalog_above(&self.files.system.absolute(path)))
     }
 
     fn catalog_above(&self, path: &Path) -> Option<PathBuf> {
         let folder = path.parent()?;
-        let find = || {
-            Ok::<_, ()>(
-                Some(folder.join(EXPORT_PATH))
-                    .filter(|file| file.is_file())
-                    .or_else(|| self.catalog_above(folder)),
-            )
-        };
-        self.catalogs.found.get_or(folder, find).ok()?
+        self.caches.catalogs.found.get_or(folder, || {
+            let file = folder.join(EXPORT_PATH);
+            let is_here = self.files.system.kind(&file) == Some(EntryKind::File);
+            if is_here { Some(file) } else { self.catalog_above(folder) }
+        })
     }
 
     fn catalog(&self, path: &Path) -> Result<Arc<Catalog>, Error> {
-        self.catalogs.read.get_or(path, || {
-            let text = self.files.read(path).map_err(Error::reading(path))?;
-            let refusal = |why| Error::Usage(format!("{}: {why}", files::shown(path).display()));
+        self.caches.catalogs.read.get_or_try(path, || {
+            let text = self.files.read(path).map_err(Error::reading(path))?.text;
+            let refusal =
+                |why| Error::Usage(format!("{}: {why}", self.files.shown(path).display()));
             Catalog::from_json(&text).map(Arc::new).map_err(refusal)
         })
     }
@@ -80,13 +81,10 @@ fn content_folder(path: &Path, root: Option<&Path>) -> String {
 }
 
 /// The source folders of the project that `root` belongs to, and of its plug-ins.
-fn other_roots(root: &Path) -> Vec<PathBuf> {
+fn other_roots(system: &dyn FileSystem, root: &Path) -> Vec<PathBuf> {
     let project =
         root.ancestors().find(|folder| is_named(folder, "Plugins")).unwrap_or(root).parent();
-    let plugins =
-        project.and_then(|project| project.join("Plugins").read_dir().ok()).into_iter().flatten();
-    let mut owners: Vec<_> = plugins.filter_map(|entry| Some(entry.ok()?.path())).collect();
-    owners.sort();
+    let owners = project.map(|project| system.list(&project.join("Plugins"))).unwrap_or_default();
     project
         .map(Path::to_owned)
         .into_iter()
@@ -109,7 +107,7 @@ impl Imports<'_> {
         request: IncludeRequest,
     ) -> Result<SourceFile, IncludeError> {
         let own = roots.into_iter().flat_map(|root| [root.clone(), root.join("Packages")]);
-        let own = own.map(|folder| files::shown(&folder).to_owned());
+        let own = own.map(|folder| self.compiler.files.shown(&folder).to_owned());
         let folders: Vec<_> = own.chain(self.settings.include_folders.iter().cloned()).collect();
         SearchPath { files: &self.compiler.files, folders: &folders }.include(request)
     }
@@ -117,11 +115,13 @@ impl Imports<'_> {
 
 impl Includer for Imports<'_> {
     fn include(&self, request: IncludeRequest) -> Result<SourceFile, IncludeError> {
-        let own = self.root.map(Path::to_owned);
+        let (own, system) = (self.root.map(Path::to_owned), self.compiler.file_system());
         let anchored = request.path.strip_prefix("/Game/").or(request.path.strip_prefix('/'));
         match (self.search(own.clone(), request), anchored) {
             (Err(IncludeError::NotFound), Some(path)) => {
-                let roots = own.into_iter().chain(self.root.map(other_roots).unwrap_or_default());
+                let roots = own
+                    .into_iter()
+                    .chain(self.root.into_iter().flat_map(|root| other_roots(system, root)));
                 self.search(roots, IncludeRequest { path, angled: true, ..request })
             }
             (found, _) => found,
@@ -131,8 +131,11 @@ impl Includer for Imports<'_> {
 
 impl Job<'_> {
     pub fn dream_file(&mut self) -> Result<(), Error> {
-        let (compiler, settings, path) =
-            (self.compiler, self.settings.clone(), files::absolute(self.path));
+        let (compiler, settings, path) = (
+            self.compiler,
+            self.settings.clone(),
+            self.compiler.file_system().absolute(self.path()),
+        );
         let root = path.ancestors().skip(1).find(|folder| is_named(folder, SOURCE_FOLDER));
         let catalog = compiler
             .catalog_path(&path, &settings)
@@ -144,8 +147,12 @@ impl Job<'_> {
             defines: &settings.defines,
             catalog: catalog.as_deref().unwrap_or(Options::default().catalog),
             folder: &content_folder(&path, root),
-            measures_swizzles: compiler.index,
-            cursor: compiler.cursor.map(|offset| start + offset),
+            measures_swizzles: self.detail != Detail::Plain,
+            cursor: match self.detail {
+                // No file is this long, so without a cursor nothing is at it.
+                Detail::Editor { cursor } => Some(start + cursor.unwrap_or(u32::MAX / 2)),
+                Detail::Plain | Detail::Names => None,
+            },
         };
         let imports = Imports { compiler, root, settings: &settings };
         let output =
@@ -157,6 +164,7 @@ impl Job<'_> {
             assets,
             swizzles,
             index,
+            inactive: output.inactive,
             settings,
         });
         Ok(())

@@ -14,16 +14,25 @@ pub enum Error {
     Config { path: PathBuf, message: String },
     /// Editing the file would damage it.
     #[error("{} is left as it is: {reason}", path.display())]
-    Rewrite { path: PathBuf, reason: &'static str },
+    Rewrite { path: PathBuf, reason: String },
     /// The settings ask for something that can't be done.
     #[error("{0}")]
     Usage(String),
     /// The input has errors. This is their rendered text.
     #[error("{0}")]
     Input(String),
+    /// The caller asked for the work to stop. No file was changed.
+    #[error("the work was interrupted, and nothing was changed")]
+    Cancelled,
 }
 
 impl Error {
+    #[cfg(not(all(feature = "web", feature = "dreamshader")))]
+    pub(crate) fn needs_feature(path: &Path, feature: &str) -> Error {
+        let path = path.display();
+        Error::Usage(format!("{path}: this needs the feature `{feature}` of swizzle-compiler"))
+    }
+
     pub(crate) fn reading(path: &Path) -> impl FnOnce(std::io::Error) -> Error {
         |source| Error::Read { path: path.to_owned(), source }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use swizzle_core::{Diagnostic, Fix, SourceMap, Span};
+use swizzle_core::{Diagnostic, Fix, Severity, SourceMap, Span};
 
 use crate::Analysis;
 
@@ -12,8 +12,8 @@ use crate::Analysis;
 pub struct Finding {
     #[serde(flatten)]
     pub place: Place,
-    /// `error`, `warning` or `info`.
-    pub severity: &'static str,
+    #[serde(serialize_with = "serialize_severity")]
+    pub severity: Severity,
     pub code: &'static str,
     pub message: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -22,6 +22,16 @@ pub struct Finding {
     pub related: Vec<Related>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Suggestion>,
+    /// The defines that lead to it, where only some variants of the shader have it: "with A=2".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reached_with: Option<String>,
+}
+
+fn serialize_severity<S: serde::Serializer>(
+    severity: &Severity,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(severity.name())
 }
 
 /// Lines and columns count from 1, and columns count characters. The end is just past the text.
@@ -47,11 +57,11 @@ pub struct Suggestion {
     /// Whether `check --fix` applies it.
     pub keeps_meaning: bool,
     /// Their places are those in the file, whatever `#line` says.
-    pub edits: Vec<Replacement>,
+    pub edits: Vec<TextEdit>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Replacement {
+pub struct TextEdit {
     #[serde(flatten)]
     pub place: Place,
     pub text: String,
@@ -101,12 +111,13 @@ impl Finding {
             );
         Finding {
             place: Place::of(sources, diagnostic.span).unwrap_or_else(whole_file),
-            severity: diagnostic.severity.name(),
+            severity: diagnostic.severity,
             code: diagnostic.code.id,
             message: diagnostic.message.clone(),
             notes: diagnostic.notes.clone(),
             related: related.collect(),
             fix: diagnostic.fix.as_ref().and_then(|fix| Suggestion::new(sources, fix)),
+            reached_with: diagnostic.reached_with.as_deref().map(str::to_owned),
         }
     }
 }
@@ -114,7 +125,7 @@ impl Finding {
 impl Suggestion {
     fn new(sources: &SourceMap, fix: &Fix) -> Option<Suggestion> {
         let edits = fix.edits.iter().map(|edit| {
-            Some(Replacement {
+            Some(TextEdit {
                 place: Place::physical(sources, sources.editable_span(edit.span)?)?,
                 text: edit.text.clone(),
             })
@@ -132,6 +143,9 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Finding { place: Place { file, line, column, .. }, severity, code, message, .. } = self;
         write!(f, "{file}:{line}:{column}: {severity}: {}", message.replace(['\n', '\r'], " "))?;
+        if let Some(defines) = &self.reached_with {
+            write!(f, " ({})", defines.replace(['\n', '\r'], " "))?;
+        }
         if let Some(fix) = &self.fix {
             write!(f, "; {}", fix.title.replace(['\n', '\r'], " "))?;
         }

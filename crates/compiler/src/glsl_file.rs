@@ -1,158 +1,171 @@
-//! Checks a GLSL file, and links the files of a program.
+//! Checks a GLSL file in the configuration that the rules choose for it.
 
-use swizzle_core::{Diagnostic, FileId, Origin};
-use swizzle_glsl::{LayoutKey, Module, Options, Purpose, Stage, Stages, Target, Version, codes};
+use swizzle_core::{Diagnostic, FileId, Origin, Policy, Span};
+use swizzle_glsl::{Module, Options, Purpose, Stage, Target};
 
-use crate::compiler::Job;
-use crate::files::{self, SearchPath};
-use crate::{Analysis, Coverage, Error, Shader, infer};
+use crate::configuration::rules::{self, Choice, Chooser};
+use crate::configuration::{Evidence, ShaderEvidence};
+use crate::job::Job;
+use crate::rewrite::keep_words_apart;
+use crate::settings::stage_named;
+use crate::{Coverage, Detail, Error, Shader, codes, parse_stage};
 
-/// What a Vulkan shader is checked against when no target is named.
-const NEWEST_VULKAN: Target = Target::Vulkan { minor: 4 };
-const VULKAN_STAGES: Stages = Stages::RAY.union(Stages::MESH).union(Stages::TASK);
-
-fn is_about_layout(diagnostic: &Diagnostic) -> bool {
-    [&codes::LAYOUT_VALUE, &codes::MISPLACED_LAYOUT].contains(&diagnostic.code)
+/// A shader as the front end leaves it.
+pub(crate) struct Compiled {
+    /// The user's file that is, or holds, the shader.
+    pub file: FileId,
+    pub text: FileId,
+    pub module: Module,
+    pub diagnostics: Vec<Diagnostic>,
+    pub coverage: Coverage,
+    pub evidence: ShaderEvidence,
 }
 
 impl Job<'_> {
     pub fn glsl_file(&mut self) -> Result<(), Error> {
-        let text = self.analysis.sources[self.file].text.clone();
-        let stage = self.settings.stage.or_else(|| infer::stage(self.path, &text));
-        if self.three_file(stage)? {
+        #[cfg(feature = "web")]
+        if self.three_file()? {
             return Ok(());
         }
-        let target = self.settings.target.unwrap_or_else(|| match self.purpose {
-            Purpose::SpirV => Target::Vulkan { minor: 0 },
-            Purpose::Check if stage.is_some_and(|stage| VULKAN_STAGES.has(stage)) => NEWEST_VULKAN,
-            Purpose::Check if self.analysis.is_for_vulkan => NEWEST_VULKAN,
-            Purpose::Check => Target::OpenGl,
-        });
         let roots: Vec<_> = self.prelude()?.into_iter().chain([self.file]).collect();
-        let is_target_a_guess = self.settings.target.is_none() && target == Target::OpenGl;
-        let options = Options { is_target_a_guess, ..self.options(stage, target) };
-        let (mut module, mut diagnostics) = self.compile(&roots, &options);
-        if is_target_a_guess && diagnostics.iter().any(Diagnostic::is_error) {
-            if diagnostics.iter().any(|it| *it.code == codes::NEEDS_VULKAN) {
-                // A library leaves `#version` to its includers, and Vulkan has no 1.10.
-                let default_version = module.main.is_none().then_some(Version::DESKTOP_460);
-                (module, diagnostics) = self.compile(
-                    &roots,
-                    &Options { default_version, ..self.options(stage, NEWEST_VULKAN) },
-                );
-            } else if module.language.at_least(420, 310)
-                && diagnostics.iter().filter(|it| it.is_error()).all(is_about_layout)
-            {
-                // Vulkan has more bindings than OpenGL, and a default layout that offsets can rely on.
-                let for_vulkan = self.compile(&roots, &self.options(stage, NEWEST_VULKAN));
-                if !for_vulkan.1.iter().any(|it| it.is_error() || *it.code == codes::NONSTANDARD) {
-                    (module, diagnostics) = for_vulkan;
-                }
-            } else if module.language.version == Version::ES_100 {
-                // Browsers let some things pass that the language does not.
-                let on_the_web = self.compile(&roots, &self.options(stage, Target::WebGl1));
-                let errors = |(_, found): &(Module, Vec<Diagnostic>)| {
-                    found.iter().filter(|it| it.is_error()).count()
-                };
-                (module, diagnostics) =
-                    std::cmp::min_by_key((module, diagnostics), on_the_web, errors);
+        let count_before = self.analysis.sources.count();
+        let mut choice = self.choose(&roots, None);
+        let (mut module, mut diagnostics) = self.compile(&roots, &choice);
+        // Only compiling shows these two facts. Most files have neither, and are read once.
+        let pragma =
+            rules::stage_of_pragma(&self.analysis.sources, &module.preprocessing.stage_pragmas);
+        let revised = match pragma {
+            Some(pragma) if self.settings.stage.is_none() && choice.stage != Some(pragma.0) => {
+                Some(self.choose(&roots, Some(pragma)))
             }
+            _ => choice.revised_for_vulkan(&self.analysis.sources, &module, &diagnostics),
+        };
+        if let Some(revised) = revised {
+            self.analysis.sources.truncate(count_before);
+            choice = revised;
+            (module, diagnostics) = self.compile(&roots, &choice);
         }
-        self.add_shader(self.file, module, Coverage::Whole, diagnostics);
+        diagnostics.extend(self.faulty_stage_pragma(&module.preprocessing.stage_pragmas));
+        let (file, coverage, evidence) = (self.file, Coverage::Whole, choice.evidence);
+        self.add_shader(Compiled { file, text: file, module, diagnostics, coverage, evidence });
         Ok(())
+    }
+
+    fn choose(&mut self, roots: &[FileId], pragma: Option<(Stage, Evidence)>) -> Choice {
+        let mut chooser = Chooser {
+            compiler: self.compiler,
+            path: self.path(),
+            sources: &mut self.analysis.sources,
+            roots,
+            settings: &self.settings,
+            purpose: self.purpose,
+        };
+        chooser.choose(pragma, self.vulkan_program.clone())
+    }
+
+    /// A pragma that names no stage, or another than the one before it.
+    fn faulty_stage_pragma(&self, pragmas: &[Span]) -> Option<Diagnostic> {
+        let sources = &self.analysis.sources;
+        let first = *pragmas.first()?;
+        pragmas.iter().find_map(|&name| match parse_stage(sources.text(name)) {
+            Err(message) => Some(codes::UNKNOWN_STAGE.at(name, message)),
+            Ok(stage) if Some(stage) == stage_named(sources.text(first)) => None,
+            Ok(_) => Some(
+                codes::UNKNOWN_STAGE
+                    .at(name, "the shader has been given another stage already")
+                    .label(first, "given here"),
+            ),
+        })
     }
 
     /// Adds the project's prelude to the sources, unless this file is that prelude.
     pub fn prelude(&mut self) -> Result<Option<FileId>, Error> {
-        let is_other = |prelude: &&_| files::absolute(prelude) != files::absolute(self.path);
-        let Some(path) = self.settings.prelude.as_deref().filter(is_other) else { return Ok(None) };
-        let text = self.compiler.files.read(path).map_err(Error::reading(path))?;
-        Ok(Some(self.analysis.sources.add_file(files::source_file(path, text), Origin::Root)))
+        let Some(path) = &self.settings.prelude else { return Ok(None) };
+        let prelude = self.compiler.files.read(path).map_err(Error::reading(path))?;
+        if prelude.path.real == self.root.file.path.real {
+            return Ok(None);
+        }
+        Ok(Some(self.analysis.sources.add_file(prelude, Origin::Root)))
     }
 
     pub fn options(&self, stage: Option<Stage>, target: Target) -> Options {
+        let defines = self.settings.defines.clone();
         Options {
             version: self.settings.version,
-            defines: self.settings.defines.clone(),
+            has_unknown_text: defines.iter().any(|(_, body)| body.contains(swizzle_glsl::UNKNOWN)),
+            defines,
             purpose: self.purpose,
-            index: self.compiler.index,
+            index: self.detail != Detail::Plain,
             ..Options::new(stage, target)
         }
     }
 
-    pub fn compile(&mut self, roots: &[FileId], options: &Options) -> (Module, Vec<Diagnostic>) {
-        let includer =
-            SearchPath { files: &self.compiler.files, folders: &self.settings.include_folders };
-        swizzle_glsl::compile(&mut self.analysis.sources, roots, options, &includer)
+    fn compile(&mut self, roots: &[FileId], choice: &Choice) -> (Module, Vec<Diagnostic>) {
+        let options = Options {
+            version: Some(choice.version),
+            may_be_for_webgl: self.settings.target.is_none() && self.purpose == Purpose::Check,
+            ..self.options(choice.stage, choice.target)
+        };
+        let includer = self.compiler.search_path(&self.settings);
+        swizzle_glsl::compile(&mut self.analysis.sources, roots, &options, &includer)
     }
 
-    /// Records a shader that was compiled from `text`, and returns its place among the shaders.
-    pub fn add_shader(
-        &mut self,
-        text: FileId,
-        module: Module,
-        coverage: Coverage,
-        mut diagnostics: Vec<Diagnostic>,
-    ) -> usize {
-        if !diagnostics.iter().any(Diagnostic::is_error) {
-            let shader = swizzle_cost::Shader { module: &module, sources: &self.analysis.sources };
+    /// Records a shader with its diagnostics and lints, and returns its place among the shaders.
+    pub fn add_shader(&mut self, compiled: Compiled) -> usize {
+        let Compiled { file, text, module, mut diagnostics, mut coverage, evidence } = compiled;
+        let is_sound = !diagnostics.iter().any(|it| it.code.policy == Policy::Error);
+        let shader = swizzle_cost::Shader { module: &module, sources: &self.analysis.sources };
+        if is_sound {
             diagnostics
                 .extend(swizzle_cost::lints(shader, |code| self.settings.severity(code).is_some()));
         }
-        self.report(diagnostics);
+        let trusted_names = self.trust_supplied_names(&module, &mut diagnostics);
+        if !trusted_names.is_empty() {
+            coverage = Coverage::Part;
+        }
+        self.settings.apply_levels(&self.analysis.sources, &mut diagnostics);
+        keep_words_apart(&self.analysis.sources, &mut diagnostics);
+        let (settings, includer) = (&self.settings, self.compiler.search_path(&self.settings));
+        let is_given = |name: &str| settings.gives_value_to(name);
+        swizzle_cost::review_fixes(shader, &includer, &is_given, &mut diagnostics);
+        self.analysis.diagnostics.append(&mut diagnostics);
         self.analysis.shaders.push(Shader {
-            file: self.file,
+            file,
             text,
             module,
             coverage,
+            is_sound,
+            trusted_names,
+            #[cfg(feature = "web")]
             material: None,
             settings: self.settings.clone(),
+            evidence,
         });
         self.analysis.shaders.len() - 1
     }
-}
 
-impl Analysis {
-    /// Whether a stage was taken for OpenGL's, and the stages together show that it is Vulkan's:
-    /// another one is, or two give one block name to two bindings, which only Vulkan allows.
-    pub(crate) fn has_misjudged_target(&self) -> bool {
-        let mut bindings = rustc_hash::FxHashMap::default();
-        let mut is_vulkan = |module: &'_ Module| {
-            let blocks =
-                module.resources().filter(|it| module.types.block(module[it.1].ty).is_some());
-            let mut bound = blocks.filter_map(|(_, id)| {
-                Some((
-                    module.interface_name(id).to_owned(),
-                    module[id].qualifiers.layout.get(LayoutKey::Binding)?,
-                ))
-            });
-            module.language.target.is_vulkan()
-                || bound.any(|(name, binding)| *bindings.entry(name).or_insert(binding) != binding)
-        };
-        let is_guess = |shader: &Shader| {
-            shader.settings.target.is_none() && shader.module.language.target == Target::OpenGl
-        };
-        self.shaders.iter().any(is_guess)
-            && self.shaders.iter().any(|shader| is_vulkan(&shader.module))
-    }
-
-    /// Makes one program of the files that have a stage.
-    pub(crate) fn link_files(&mut self) {
-        let staged = |index: &usize| self.shaders[*index].module.language.stage.is_some();
-        if self.language_errors() == 0 {
-            self.link((0..self.shaders.len()).filter(staged).collect());
+    /// Drops the errors for the names that the settings say the build supplies, and returns those
+    /// names. A product can't be made on trust, so a build keeps the errors.
+    fn trust_supplied_names(
+        &self,
+        module: &Module,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<String> {
+        let supplied = &self.settings.supplied_names;
+        if supplied.is_empty() || self.purpose == Purpose::SpirV {
+            return Vec::new();
         }
-    }
-
-    /// Records that these shaders, which have no errors, run together, and checks that they can.
-    pub(crate) fn link(&mut self, mut program: Vec<usize>) {
-        program.sort_by_key(|&index| self.shaders[index].module.language.stage);
-        let modules: Vec<_> = program.iter().map(|&index| &self.shaders[index].module).collect();
-        if let Some(&last) = program.last() {
-            let mut diagnostics = swizzle_glsl::link::link(&modules);
-            self.shaders[last].settings.apply_levels(&self.sources, &mut diagnostics);
-            self.diagnostics.append(&mut diagnostics);
-        }
-        self.programs.push(program);
+        let undeclared = module.undeclared.iter().map(|&(span, name)| (span, &module[name]));
+        let (trusted, mistaken): (Vec<_>, Vec<_>) =
+            undeclared.partition(|(_, name)| supplied.iter().any(|it| it == name));
+        // The names in one macro share a span, and a mistaken one among them keeps its error.
+        let mut spans: rustc_hash::FxHashSet<_> = trusted.iter().map(|&(span, _)| span).collect();
+        spans.retain(|span| mistaken.iter().all(|(other, _)| other != span));
+        diagnostics
+            .retain(|it| *it.code != swizzle_glsl::codes::UNDECLARED || !spans.contains(&it.span));
+        let mut names: Vec<_> = trusted.into_iter().map(|(_, name)| name.to_owned()).collect();
+        names.sort();
+        names.dedup();
+        names
     }
 }

@@ -14,55 +14,79 @@
 //!
 //! The crate then has the bytes as `include_bytes!(concat!(env!("OUT_DIR"), "/blur.frag.spv"))`.
 //!
-//! Text need not be on disk:
+//! Files need not be on disk. A [`Project`] checks all of a folder, as `swizzle check` does:
 //!
 //! ```
-//! use swizzle_compiler::{Compiler, Settings};
+//! use std::sync::Arc;
+//! use swizzle_compiler::{CheckOptions, Compiler, MemoryFileSystem, Settings, Severity};
 //!
-//! let mut compiler = Compiler::new(Settings::default());
-//! compiler.set_text("a.vert", "#version 450\nvoid main() { gl_Position.xg = vec2(0); }");
-//! let analysis = compiler.analyze(&["a.vert"])?;
-//! let finding = analysis.findings().next().unwrap();
-//! assert_eq!((finding.place.line, finding.severity), (2, "error"));
-//! # Ok::<(), swizzle_compiler::Error>(())
+//! let files = MemoryFileSystem::new([
+//!     ("shaders/a.vert", "#version 450\n#include \"lib.glsl\"\nvoid main() { place(); }"),
+//!     ("shaders/lib.glsl", "void place() {\n    gl_Position.xg = vec2(0);\n}"),
+//! ]);
+//! let compiler = Compiler::with_file_system(Settings::default(), Arc::new(files));
+//! let report = compiler.project(&["shaders".into()]).check(&CheckOptions::default());
+//! let finding = &report.problems[0].finding;
+//! assert_eq!((finding.place.line, finding.severity), (2, Severity::Error));
 //! ```
+//!
+//! The features `web` and `dreamshader` are on by default. Without them the library reads only GLSL.
 
 mod analysis;
 mod build;
+mod cache;
 pub mod codes;
 mod compiler;
 mod config;
+mod configuration;
+mod costs;
+mod depfile;
+#[cfg(feature = "dreamshader")]
 mod dream_file;
 mod error;
+mod file_system;
 mod files;
 mod finding;
-mod fix;
 mod glsl_file;
-mod infer;
-pub mod inputs;
+mod job;
+mod kind;
+mod link;
 mod lints;
-pub mod output;
-mod pack;
+#[cfg(feature = "dreamshader")]
+mod material_costs;
+mod project;
 mod render;
+mod request;
 pub mod rewrite;
 mod settings;
-mod spending;
+mod variants;
+#[cfg(feature = "web")]
 mod web_file;
+mod workers;
 
 pub use analysis::{Analysis, Coverage, Shader};
 pub use build::{Build, Emit, Product};
 pub use compiler::Compiler;
+pub use configuration::{Evidence, ShaderEvidence};
+pub use costs::ShaderCost;
+pub use depfile::dependency_rule;
+#[cfg(feature = "dreamshader")]
 pub use dream_file::MaterialSource;
 pub use error::Error;
-pub use finding::{Finding, Place, Related, Replacement, Suggestion};
-pub use glsl::{Stage, Target, Version};
-pub use lints::Level;
-pub use pack::Packing;
-pub use render::{Colors, render};
-pub use settings::{Preset, Settings, parse_stage, parse_target};
-pub use spending::{AssetCost, GraphSize, MaterialCost, ShaderCost, SwizzleCost};
-pub use swizzle_web::MaterialKind;
-pub use {
-    swizzle_core as core, swizzle_cost as cost, swizzle_dream as dream, swizzle_glsl as glsl,
-    swizzle_graph as graph,
-};
+pub use file_system::{Disk, EntryKind, FileSystem, MemoryFileSystem, Replacement, read_text};
+pub use finding::{Finding, Place, Related, Suggestion, TextEdit};
+pub use kind::SourceKind;
+pub use lints::{Level, Lint};
+#[cfg(feature = "dreamshader")]
+pub use material_costs::{AssetCost, GraphSize, MaterialCost, SwizzleCost};
+pub use project::{Built, CheckOptions, Input, Problem, Project, Report, ShaderCounts};
+pub use render::Colors;
+pub use request::{Detail, Request, Variants};
+pub use settings::{Preset, Settings, VariedDefine, parse_stage, parse_target};
+// The types of other crates that the items above are made of.
+pub use swizzle_core::{Code, Diagnostic, FilePath, Policy, Severity, Site, SourceMap, Span};
+pub use swizzle_cost::Slots;
+pub use swizzle_cost::block::Block;
+pub use swizzle_cost::pack::{Options as PackOptions, Plan as PackPlan};
+pub use swizzle_glsl::{Module, Stage, Target, Version};
+pub use workers::Workers;

@@ -1,6 +1,6 @@
 //! Which warnings are shown and how severely: by the settings, then by comments in the source.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use swizzle_core::{Code, Diagnostic, Policy, Severity, Source, SourceMap};
 
@@ -14,57 +14,65 @@ pub enum Level {
     Deny,
 }
 
-const GROUPS: [(&str, Policy); 3] =
-    [("warnings", Policy::Warning), ("cost", Policy::Cost), ("style", Policy::Style)];
-
-fn is_group(name: &str) -> bool {
-    GROUPS.iter().any(|group| group.0 == name)
+/// What a level can be given to. It is read from a name such as `cost` or `scalar-swizzle`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lint {
+    /// The group of what is probably a bug, or will not port.
+    Warnings,
+    /// The group of what wastes memory, slots or instructions.
+    Cost,
+    /// The group of matters of taste.
+    Style,
+    One(&'static Code),
 }
 
-fn covers(name: &str, code: &Code) -> bool {
-    name.eq_ignore_ascii_case(code.id) || GROUPS.contains(&(name, code.policy))
-}
-
-fn validate(name: &str) -> Result<(), String> {
-    if !is_group(name) && codes::find(name)?.policy == Policy::Error {
-        return Err(format!("`{name}` is an error, so it has no level to set"));
+impl Lint {
+    fn covers(self, code: &Code) -> bool {
+        match self {
+            Lint::Warnings => code.policy == Policy::Warning,
+            Lint::Cost => code.policy == Policy::Cost,
+            Lint::Style => code.policy == Policy::Style,
+            Lint::One(own) => own == code,
+        }
     }
-    Ok(())
 }
 
-/// Checks the names of levels that are given together, and orders them so that a lint beats its group.
-pub(crate) fn layer(
-    levels: impl IntoIterator<Item = (String, Level)>,
-) -> Result<Vec<(String, Level)>, String> {
-    let mut levels: Vec<_> = levels.into_iter().collect();
-    levels.iter().try_for_each(|(name, _)| validate(name))?;
-    levels.sort_by_key(|(name, _)| !is_group(name));
-    Ok(levels)
+impl std::str::FromStr for Lint {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Lint, String> {
+        match name {
+            "warnings" => Ok(Lint::Warnings),
+            "cost" => Ok(Lint::Cost),
+            "style" => Ok(Lint::Style),
+            _ => match codes::find(name)? {
+                code if code.policy == Policy::Error => {
+                    Err(format!("`{name}` is an error, so it has no level to set"))
+                }
+                code => Ok(Lint::One(code)),
+            },
+        }
+    }
 }
 
 impl crate::Settings {
     /// Adds levels that beat the earlier ones. Among them, a lint beats its group.
-    pub fn set_levels(
-        &mut self,
-        levels: impl IntoIterator<Item = (String, Level)>,
-    ) -> Result<(), crate::Error> {
-        self.lints.extend(layer(levels).map_err(crate::Error::Usage)?);
-        Ok(())
+    pub fn set_levels(&mut self, levels: impl IntoIterator<Item = (Lint, Level)>) {
+        let first_new = self.lints.len();
+        self.lints.extend(levels);
+        self.lints[first_new..].sort_by_key(|(lint, _)| matches!(lint, Lint::One(_)));
     }
 
-    /// These settings, with the lints of `policy` on unless they say otherwise.
-    pub(crate) fn with_group_on(&self, policy: Policy) -> crate::Settings {
-        let group = GROUPS
-            .iter()
-            .filter(|group| group.1 == policy)
-            .map(|group| (group.0.to_owned(), Level::Warn));
-        crate::Settings { lints: group.chain(self.lints.iter().cloned()).collect(), ..self.clone() }
+    /// These settings, with the lints of `group` on unless they say otherwise.
+    pub(crate) fn with_group_on(&self, group: Lint) -> crate::Settings {
+        let lints = [&[(group, Level::Warn)], &self.lints[..]].concat();
+        crate::Settings { lints, ..self.clone() }
     }
 
     /// How a diagnostic of this kind is reported; `None` if it is not.
     pub fn severity(&self, code: &Code) -> Option<Severity> {
         let level =
-            self.lints.iter().rev().find(|(name, _)| covers(name, code)).map(|entry| entry.1);
+            self.lints.iter().rev().find(|(lint, _)| lint.covers(code)).map(|entry| entry.1);
         match (code.policy, level) {
             (Policy::Error, _) | (_, Some(Level::Deny)) => Some(Severity::Error),
             (_, Some(Level::Warn)) | (Policy::Warning, None) => Some(Severity::Warning),
@@ -88,8 +96,8 @@ impl crate::Settings {
             let line = sources[file].line_index(span.start);
             let silencers =
                 comments.entry(file).or_insert_with(|| silencers(&sources[file], &mut misspelled));
-            let names = [Some(line), None].into_iter().filter_map(|line| silencers.get(&line));
-            !names.flatten().any(|name| covers(name, diagnostic.code))
+            let lints = [Some(line), None].into_iter().filter_map(|line| silencers.get(&line));
+            !lints.flatten().any(|lint| lint.covers(diagnostic.code))
         });
         if let Some(severity) = self.severity(&codes::UNKNOWN_LINT) {
             diagnostics.extend(
@@ -99,12 +107,12 @@ impl crate::Settings {
     }
 }
 
-/// The names that are silenced on each line, and under `None` in the whole file.
-type Silencers<'a> = FxHashMap<Option<usize>, FxHashSet<&'a str>>;
+/// The lints that are silenced on each line, and under `None` in the whole file.
+type Silencers = FxHashMap<Option<usize>, Vec<Lint>>;
 
 /// `// swizzle: allow(a, b)` covers its own line, and the next if it stands alone.
 /// `// swizzle: allow-file(a, b)` covers the file.
-fn silencers<'a>(source: &'a Source, misspelled: &mut Vec<Diagnostic>) -> Silencers<'a> {
+fn silencers(source: &Source, misspelled: &mut Vec<Diagnostic>) -> Silencers {
     const MARK: &str = "swizzle:";
     let text = &*source.text;
     let mut silencers = Silencers::default();
@@ -121,9 +129,17 @@ fn silencers<'a>(source: &'a Source, misspelled: &mut Vec<Diagnostic>) -> Silenc
             _ => continue,
         };
         for name in rest.split(')').next().unwrap_or_default().split(',').map(str::trim) {
-            misspelled
-                .extend(validate(name).err().map(|message| codes::UNKNOWN_LINT.at(span, message)));
-            lines.iter().for_each(|&line| _ = silencers.entry(line).or_default().insert(name));
+            match name.parse() {
+                Ok(lint) => {
+                    for line in lines {
+                        let silenced = silencers.entry(line).or_default();
+                        if !silenced.contains(&lint) {
+                            silenced.push(lint);
+                        }
+                    }
+                }
+                Err(message) => misspelled.push(codes::UNKNOWN_LINT.at(span, message)),
+            }
         }
     }
     silencers

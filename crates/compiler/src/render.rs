@@ -18,13 +18,15 @@ pub enum Colors {
 }
 
 /// The diagnostic, followed by an empty line.
-pub fn render(sources: &SourceMap, diagnostic: &Diagnostic, colors: Colors) -> String {
+pub(crate) fn render(sources: &SourceMap, diagnostic: &Diagnostic, colors: Colors) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Info => Level::INFO,
     };
-    let notes = diagnostic.notes.iter().cloned().chain(include_notes(sources, diagnostic.span));
+    let defines = diagnostic.reached_with.iter().map(|defines| format!("this happens {defines}"));
+    let notes = diagnostic.notes.iter().cloned().chain(defines);
+    let notes = notes.chain(include_notes(sources, diagnostic.span));
     let main = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code.id))
         .elements(
             excerpts(sources, diagnostic).into_iter().map(|excerpt| excerpt.annotated(sources)),
@@ -170,12 +172,9 @@ fn patched<'a>(sources: &'a SourceMap, fix: &'a Fix) -> Option<Snippet<'a, Patch
 
 /// The innermost includes that lead to `span`.
 fn include_notes(sources: &SourceMap, span: Span) -> impl Iterator<Item = String> {
-    let including = |span: Span| match sources[sources.file_of(sources.user_span(span))?].origin {
-        Origin::Included(directive) => Some(directive),
-        _ => None,
-    };
-    let directives = std::iter::successors(including(span), move |&directive| including(directive));
-    directives
+    sources
+        .include_chain(span)
+        .skip(1)
         .take(4)
         .filter_map(|span| sources.location(span))
         .map(|at| format!("included from {}:{}", at.name, at.line))

@@ -4,17 +4,23 @@ use std::path::PathBuf;
 
 use swizzle_glsl::{Stage, Target, Version};
 
-use crate::Level;
+use crate::{Level, Lint};
 
 /// What is left unset comes from `swizzle.toml`, and then from the file itself.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
     pub target: Option<Target>,
     pub stage: Option<Stage>,
     /// Overrides `#version`.
     pub version: Option<Version>,
+    /// The version of a file that has no `#version`.
+    pub default_version: Option<Version>,
     /// Macros: the name, with any parameters, and the body.
     pub defines: Vec<(String, String)>,
+    /// Macros that have another value in each variant. Every combination is checked.
+    pub varied_defines: Vec<VariedDefine>,
+    /// Names that the build declares in some way. A check takes them on trust.
+    pub supplied_names: Vec<String>,
     /// Where includes are looked for, after the including file's folder.
     pub include_folders: Vec<PathBuf>,
     pub preset: Option<Preset>,
@@ -29,7 +35,15 @@ pub struct Settings {
     /// Make material graphs with the fewest nodes.
     pub optimize: Option<bool>,
     /// Lints and groups of lints. The last entry that covers a lint decides.
-    pub lints: Vec<(String, Level)>,
+    pub lints: Vec<(Lint, Level)>,
+}
+
+/// A macro with a list of values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VariedDefine {
+    pub name: String,
+    /// `None` leaves it undefined.
+    pub values: Vec<Option<String>>,
 }
 
 /// An engine whose additions to a shader are known.
@@ -53,14 +67,24 @@ impl std::str::FromStr for Preset {
 }
 
 impl Settings {
+    /// Whether they define the macro `name`, or list values for it.
+    pub(crate) fn gives_value_to(&self, name: &str) -> bool {
+        self.defines.iter().any(|(own, _)| own == name)
+            || self.varied_defines.iter().any(|varied| varied.name == name)
+    }
+
     /// These settings, with those of `stronger` in front of them.
     pub(crate) fn overridden_by(mut self, stronger: &Settings) -> Settings {
-        self.defines.retain(|(name, _)| stronger.defines.iter().all(|(other, _)| other != name));
+        self.defines.retain(|(name, _)| !stronger.gives_value_to(name));
+        self.varied_defines.retain(|varied| !stronger.gives_value_to(&varied.name));
         Settings {
             target: stronger.target.or(self.target),
             stage: stronger.stage.or(self.stage),
             version: stronger.version.or(self.version),
+            default_version: stronger.default_version.or(self.default_version),
             defines: [self.defines, stronger.defines.clone()].concat(),
+            varied_defines: [self.varied_defines, stronger.varied_defines.clone()].concat(),
+            supplied_names: [self.supplied_names, stronger.supplied_names.clone()].concat(),
             include_folders: [stronger.include_folders.clone(), self.include_folders].concat(),
             preset: stronger.preset.or(self.preset),
             prelude: stronger.prelude.clone().or(self.prelude),

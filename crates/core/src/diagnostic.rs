@@ -19,6 +19,12 @@ impl Severity {
     }
 }
 
+impl std::fmt::Display for Severity {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
 /// How a kind of diagnostic is treated when the user has said nothing about it.
 /// All but `Error` can be allowed, warned about or denied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +81,7 @@ impl Code {
             labels: Vec::new(),
             notes: Vec::new(),
             fix: None,
+            reached_with: None,
         }
     }
 }
@@ -123,6 +130,8 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
     pub fix: Option<Fix>,
+    /// The defines that lead to it, where only some variants of the shader have it: "with A=2".
+    pub reached_with: Option<Box<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -139,6 +148,8 @@ pub struct Fix {
     pub edits: Vec<Edit>,
     /// Whether the program means the same afterwards. Only such fixes are applied unasked.
     pub keeps_meaning: bool,
+    /// The expression whose type it takes for granted, or [`Span::NONE`].
+    pub relies_on: Span,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -173,14 +184,24 @@ impl Diagnostic {
 
     /// Offers a guess at what the author meant.
     pub fn suggest(self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        let fix = Fix { title: title.into(), edits: edits.into(), keeps_meaning: false };
-        Diagnostic { fix: Some(fix), ..self }
+        self.with_fix(title.into(), edits.into(), false)
     }
 
     /// Offers edits that keep the program's meaning.
     pub fn fix(self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        let fix = Fix { title: title.into(), edits: edits.into(), keeps_meaning: true };
-        Diagnostic { fix: Some(fix), ..self }
+        self.with_fix(title.into(), edits.into(), true)
+    }
+
+    fn with_fix(self, title: String, edits: Vec<Edit>, keeps_meaning: bool) -> Self {
+        Diagnostic { fix: Some(Fix { title, edits, keeps_meaning, relies_on: Span::NONE }), ..self }
+    }
+
+    /// Says that the fix is right only while `expression` has the type that it has now.
+    pub fn relying_on(mut self, expression: Span) -> Self {
+        if let Some(fix) = &mut self.fix {
+            fix.relies_on = expression;
+        }
+        self
     }
 }
 

@@ -2,6 +2,7 @@
 //! constant arithmetic and the [`Swizzle`] type.
 
 mod arena;
+pub mod branches;
 mod diagnostic;
 mod include;
 pub mod index;
@@ -10,6 +11,7 @@ pub mod limits;
 mod number;
 pub mod raw;
 mod scalar;
+mod site;
 mod source;
 mod span;
 mod suggest;
@@ -22,6 +24,7 @@ pub use include::{FilePath, IncludeError, IncludeRequest, Includer, MemoryInclud
 pub use intern::{Interner, Symbol};
 pub use number::{Arithmetic, Number};
 pub use scalar::ScalarKind;
+pub use site::Site;
 pub use source::{FileId, LineMarker, Location, Origin, Segment, Source, SourceMap};
 pub use span::Span;
 pub use suggest::{near_names, nearest_name};

@@ -64,7 +64,22 @@ pub struct Location<'a> {
     pub column: u32,
 }
 
+pub(crate) fn line_starts(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+    std::iter::once(0).chain(ends.map(|at| at + 1))
+}
+
 impl Source {
+    /// The file that this is the whole text of, if there is one.
+    pub fn file(&self) -> Option<SourceFile> {
+        if let Origin::Derived(_) = self.origin {
+            return None;
+        }
+        Some(SourceFile { path: self.path.clone()?, text: self.text.clone() })
+    }
+
     /// The span of the whole text.
     pub fn span(&self) -> Span {
         Span::new(self.start, self.start + self.text.len() as u32)
@@ -79,12 +94,7 @@ impl Source {
 
     /// The offset in `text` of each line's first byte. Lines end in LF, CRLF or CR.
     pub fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
-                .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
-        })
+        self.line_starts.get_or_init(|| line_starts(&self.text).map(|at| at as u32).collect())
     }
 
     /// The line, from 0, that holds the compilation-wide `offset`.
@@ -206,9 +216,14 @@ impl SourceMap {
         id
     }
 
-    /// Forgets the texts that were added after `last`.
-    pub fn truncate_after(&mut self, last: FileId) {
-        self.files.truncate(last.index() + 1);
+    /// How many texts there are.
+    pub fn count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// Forgets all but the first `count` texts.
+    pub fn truncate(&mut self, count: usize) {
+        self.files.truncate(count);
     }
 
     /// Records a `#line` directive. One that names no file keeps the name in force.
@@ -250,6 +265,16 @@ impl SourceMap {
             .try_fold(span, |_, parent| parent.verbatim.then_some(parent.span))?;
         let file = &self[self.file_of(span)?];
         (!matches!(file.origin, Origin::Foreign(_)) && file.span().contains(span)).then_some(span)
+    }
+
+    /// The user's place for `span`, and then each `#include` that leads there, innermost first.
+    pub fn include_chain(&self, span: Span) -> impl Iterator<Item = Span> {
+        std::iter::successors(Some(self.user_span(span)), |&span| {
+            match self[self.file_of(span)?].origin {
+                Origin::Included(directive) => Some(self.user_span(directive)),
+                _ => None,
+            }
+        })
     }
 
     fn ancestry(&self, span: Span) -> impl Iterator<Item = Parent> {

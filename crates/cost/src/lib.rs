@@ -5,10 +5,15 @@ pub mod codes;
 pub mod host;
 mod lints;
 pub mod pack;
+mod skipped;
 mod slots;
+mod stability;
 
 pub use lints::{free_swizzles, lints};
+pub use skipped::{Mention, SkippedText};
 pub use slots::Slots;
+pub use stability::review_fixes;
+use swizzle_core::raw::{self, RawKind};
 use swizzle_core::{Origin, SourceMap, Span};
 use swizzle_glsl::{MacroUse, Module};
 
@@ -57,5 +62,5 @@ impl<'a> Shader<'a> {
 
 /// Whether `text` has a comment or a directive, which an edit that replaces it would lose.
 fn has_comment(text: &str) -> bool {
-    ["//", "/*", "#"].iter().any(|mark| text.contains(mark))
+    raw::tokens(text).any(|token| token.kind == RawKind::Comment || token.text == "#")
 }

@@ -19,6 +19,7 @@ mod options;
 mod parse;
 mod preprocess;
 mod report;
+mod survey;
 mod token;
 mod type_names;
 
@@ -28,6 +29,8 @@ pub use language::{
 };
 pub use module::*;
 pub use options::{Options, Purpose};
+pub use preprocess::stated_version;
+pub use survey::{Survey, condition_holds, survey};
 use swizzle_core::{Diagnostic, FileId, Includer, SourceMap, count};
 pub use type_names::spell as builtin_type_name;
 

@@ -1,14 +1,15 @@
 //! What the caller decides about a compilation.
 
-use crate::{Stage, Target, Version};
+use crate::{Language, Stage, Target, Version};
 
 #[derive(Clone, Debug)]
 pub struct Options {
     /// `None` for a library whose stage is unknown.
     pub stage: Option<Stage>,
     pub target: Target,
-    /// Whether the caller will try Vulkan instead if the shader needs it. Checking stops as soon as it does.
-    pub is_target_a_guess: bool,
+    /// Whether nothing says that the shader is not a browser's. GLSL ES 1.00 then gets the
+    /// liberties of WebGL, and none of its restrictions.
+    pub may_be_for_webgl: bool,
     /// Overrides `#version`.
     pub version: Option<Version>,
     /// For a source without `#version`. If `None`: 100 if it sets a precision, else 110.
@@ -32,11 +33,16 @@ pub enum Purpose {
 }
 
 impl Options {
+    /// Whether what browsers take beyond the language is accepted.
+    pub(crate) fn has_webgl_liberties(&self, language: &Language) -> bool {
+        language.target.is_webgl() || self.may_be_for_webgl && language.version == Version::ES_100
+    }
+
     pub fn new(stage: Option<Stage>, target: Target) -> Options {
         Options {
             stage,
             target,
-            is_target_a_guess: false,
+            may_be_for_webgl: false,
             version: None,
             default_version: None,
             defines: Vec::new(),

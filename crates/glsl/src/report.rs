@@ -2,23 +2,17 @@
 
 use swizzle_core::{Diagnostic, Span, limits};
 
-use crate::{Module, Options, codes};
+use crate::{Module, codes};
 
 #[derive(Default)]
 pub struct Report {
     diagnostics: Vec<Diagnostic>,
     is_stopped: bool,
-    /// Whether the compilation ends once it is known to be for Vulkan.
-    stops_for_vulkan: bool,
     /// Above zero while checking text that is already known to be wrong.
     pub muted: u32,
 }
 
 impl Report {
-    pub fn new(options: &Options) -> Report {
-        Report { stops_for_vulkan: options.is_target_a_guess, ..Report::default() }
-    }
-
     #[cold]
     pub fn add(&mut self, diagnostic: Diagnostic) {
         // All the tokens of a macro's body have one span, and would repeat each other.
@@ -28,7 +22,6 @@ impl Report {
                 && last.message == diagnostic.message
         };
         if !self.is_silent() && !self.diagnostics.iter().rev().take(8).any(repeats) {
-            self.is_stopped = self.stops_for_vulkan && *diagnostic.code == codes::NEEDS_VULKAN;
             let is_last = self.len() >= limits::DIAGNOSTICS && diagnostic.is_error();
             let span = diagnostic.span;
             self.diagnostics.push(diagnostic);

@@ -6,12 +6,13 @@ use lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, Diagnostic, DiagnosticRelatedInformation,
     DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams, TextEdit, Uri, WorkspaceEdit,
 };
-use swizzle_compiler::core::{self, Severity, SourceMap};
-use swizzle_compiler::inputs::absolute;
+use swizzle_compiler::{Error, Request};
+use swizzle_core::{Severity, SourceMap};
 
+use crate::staleness::Basis;
 use crate::view::View;
 use crate::workspace::Workspace;
-use crate::{Outcome, places};
+use crate::{IsCancelled, Outcome, places};
 
 /// No editor shows more, and each costs time on every key.
 const MOST_DIAGNOSTICS: usize = 1000;
@@ -25,17 +26,17 @@ pub fn workspace_edit(edits: impl IntoIterator<Item = (Uri, TextEdit)>) -> Works
 }
 
 impl Workspace {
-    fn diagnostic(&self, view: &View, found: &core::Diagnostic) -> Option<Diagnostic> {
+    fn diagnostic(&self, view: &View, found: &swizzle_core::Diagnostic) -> Option<Diagnostic> {
         let (sources, span) = (&view.analysis.sources, view.shown_at(found.span)?);
         let source = Some(places::original(sources, found.span))
             .filter(|&source| sources.file_of(source) != sources.file_of(span));
         let file = source.and_then(|source| places::path_of(sources, source));
         let mut message = file
-            .as_deref()
-            .and_then(Path::file_name)
+            .and_then(|path| path.spelled.file_name())
             .map(|name| format!("in {}: ", name.display()))
             .unwrap_or_default();
         message += &found.message;
+        message.extend(found.reached_with.iter().map(|defines| format!(" ({defines})")));
         found
             .notes
             .iter()
@@ -71,40 +72,44 @@ impl Workspace {
         })
     }
 
-    /// Checks an open document.
-    pub fn diagnose(&mut self, path: &Path) -> PublishDiagnosticsParams {
-        let (diagnostics, dependencies) = match self.view(path) {
-            Ok(view) => {
-                let found = view
-                    .analysis
-                    .diagnostics
-                    .iter()
-                    .filter_map(|found| self.diagnostic(&view, found));
-                (
-                    found.take(MOST_DIAGNOSTICS).collect(),
-                    view.analysis.dependencies().into_iter().map(absolute).collect(),
-                )
+    /// Checks an open document. `None` if the check was cancelled.
+    pub fn diagnose(
+        &mut self,
+        real_path: &Path,
+        is_cancelled: IsCancelled,
+    ) -> Option<PublishDiagnosticsParams> {
+        let document = &self.documents[real_path];
+        let path = &document.path.spelled;
+        let includers = self.project_around(path).judged_in(path);
+        let request = Request { is_cancelled: Some(is_cancelled), ..Request::default() };
+        let (diagnostics, includer, basis) = match self
+            .view_in_includers(document, &includers, &request)
+        {
+            Ok((view, includer)) => {
+                let found = view.analysis.diagnostics.iter();
+                let found = found.filter_map(|found| self.diagnostic(&view, found));
+                let basis = Basis::new(&self.compiler, path, &view.analysis, includers);
+                (found.take(MOST_DIAGNOSTICS).collect(), includer, basis)
             }
+            Err(Error::Cancelled) => return None,
             // A broken `swizzle.toml` or catalog.
             Err(error) => {
                 let (severity, source) = (Some(DiagnosticSeverity::ERROR), Some("swizzle".into()));
-                (
-                    vec![Diagnostic {
-                        message: error.to_string(),
-                        severity,
-                        source,
-                        ..Diagnostic::default()
-                    }],
-                    Vec::new(),
-                )
+                let message = error.to_string();
+                let diagnostic = Diagnostic { message, severity, source, ..Diagnostic::default() };
+                (vec![diagnostic], None, Basis::default())
             }
         };
-        let document = self.documents.get_mut(path).expect("only an open document is stale");
-        document.dependencies = dependencies;
-        PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(document.version))
+        let document = self.documents.get_mut(real_path)?;
+        (document.includer, document.basis) = (includer, basis);
+        Some(PublishDiagnosticsParams::new(
+            document.uri.clone(),
+            diagnostics,
+            Some(document.version),
+        ))
     }
 
-    fn fix_edit(&self, sources: &SourceMap, fix: &core::Fix) -> Option<WorkspaceEdit> {
+    fn fix_edit(&self, sources: &SourceMap, fix: &swizzle_core::Fix) -> Option<WorkspaceEdit> {
         let edits = fix.edits.iter().map(|edit| {
             let location = self.location(sources, sources.editable_span(edit.span)?)?;
             Some((location.uri, TextEdit::new(location.range, edit.text.clone())))
@@ -112,9 +117,8 @@ impl Workspace {
         edits.collect::<Option<Vec<_>>>().map(workspace_edit)
     }
 
-    pub fn code_actions(&mut self, params: CodeActionParams) -> Outcome<Vec<CodeAction>> {
-        let view = self.path(&params.text_document.uri).and_then(|path| self.view(&path).ok());
-        let Some(view) = view else { return Ok(Vec::new()) };
+    pub fn code_actions(&self, params: CodeActionParams) -> Outcome<Vec<CodeAction>> {
+        let Some(view) = self.view(&params.text_document.uri) else { return Ok(Vec::new()) };
         let actions = view.analysis.diagnostics.iter().filter_map(|found| {
             let (fix, sources) = (found.fix.as_ref()?, &view.analysis.sources);
             // A fix is offered on what it changes too: a swizzle's error is at one letter.

@@ -8,11 +8,11 @@ use lsp_types::{
     SymbolKind,
 };
 use rustc_hash::FxHashSet;
-use swizzle_compiler::core::index::{self, Definition, NameKind, Signature};
-use swizzle_compiler::core::word::is_word_letter;
-use swizzle_compiler::core::{SourceMap, Span};
+use swizzle_core::index::{self, Definition, NameKind, Signature};
+use swizzle_core::word::is_word_letter;
+use swizzle_core::{SourceMap, Span, raw};
 
-use crate::knowledge::Knowledge;
+use crate::indexed::IndexedDocument;
 use crate::workspace::Workspace;
 use crate::{Outcome, glsl, places};
 
@@ -69,32 +69,32 @@ fn symbol(sources: &SourceMap, definition: &Definition) -> DocumentSymbol {
 }
 
 /// What can stand at the cursor.
-fn completions(mut knowledge: Knowledge) -> Vec<index::Completion> {
-    let before =
-        knowledge.sources().text(Span::new(knowledge.document.start, knowledge.index.cursor));
+fn completions(mut document: IndexedDocument) -> Vec<index::Completion> {
+    let before = document.sources().text(Span::new(document.span.start, document.index.cursor));
     let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
-    let (is_in_comment, follows_dot) =
-        (line.contains("//"), line.trim_end_matches(is_word_letter).ends_with('.'));
-    match knowledge.index.choices.take() {
+    let (is_in_comment, follows_dot) = (
+        raw::tokens(line).any(|token| token.text.starts_with("//")),
+        line.trim_end_matches(is_word_letter).ends_with('.'),
+    );
+    match document.index.choices.take() {
         Some(choices) => choices,
         None if is_in_comment || follows_dot => Vec::new(),
         None => {
-            let arguments = knowledge.index.call.take().map(|call| call.argument_names);
-            arguments.into_iter().flatten().chain(knowledge.names_in_scope()).collect()
+            let arguments = document.index.call.take().map(|call| call.argument_names);
+            arguments.into_iter().flatten().chain(document.names_in_scope()).collect()
         }
     }
 }
 
 impl Workspace {
-    pub fn hover(&mut self, params: HoverParams) -> Outcome<Option<Hover>> {
-        let Some(mut knowledge) = self.knowledge_at(&params.text_document_position_params) else {
+    pub fn hover(&self, params: HoverParams) -> Outcome<Option<Hover>> {
+        let Some(mut document) = self.indexed_at(&params.text_document_position_params) else {
             return Ok(None);
         };
-        let is_glsl = knowledge.analysis.materials.is_empty();
-        let hover = knowledge.index.hover.take().or_else(|| {
-            let (span, definition) = knowledge.definition_at_cursor()?;
-            let comment =
-                is_glsl.then(|| glsl::comment_above(knowledge.sources(), definition.span));
+        let is_glsl = document.analysis.materials.is_empty();
+        let hover = document.index.hover.take().or_else(|| {
+            let (span, definition) = document.definition_at_cursor()?;
+            let comment = is_glsl.then(|| glsl::comment_above(document.sources(), definition.span));
             let text = format!("{}\n\n{}", definition.documentation, comment.unwrap_or_default());
             Some(index::Hover { span, code: definition.detail.clone(), text: text.trim().into() })
         });
@@ -103,13 +103,13 @@ impl Workspace {
             contents: HoverContents::Markup(markdown(
                 format!("```{language}\n{code}\n```\n{text}").trim_end().into(),
             )),
-            range: Some(places::range(knowledge.sources(), span)),
+            range: Some(places::range(document.sources(), span)),
         }))
     }
 
-    pub fn completion(&mut self, params: CompletionParams) -> Outcome<CompletionList> {
+    pub fn completion(&self, params: CompletionParams) -> Outcome<CompletionList> {
         let mut choices =
-            self.knowledge_at(&params.text_document_position).map(completions).unwrap_or_default();
+            self.indexed_at(&params.text_document_position).map(completions).unwrap_or_default();
         let mut seen = FxHashSet::default();
         choices.retain(|choice| seen.insert(choice.label.clone()));
         // Each letter of a swizzle decides which may follow it.
@@ -124,12 +124,9 @@ impl Workspace {
         Ok(CompletionList { is_incomplete, items: items.collect() })
     }
 
-    pub fn signature_help(
-        &mut self,
-        params: SignatureHelpParams,
-    ) -> Outcome<Option<SignatureHelp>> {
+    pub fn signature_help(&self, params: SignatureHelpParams) -> Outcome<Option<SignatureHelp>> {
         let call = self
-            .knowledge_at(&params.text_document_position_params)
+            .indexed_at(&params.text_document_position_params)
             .and_then(|known| known.index.call);
         Ok(call.map(|call| SignatureHelp {
             active_signature: call
@@ -142,20 +139,20 @@ impl Workspace {
         }))
     }
 
-    pub fn definition(&mut self, params: GotoDefinitionParams) -> Outcome<Option<Location>> {
-        let knowledge = self.knowledge_at(&params.text_document_position_params);
-        Ok(knowledge.and_then(|known| self.location(known.sources(), known.name_at_cursor()?.1)))
+    pub fn definition(&self, params: GotoDefinitionParams) -> Outcome<Option<Location>> {
+        let document = self.indexed_at(&params.text_document_position_params);
+        Ok(document.and_then(|known| self.location(known.sources(), known.name_at_cursor()?.1)))
     }
 
-    pub fn symbols(&mut self, params: DocumentSymbolParams) -> Outcome<Vec<DocumentSymbol>> {
-        let Some(knowledge) = self.knowledge_of(&params.text_document.uri) else {
+    pub fn symbols(&self, params: DocumentSymbolParams) -> Outcome<Vec<DocumentSymbol>> {
+        let Some(document) = self.indexed(&params.text_document.uri) else {
             return Ok(Vec::new());
         };
         let (mut symbols, mut open) = (Vec::<DocumentSymbol>::new(), Span::NONE);
         for definition in
-            knowledge.index.definitions.iter().filter(|d| knowledge.document.contains(d.span))
+            document.index.definitions.iter().filter(|d| document.span.contains(d.span))
         {
-            let own = symbol(knowledge.sources(), definition);
+            let own = symbol(document.sources(), definition);
             match symbols.last_mut().filter(|_| open.contains(definition.span)) {
                 Some(parent) => parent.children.get_or_insert_default().push(own),
                 None => {
@@ -167,9 +164,8 @@ impl Workspace {
         Ok(symbols)
     }
 
-    pub fn inlay_hints(&mut self, params: InlayHintParams) -> Outcome<Vec<InlayHint>> {
-        let view = self.path(&params.text_document.uri).and_then(|path| self.view(&path).ok());
-        let Some(view) = view else { return Ok(Vec::new()) };
+    pub fn inlay_hints(&self, params: InlayHintParams) -> Outcome<Vec<InlayHint>> {
+        let Some(view) = self.view(&params.text_document.uri) else { return Ok(Vec::new()) };
         let (sources, document) = (&view.analysis.sources, view.span());
         let members =
             view.analysis.shaders.iter().flat_map(|shader| glsl::placed_members(&shader.module));

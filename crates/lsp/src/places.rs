@@ -1,37 +1,7 @@
-//! Between the protocol's places (URIs, lines, UTF-16 columns) and the compiler's (paths, spans).
+//! Between the protocol's places (lines, UTF-16 columns) and the compiler's (spans).
 
-use std::path::{Path, PathBuf};
-
-use lsp_types::{Position, Range, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use swizzle_compiler::core::{FileId, Origin, Source, SourceMap, Span};
-use swizzle_compiler::inputs::absolute;
-
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-
-/// The path of a `file:` URI.
-pub fn file_path(uri: &str) -> Option<PathBuf> {
-    let decoded = percent_decode_str(uri.strip_prefix("file://")?).decode_utf8_lossy();
-    let path = match decoded.strip_prefix('/') {
-        Some(drive) if cfg!(windows) => drive.into(),
-        Some(_) => decoded.into_owned(),
-        None => format!("//{decoded}"),
-    };
-    Some(absolute(Path::new(&path)))
-}
-
-pub fn file_uri(path: &Path) -> Option<Uri> {
-    let path = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-    let start = if path.starts_with("//") {
-        "file:"
-    } else if path.starts_with('/') {
-        "file://"
-    } else {
-        "file:///"
-    };
-    format!("{start}{}", utf8_percent_encode(&path, ESCAPED)).parse().ok()
-}
+use lsp_types::{Position, Range};
+use swizzle_core::{FileId, FilePath, Origin, Source, SourceMap, Span};
 
 /// The byte offset of a position. One past the end of its line or of the text is at that end.
 pub fn offset_in(text: &str, position: Position) -> usize {
@@ -112,9 +82,8 @@ pub fn copy_in(sources: &SourceMap, text: FileId, offset: u32) -> Option<u32> {
 }
 
 /// The file that a span starts in, unless that text is made up.
-pub fn path_of(sources: &SourceMap, span: Span) -> Option<PathBuf> {
-    let name = &*sources[sources.file_of(span)?].name;
-    (!name.starts_with('<')).then(|| absolute(Path::new(name)))
+pub fn path_of(sources: &SourceMap, span: Span) -> Option<&FilePath> {
+    sources[sources.file_of(span)?].path.as_deref()
 }
 
 #[test]

@@ -1,110 +1,104 @@
-//! Every use of a name, in all the files that can see it.
+//! Every use of a name, in all the shaders of the project that can see it.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-use std::path::PathBuf;
+use std::path::Path;
 
 use lsp_types::{Location, ReferenceParams};
-use swizzle_compiler::core::Span;
-use swizzle_compiler::core::index::{Definition, NameKind};
-use swizzle_compiler::inputs::{Kind, absolute};
+use swizzle_core::index::{Definition, NameKind};
+use swizzle_core::{Site, Span};
 
-use crate::knowledge::Knowledge;
+use crate::indexed::IndexedDocument;
 use crate::workspace::Workspace;
-use crate::{Outcome, places};
+use crate::{IsCancelled, Outcome};
 
-/// A place that means the same in every analysis.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Site {
-    pub path: PathBuf,
-    pub bytes: Range<usize>,
-}
-
-/// What one analysis has of a name.
-pub struct Sighting {
-    pub knowledge: Knowledge,
+/// What one compilation has of a name.
+pub struct NameUses {
+    pub compilation: IndexedDocument,
     /// The name's definition there. A file that is included twice has it twice.
     pub definitions: Vec<Span>,
 }
 
-impl Knowledge {
+impl IndexedDocument {
     /// The file that was compiled.
-    pub fn root(&self) -> PathBuf {
-        absolute(self.analysis.dependencies()[0])
+    pub fn root(&self) -> &Path {
+        self.analysis.dependencies()[0]
     }
 
+    /// Unlike [`Site::of`], this stays in an engine's own files.
     pub fn site(&self, span: Span) -> Option<Site> {
-        let sources = self.sources();
-        Some(Site {
-            path: places::path_of(sources, span)?,
-            bytes: sources[sources.file_of(span)?].range(span),
-        })
+        let source = &self.sources()[self.sources().file_of(span)?];
+        Some(Site { file: source.file()?, range: source.range(span) })
     }
 }
 
-impl Sighting {
-    fn of(knowledge: Knowledge, name: &str, site: &Site) -> Option<Sighting> {
-        let all = knowledge.index.definitions.iter().filter(|definition| definition.name == name);
-        let definitions: Vec<_> = all
-            .map(|d| d.span)
-            .filter(|&span| knowledge.site(span).as_ref() == Some(site))
+impl NameUses {
+    fn of(compilation: IndexedDocument, name: &str, site: &Site) -> Option<NameUses> {
+        let namesakes = compilation.index.definitions.iter().filter(|it| it.name == name);
+        let definitions: Vec<_> = namesakes
+            .map(|definition| definition.span)
+            .filter(|&span| compilation.site(span).as_ref() == Some(site))
             .collect();
-        (!definitions.is_empty()).then_some(Sighting { knowledge, definitions })
+        (!definitions.is_empty()).then_some(NameUses { compilation, definitions })
     }
 
     pub fn uses(&self) -> impl Iterator<Item = Span> {
-        let references = self.knowledge.index.references.iter();
+        let references = self.compilation.index.references.iter();
         references.filter(|(_, target)| self.definitions.contains(target)).map(|(name, _)| *name)
     }
 }
 
+/// Whether only one function can see it.
+pub fn is_local(definition: &Definition) -> bool {
+    definition.scope.is_some() && ![NameKind::Field, NameKind::Parameter].contains(&definition.kind)
+}
+
 impl Workspace {
-    /// The analyses that have the name at the cursor, this one first.
-    pub fn sightings(&mut self, knowledge: Knowledge) -> Option<(Definition, Vec<Sighting>)> {
-        let definition = knowledge.definition_at_cursor()?.1.clone();
-        let Some(site) = knowledge.site(definition.span) else {
-            return Some((
-                definition.clone(),
-                vec![Sighting { knowledge, definitions: vec![definition.span] }],
-            ));
+    /// The name at the cursor with its uses in each compilation that has it, `own` first.
+    pub fn uses_of_name(
+        &self,
+        own: IndexedDocument,
+        is_cancelled: IsCancelled,
+    ) -> Outcome<Option<(Definition, Vec<NameUses>)>> {
+        let Some((_, definition)) = own.definition_at_cursor() else { return Ok(None) };
+        let definition = definition.clone();
+        let Some(site) = own.site(definition.span) else {
+            let uses = NameUses { compilation: own, definitions: vec![definition.span] };
+            return Ok(Some((definition, vec![uses])));
         };
-        let own = knowledge.site(knowledge.document)?.path;
-        let is_local = definition.scope.is_some()
-            && definition.kind != NameKind::Field
-            && definition.kind != NameKind::Parameter;
-        let mut sightings = vec![Sighting::of(knowledge, &definition.name, &site)?];
-        // Nothing includes a script.
-        if !is_local && Kind::of(&site.path) != Some(Kind::Script) {
-            for path in self.neighbours(&own) {
-                let other = Knowledge::new(&mut self.compiler, &path, &path, None);
-                sightings
-                    .extend(other.and_then(|other| Sighting::of(other, &definition.name, &site)));
+        let system = self.compiler.file_system();
+        let own_root = system.real_path(own.root());
+        let mut all = Vec::from_iter(NameUses::of(own, &definition.name, &site));
+        if !is_local(&definition) {
+            let declaring_file = &site.file.path.spelled;
+            for root in self.project_around(declaring_file).compiled_with(declaring_file) {
+                if is_cancelled() {
+                    return Err("the request was cancelled".into());
+                }
+                let real_root = system.real_path(&root);
+                if real_root != own_root
+                    && let Some(other) =
+                        IndexedDocument::new(&self.compiler, &root, &real_root, None)
+                {
+                    all.extend(NameUses::of(other, &definition.name, &site));
+                }
             }
-            // A library alone may lack what it relies on.
-            let programs = sightings
-                .iter()
-                .map(|it| &it.knowledge.analysis)
-                .filter(|analysis| !analysis.is_library());
-            let included: BTreeSet<_> =
-                programs.flat_map(|analysis| analysis.dependencies()).map(absolute).collect();
-            sightings.retain(|it| {
-                !it.knowledge.analysis.is_library() || !included.contains(&it.knowledge.root())
-            });
         }
-        Some((definition, sightings))
+        Ok(Some((definition, all)))
     }
 
-    pub fn references(&mut self, params: ReferenceParams) -> Outcome<Vec<Location>> {
-        let found = self
-            .knowledge_at(&params.text_document_position)
-            .and_then(|known| self.sightings(known));
+    pub fn references(
+        &self,
+        params: ReferenceParams,
+        is_cancelled: IsCancelled,
+    ) -> Outcome<Vec<Location>> {
+        let Some(own) = self.indexed_at(&params.text_document_position) else {
+            return Ok(Vec::new());
+        };
         let mut locations = Vec::new();
-        for sighting in found.iter().flat_map(|(_, sightings)| sightings) {
+        for found in self.uses_of_name(own, is_cancelled)?.iter().flat_map(|(_, all)| all) {
             let declarations =
-                sighting.definitions.iter().copied().filter(|_| params.context.include_declaration);
-            let spans = declarations.chain(sighting.uses());
-            locations
-                .extend(spans.filter_map(|span| self.location(sighting.knowledge.sources(), span)));
+                if params.context.include_declaration { &found.definitions[..] } else { &[] };
+            let spans = declarations.iter().copied().chain(found.uses());
+            locations.extend(spans.filter_map(|it| self.location(found.compilation.sources(), it)));
         }
         locations
             .sort_by(|a, b| (a.uri.as_str(), a.range.start).cmp(&(b.uri.as_str(), b.range.start)));

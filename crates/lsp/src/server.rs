@@ -1,8 +1,8 @@
 //! The message loop.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc;
+use std::sync::Arc;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
@@ -11,8 +11,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use swizzle_compiler::Settings;
 
-use crate::Outcome;
+use crate::inbox::{Inbox, Waiting};
+use crate::uris::{self, Spellings};
 use crate::workspace::Workspace;
+use crate::{IsCancelled, Outcome};
 
 /// How a session ended. The protocol wants the exit status to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,77 +35,46 @@ struct Server<W> {
     output: W,
     phase: Phase,
     can_watch: bool,
+    waiting: Arc<Waiting>,
+    spellings: Spellings,
 }
 
 type Failure = (ErrorCode, String);
 
 /// Serves one client until it leaves. `settings` beat `swizzle.toml`.
 pub fn serve(
-    mut input: impl BufRead + Send + 'static,
+    input: impl BufRead + Send + 'static,
     output: impl Write,
     settings: Settings,
 ) -> io::Result<Ending> {
-    let (sender, messages) = mpsc::sync_channel(256);
-    std::thread::Builder::new().spawn(move || {
-        while let Some(message) = read_message(&mut input).transpose() {
-            let is_broken =
-                message.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::InvalidData);
-            if is_broken || sender.send(message).is_err() {
-                break;
-            }
-        }
-    })?;
+    let inbox = Inbox::open(input)?;
     let mut server = Server {
         workspace: Workspace::new(settings),
         output,
         phase: Phase::Starting,
         can_watch: false,
+        waiting: inbox.waiting.clone(),
+        spellings: Spellings::default(),
     };
     loop {
         // Edits that are already waiting are applied before any file is checked again.
-        let message = match messages.try_recv() {
-            Ok(message) => message,
-            Err(_) if server.check_one()? => continue,
-            Err(_) => {
-                messages
-                    .recv()
-                    .unwrap_or(Ok(Notification::new(notice::Exit::METHOD.into(), ()).into()))
-            }
+        let incoming = match inbox.poll() {
+            Some(incoming) => incoming,
+            None if server.check_one()? => continue,
+            None => match inbox.wait() {
+                Some(incoming) => incoming,
+                None => break,
+            },
         };
-        match message {
-            Ok(Message::Notification(notification))
-                if notification.method == notice::Exit::METHOD =>
-            {
-                break;
-            }
+        match incoming {
+            Ok(Message::Notification(it)) if it.method == notice::Exit::METHOD => break,
             Ok(Message::Notification(notification)) => server.notification(notification)?,
             Ok(Message::Request(request)) => server.request(request)?,
             Ok(Message::Response(_)) => {}
-            Err(error) => server.log(&error.to_string())?,
+            Err(failure) => server.refuse_unreadable(failure)?,
         }
     }
     Ok(if server.phase == Phase::ShutDown { Ending::ShutDown } else { Ending::Abrupt })
-}
-
-/// Unlike [`Message::read`], this finds the next message after one whose length was wrong, and
-/// allocates only for bytes that have arrived.
-fn read_message(input: &mut impl BufRead) -> io::Result<Option<Message>> {
-    let (mut bytes, mut length) = (Vec::new(), None);
-    while length.is_none() || bytes != b"\r\n" {
-        bytes.clear();
-        if input.read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(None);
-        }
-        let line = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
-        if let Some((_, number)) = line.rsplit_once("content-length:") {
-            length = number.trim().parse::<u32>().ok();
-        }
-    }
-    bytes.clear();
-    input.take(length.unwrap_or(0).into()).read_to_end(&mut bytes)?;
-    serde_json::from_slice(&bytes)
-        .map(Some)
-        .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
 }
 
 /// Turns a panic into a failure, so that one document can't take the server down.
@@ -127,7 +98,23 @@ fn answer<P: DeserializeOwned, R: serde::Serialize>(
 
 impl<W: Write> Server<W> {
     fn send(&mut self, message: impl Into<Message>) -> io::Result<()> {
-        message.into().write(&mut self.output)
+        let mut message = message.into();
+        match &mut message {
+            Message::Notification(Notification { params: value, .. })
+            | Message::Response(Response { response_result: Ok(value), .. }) => {
+                self.spellings.restore(value)
+            }
+            _ => {}
+        }
+        message.write(&mut self.output)
+    }
+
+    /// Answers bytes that are no message. They have no id, which the library's responses need.
+    fn refuse_unreadable(&mut self, (code, message): Failure) -> io::Result<()> {
+        let error = json!({"code": code as i32, "message": message});
+        let body = json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string();
+        write!(self.output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
+        self.output.flush()
     }
 
     fn log(&mut self, text: &str) -> io::Result<()> {
@@ -138,21 +125,30 @@ impl<W: Write> Server<W> {
         ))
     }
 
-    /// Publishes the diagnostics of a document that needs it, if there is one.
+    /// Publishes the diagnostics of a document that needs it, and returns whether there was one.
+    /// An edit that comes meanwhile cuts a long check short, and leaves the document stale.
     fn check_one(&mut self) -> io::Result<bool> {
         let Some(path) = self.workspace.stale.pop() else { return Ok(false) };
-        match guarded(|| Ok(self.workspace.diagnose(&path))) {
-            Ok(params) => {
+        let waiting = &self.waiting;
+        match guarded(|| Ok(self.workspace.diagnose(&path, &|| waiting.has_edit()))) {
+            Ok(Some(params)) => {
                 self.send(Notification::new(notice::PublishDiagnostics::METHOD.into(), params))?
+            }
+            Ok(None) => {
+                self.workspace.stale.push(path);
+                return Ok(false);
             }
             Err((_, why)) => self.log(&format!("{}: {why}", path.display()))?,
         }
         Ok(true)
     }
 
-    fn request(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
+    fn request(&mut self, Request { id, method, mut params }: Request) -> io::Result<()> {
         // A client that never pauses still hears of every document before its next answer.
         while self.check_one()? {}
+        self.spellings.escape(&mut params);
+        let waiting = self.waiting.clone();
+        let is_cancelled = || waiting.is_cancelled(&id);
         let result = guarded(|| match (self.phase, &*method) {
             (Phase::Starting, ask::Initialize::METHOD) => Ok(self.initialize(&params)),
             (Phase::Starting, _) => {
@@ -162,7 +158,14 @@ impl<W: Write> Server<W> {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            (Phase::Running, _) => self.feature(&method, params),
+            (Phase::Running, _) => {
+                let result =
+                    (!is_cancelled()).then(|| self.feature(&method, params, &is_cancelled));
+                match result {
+                    Some(result) if !is_cancelled() => result,
+                    _ => Err((ErrorCode::RequestCanceled, "the request was cancelled".into())),
+                }
+            }
             (Phase::ShutDown, _) => {
                 Err((ErrorCode::InvalidRequest, "the server is shut down".into()))
             }
@@ -173,16 +176,21 @@ impl<W: Write> Server<W> {
         })
     }
 
-    fn feature(&mut self, method: &str, params: Value) -> Result<Value, Failure> {
-        let workspace = &mut self.workspace;
+    fn feature(
+        &self,
+        method: &str,
+        params: Value,
+        is_cancelled: IsCancelled,
+    ) -> Result<Value, Failure> {
+        let workspace = &self.workspace;
         match method {
             ask::HoverRequest::METHOD => answer(params, |p| workspace.hover(p)),
             ask::Completion::METHOD => answer(params, |p| workspace.completion(p)),
             ask::SignatureHelpRequest::METHOD => answer(params, |p| workspace.signature_help(p)),
             ask::GotoDefinition::METHOD => answer(params, |p| workspace.definition(p)),
-            ask::References::METHOD => answer(params, |p| workspace.references(p)),
+            ask::References::METHOD => answer(params, |p| workspace.references(p, is_cancelled)),
             ask::PrepareRenameRequest::METHOD => answer(params, |p| workspace.prepare_rename(p)),
-            ask::Rename::METHOD => answer(params, |p| workspace.rename(p)),
+            ask::Rename::METHOD => answer(params, |p| workspace.rename(p, is_cancelled)),
             ask::DocumentSymbolRequest::METHOD => answer(params, |p| workspace.symbols(p)),
             ask::CodeActionRequest::METHOD => answer(params, |p| workspace.code_actions(p)),
             ask::InlayHintRequest::METHOD => answer(params, |p| workspace.inlay_hints(p)),
@@ -197,7 +205,7 @@ impl<W: Write> Server<W> {
             .flatten()
             .map(|folder| &folder["uri"]);
         let uris = folders.chain([&params["rootUri"]]).filter_map(Value::as_str);
-        self.workspace.folders = uris.filter_map(crate::places::file_path).collect();
+        self.workspace.folders = uris.filter_map(uris::file_path).collect();
         self.workspace.folders.dedup();
         self.can_watch = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
             == true;
@@ -220,7 +228,11 @@ impl<W: Write> Server<W> {
         })
     }
 
-    fn notification(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+    fn notification(
+        &mut self,
+        Notification { method, mut params }: Notification,
+    ) -> io::Result<()> {
+        self.spellings.escape(&mut params);
         let workspace = &mut self.workspace;
         let result = guarded(|| {
             match &*method {
@@ -229,7 +241,11 @@ impl<W: Write> Server<W> {
                 notice::DidChangeTextDocument::METHOD => workspace.change(read(params)?),
                 notice::DidCloseTextDocument::METHOD => return Ok(workspace.close(read(params)?)),
                 notice::DidSaveTextDocument::METHOD | notice::DidChangeWatchedFiles::METHOD => {
-                    workspace.refresh()
+                    let changes = params["changes"].as_array().into_iter().flatten();
+                    let files = changes.chain([&params["textDocument"]]);
+                    let paths = files.filter_map(|file| uris::file_path(file["uri"].as_str()?));
+                    workspace.look_for_changes_on_disk();
+                    workspace.note_files_changed(&paths.collect::<Vec<_>>());
                 }
                 _ => {}
             }

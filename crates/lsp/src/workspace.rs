@@ -8,93 +8,115 @@ use lsp_types::{
     PublishDiagnosticsParams, TextDocumentPositionParams, Uri,
 };
 use rustc_hash::FxHashMap;
-use swizzle_compiler::core::{SourceMap, Span};
-use swizzle_compiler::{Compiler, Settings};
+use swizzle_compiler::{Compiler, Project, Settings, SourceKind};
+use swizzle_core::{FilePath, SourceMap, Span};
 
-use crate::knowledge::Knowledge;
+use crate::indexed::IndexedDocument;
 use crate::places::{self, offset_in};
+use crate::staleness::Basis;
+use crate::uris;
 
 pub struct Document {
     pub uri: Uri,
+    /// What it is compiled under.
+    pub path: FilePath,
     pub version: i32,
     pub text: Arc<str>,
-    /// The files that its last check read.
-    pub dependencies: Vec<PathBuf>,
+    /// The shader that it is seen as a part of, if it is an include.
+    pub includer: Option<PathBuf>,
+    /// What its last check rested on.
+    pub basis: Basis,
 }
 
 pub struct Workspace {
     pub compiler: Compiler,
-    /// By absolute path.
+    /// By real path.
     pub documents: FxHashMap<PathBuf, Document>,
     pub folders: Vec<PathBuf>,
-    /// For each library that was checked, the file that is compiled to see it.
-    pub roots: FxHashMap<PathBuf, PathBuf>,
-    /// The documents whose diagnostics are out of date, the most urgent last.
+    /// The real paths of the documents whose diagnostics are out of date, the most urgent last.
     pub stale: Vec<PathBuf>,
+}
+
+/// The extension that files of a language have, or `None` for one that is not read.
+fn extension_of_language(language_id: &str) -> Option<&'static str> {
+    match language_id {
+        "dreamshader" => Some("dss"),
+        "javascript" | "javascriptreact" => Some("jsx"),
+        "typescript" => Some("ts"),
+        "typescriptreact" => Some("tsx"),
+        "html" | "vue" | "svelte" | "astro" | "json" | "toml" | "markdown" => None,
+        _ => Some("glsl"),
+    }
 }
 
 impl Workspace {
     pub fn new(settings: Settings) -> Workspace {
-        Workspace {
-            compiler: Compiler::new(settings),
-            documents: FxHashMap::default(),
-            folders: Vec::new(),
-            roots: FxHashMap::default(),
-            stale: Vec::new(),
-        }
+        let (documents, folders, stale) = Default::default();
+        Workspace { compiler: Compiler::new(settings), documents, folders, stale }
     }
 
-    /// The path that a document is compiled under.
-    pub fn path(&self, uri: &Uri) -> Option<PathBuf> {
-        let open = self.documents.iter().find(|(_, document)| document.uri == *uri);
-        open.map(|(path, _)| path.clone()).or_else(|| places::file_path(uri.as_str()))
+    pub fn document(&self, uri: &Uri) -> Option<&Document> {
+        self.documents.values().find(|document| document.uri == *uri)
+    }
+
+    pub fn project_around(&self, file: &Path) -> Project<'_> {
+        self.compiler.project_around(file, &self.folders)
     }
 
     /// An open document keeps the spelling that the client gave it.
-    pub fn uri(&self, path: &Path) -> Option<Uri> {
-        self.documents
-            .get(path)
-            .map(|document| document.uri.clone())
-            .or_else(|| places::file_uri(path))
+    pub fn uri(&self, path: &FilePath) -> Option<Uri> {
+        match self.documents.get(&path.real) {
+            Some(document) => Some(document.uri.clone()),
+            None => uris::file_uri(&self.compiler.file_system().absolute(&path.spelled)),
+        }
     }
 
     pub fn location(&self, sources: &SourceMap, span: Span) -> Option<Location> {
         let span = places::original(sources, span);
         Some(Location::new(
-            self.uri(&places::path_of(sources, span)?)?,
+            self.uri(places::path_of(sources, span)?)?,
             places::range(sources, span),
         ))
     }
 
+    /// A document whose name does not tell its language is compiled under one that does.
+    fn path_to_compile(&self, uri: &Uri, language_id: &str) -> Option<PathBuf> {
+        let path = match uris::file_path(uri.as_str()) {
+            Some(path) if SourceKind::of(&path).is_some() => path,
+            // A header of any name is GLSL, and other files find it by that name.
+            Some(path) => match extension_of_language(language_id)? {
+                "glsl" => path,
+                extension => path.with_added_extension(extension),
+            },
+            None => {
+                let name = uri.as_str().replace(['/', ':'], "_");
+                format!("{name}.{}", extension_of_language(language_id)?).into()
+            }
+        };
+        Some(self.compiler.file_system().absolute(&path))
+    }
+
     pub fn open(&mut self, params: DidOpenTextDocumentParams) {
         let item = params.text_document;
-        // A text that was never saved is named after its URI and its language.
-        let path = self.path(&item.uri).unwrap_or_else(|| {
-            let extension = match &*item.language_id {
-                "dreamshader" => "dss",
-                "javascript" | "javascriptreact" => "jsx",
-                "typescript" => "ts",
-                "typescriptreact" => "tsx",
-                _ => "glsl",
-            };
-            let name = item.uri.as_str().replace(['/', ':'], "_");
-            swizzle_compiler::inputs::absolute(Path::new(&format!("{name}.{extension}")))
-        });
+        let Some(spelled) = self.path_to_compile(&item.uri, &item.language_id) else { return };
+        let path = FilePath { real: self.compiler.file_system().real_path(&spelled), spelled };
         let document = Document {
             uri: item.uri,
+            path: path.clone(),
             version: item.version,
             text: item.text.into(),
-            dependencies: Vec::new(),
+            includer: None,
+            basis: Basis::default(),
         };
-        self.compiler.set_text(&path, document.text.clone());
-        self.documents.insert(path.clone(), document);
-        self.compiler.refresh();
-        self.mark_changed(path);
+        self.compiler.set_text(&path.spelled, document.text.clone());
+        self.documents.insert(path.real.clone(), document);
+        self.look_for_changes_on_disk();
+        self.note_files_changed(&[path.spelled]);
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
-        let Some(path) = self.path(&params.text_document.uri) else { return };
-        let Some(document) = self.documents.get_mut(&path) else { return };
+        let uri = &params.text_document.uri;
+        let Some(document) = self.documents.values_mut().find(|it| it.uri == *uri) else { return };
         let mut text = String::from(&*document.text);
         for change in params.content_changes {
             let [start, end] = change.range.map_or([0, text.len()], |range| {
@@ -103,8 +125,9 @@ impl Workspace {
             text.replace_range(start.min(end)..start.max(end), &change.text);
         }
         (document.text, document.version) = (text.into(), params.text_document.version);
-        self.compiler.set_text(&path, document.text.clone());
-        self.mark_changed(path);
+        self.compiler.set_text(&document.path.spelled, document.text.clone());
+        let real_path = document.path.real.clone();
+        self.mark_readers_stale(&real_path);
     }
 
     /// Gives the notice that clears the document's diagnostics.
@@ -112,48 +135,27 @@ impl Workspace {
         &mut self,
         params: DidCloseTextDocumentParams,
     ) -> Option<PublishDiagnosticsParams> {
-        let path = self.path(&params.text_document.uri)?;
-        let document = self.documents.remove(&path)?;
-        self.compiler.clear_text(&path);
-        self.roots.remove(&path);
-        self.mark_changed(path);
+        let path = self.document(&params.text_document.uri)?.path.clone();
+        let document = self.documents.remove(&path.real)?;
+        self.compiler.clear_text(&path.spelled);
+        self.stale.retain(|stale| *stale != path.real);
+        self.mark_readers_stale(&path.real);
         Some(PublishDiagnosticsParams::new(document.uri, Vec::new(), None))
     }
 
-    /// Reads everything from the disk again.
-    pub fn refresh(&mut self) {
-        self.compiler.refresh();
-        self.roots.clear();
-        self.stale = self.documents.keys().cloned().collect();
+    fn index(&self, document: &Document, cursor: Option<u32>) -> Option<IndexedDocument> {
+        let root = document.includer.as_ref().unwrap_or(&document.path.spelled);
+        IndexedDocument::new(&self.compiler, root, &document.path.real, cursor)
     }
 
-    fn mark_changed(&mut self, changed: PathBuf) {
-        self.stale.retain(|path| *path != changed);
-        for (path, document) in &self.documents {
-            if *path != changed
-                && document.dependencies.contains(&changed)
-                && !self.stale.contains(path)
-            {
-                self.stale.push(path.clone());
-            }
-        }
-        self.stale.extend(Some(changed).filter(|path| self.documents.contains_key(path)));
-    }
-
-    fn knowledge(&mut self, path: &Path, cursor: Option<u32>) -> Option<Knowledge> {
-        let root = self.roots.get(path).map_or(path, PathBuf::as_path);
-        Knowledge::new(&mut self.compiler, root, path, cursor)
-    }
-
-    /// What is known about a document as a whole.
-    pub fn knowledge_of(&mut self, uri: &Uri) -> Option<Knowledge> {
-        self.knowledge(&self.path(uri)?, None)
+    /// What is known about an open document as a whole.
+    pub fn indexed(&self, uri: &Uri) -> Option<IndexedDocument> {
+        self.index(self.document(uri)?, None)
     }
 
     /// What is known about an open document, and about one position in it.
-    pub fn knowledge_at(&mut self, at: &TextDocumentPositionParams) -> Option<Knowledge> {
-        let path = self.path(&at.text_document.uri)?;
-        let offset = offset_in(&self.documents.get(&path)?.text, at.position);
-        self.knowledge(&path, Some(offset as u32))
+    pub fn indexed_at(&self, at: &TextDocumentPositionParams) -> Option<IndexedDocument> {
+        let document = self.document(&at.text_document.uri)?;
+        self.index(document, Some(offset_in(&document.text, at.position) as u32))
     }
 }

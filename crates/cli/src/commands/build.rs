@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use swizzle_compiler::inputs::{Input, absolute};
-use swizzle_compiler::{Compiler, Emit, Error, Product, Settings, output};
+use swizzle_compiler::{
+    Built, Compiler, Emit, EntryKind, Error, FileSystem, Input, Product, Settings, dependency_rule,
+};
 
 use crate::arguments::Shared;
-use crate::session::{self, Session};
-use crate::{Status, streams};
+use crate::session::Session;
+use crate::{Status, interrupts, report, streams};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,12 +50,6 @@ pub struct Arguments {
     shared: Shared,
 }
 
-struct Built {
-    input: Input,
-    products: Vec<Product>,
-    dependencies: Vec<PathBuf>,
-}
-
 /// Where products go.
 enum Destination<'a> {
     Stdout,
@@ -73,68 +68,62 @@ pub fn run(arguments: &Arguments) -> Result<Status, Error> {
         optimize: (arguments.optimize || arguments.no_optimize).then_some(arguments.optimize),
         debug: arguments.debug.then_some(true),
         auto_map: arguments.auto_map.then_some(true),
-        ..arguments.shared.settings()?
+        ..arguments.shared.settings()
     };
-    let mut session = Session::new(Compiler::new(settings), &arguments.paths, &arguments.shared)?;
-    session.groups.retain(|group| {
-        group[0].found_in.is_none() || group[0].kind().refusal(arguments.emit).is_none()
-    });
-    let destination = Destination::new(arguments, &session.groups)?;
-    let built = session.run(|compiler, group| {
-        let input = group[0].clone();
-        let mut build = compiler.build(&input.path, arguments.emit)?;
-        if input.found_in.is_some()
-            && build.analysis.is_library()
-            && build.analysis.shaders[0].module.language.stage.is_none()
-        {
-            // A folder's libraries have no product, and are checked where they are included.
-            build.analysis.diagnostics.clear();
-        }
-        let read = build
-            .analysis
-            .dependencies()
-            .into_iter()
-            .map(Path::to_owned)
-            .chain(compiler.config_path(&input.path));
-        let dependencies = read.filter(|path| *path != arguments.shared.stdin_name).collect();
-        Ok((build.analysis, Built { input, products: build.products, dependencies }))
-    });
-    if let Err(error) = deliver(arguments, &destination, &built, &mut session) {
-        session.report.fail(&error);
+    let session = Session::new(settings, &arguments.paths, &arguments.shared)?;
+    let mut project = session.project();
+    project
+        .retain_inputs(|it| it.found_in.is_none() || it.kind().refusal(arguments.emit).is_none());
+    let destination =
+        Destination::new(arguments, project.inputs(), session.compiler.file_system())?;
+    let (mut report, built) = project.build(arguments.emit, &session.check_options());
+    match deliver(arguments, &destination, &built, &session.compiler) {
+        Ok(mut failures) => report.failures.append(&mut failures),
+        Err(error) => report.failures.push(error),
     }
     match destination {
-        Destination::Stdout => Ok(session.report.print_aside()),
-        _ => session.report.print(),
+        Destination::Stdout => Ok(report::print_aside(&report, arguments.shared.format)),
+        _ => report::print(&report, arguments.shared.format),
     }
 }
 
 impl<'a> Destination<'a> {
-    fn new(arguments: &'a Arguments, groups: &[Vec<Input>]) -> Result<Self, Error> {
+    fn new(
+        arguments: &'a Arguments,
+        inputs: &[Input],
+        system: &dyn FileSystem,
+    ) -> Result<Self, Error> {
+        if inputs.is_empty() {
+            return Err(Error::Usage("there is nothing to build".into()));
+        }
         let is_folder = |path: &Path| {
-            path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir()
+            path.to_string_lossy().ends_with(std::path::is_separator)
+                || system.kind(path) == Some(EntryKind::Folder)
         };
-        let destination = match arguments.output.as_deref() {
+        Ok(match arguments.output.as_deref() {
             Some(path) if path == Path::new("-") => Destination::Stdout,
             Some(folder) if is_folder(folder) => {
-                Destination::Folder { folder, root: common_folder(groups) }
+                let named = inputs
+                    .iter()
+                    .map(|it| it.found_in.clone().unwrap_or_else(|| it.path.join("..")));
+                Destination::Folder {
+                    folder,
+                    root: system.common_folder(&named.collect::<Vec<_>>()),
+                }
             }
             Some(file) => Destination::File(file),
             None if arguments.paths == [Path::new("-")] => Destination::Stdout,
             None if arguments.into_current_folder => Destination::CurrentFolder,
             None => Destination::BesideInput,
-        };
-        if groups.is_empty() {
-            return Err(Error::Usage("there is nothing to build".into()));
-        }
-        Ok(destination)
+        })
     }
 
-    fn path(&self, input: &Input, product: &Product) -> PathBuf {
+    fn path(&self, input: &Input, product: &Product, system: &dyn FileSystem) -> PathBuf {
         match self {
             Destination::Stdout => "-".into(),
             Destination::File(file) => file.into(),
             Destination::Folder { folder, root } => {
-                let source = absolute(&input.path);
+                let source = system.absolute(&input.path);
                 folder
                     .join(source.strip_prefix(root).unwrap_or(Path::new("_")))
                     .with_file_name(&product.file_name)
@@ -145,41 +134,30 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// The deepest folder that holds every file and folder that was named.
-fn common_folder(groups: &[Vec<Input>]) -> PathBuf {
-    let folders = groups
-        .iter()
-        .flatten()
-        .map(|input| absolute(&input.found_in.clone().unwrap_or_else(|| input.path.join(".."))));
-    let common = folders.reduce(|a, b| {
-        a.iter().zip(&b).take_while(|(a, b)| a == b).map(|(part, _)| part).collect()
-    });
-    common.unwrap_or_default()
-}
-
+/// Fails if nothing may be written, and else gives the failures of single files.
 fn deliver(
     arguments: &Arguments,
     destination: &Destination,
     built: &[Built],
-    session: &mut Session,
-) -> Result<(), Error> {
+    compiler: &Compiler,
+) -> Result<Vec<Error>, Error> {
+    let system = compiler.file_system();
     let mut files: Vec<(PathBuf, &[u8])> = Vec::new();
     let mut rules = Vec::new();
-    for built in built.iter().filter(|built| !built.products.is_empty()) {
-        let paths: Vec<_> =
-            built.products.iter().map(|product| destination.path(&built.input, product)).collect();
+    for Built { input, products, dependencies } in built.iter().filter(|it| !it.products.is_empty())
+    {
+        let paths: Vec<_> = products.iter().map(|it| destination.path(input, it, system)).collect();
         let targets = arguments.dependency_target.as_ref().map_or(&paths[..], std::slice::from_ref);
         if arguments.dependencies || arguments.dependency_file.is_some() {
-            rules.push((
-                paths[0].with_added_extension("d"),
-                output::dependency_rule(targets, &built.dependencies),
-            ));
+            let sources = dependencies.iter().map(|path| &path.spelled);
+            let sources: Vec<_> =
+                sources.filter(|it| **it != arguments.shared.stdin_name).collect();
+            rules.push((paths[0].with_added_extension("d"), dependency_rule(targets, &sources)));
         }
-        files
-            .extend(paths.into_iter().zip(built.products.iter().map(|product| &product.bytes[..])));
+        files.extend(paths.into_iter().zip(products.iter().map(|product| &product.bytes[..])));
     }
     if let (Some(file), false) = (&arguments.dependency_file, rules.is_empty()) {
-        rules = vec![(file.clone(), rules.into_iter().map(|(_, rule)| rule).collect())];
+        rules = vec![(file.clone(), rules.into_iter().flat_map(|(_, rule)| rule).collect())];
     }
     if files.len() > 1 && matches!(destination, Destination::File(_) | Destination::Stdout) {
         return Err(Error::Usage(format!(
@@ -193,20 +171,26 @@ fn deliver(
         }
         files.drain(..).try_for_each(|(_, bytes)| streams::print(bytes))?;
     }
-    files.extend(rules.iter().map(|(path, rule)| (path.clone(), rule.as_bytes())));
-    refuse_collisions(&files, built)?;
-    let written = session::in_parallel(&files, |(path, bytes)| output::write(path, bytes));
-    written.into_iter().filter_map(Result::err).for_each(|error| session.report.fail(&error));
-    Ok(())
+    files.extend(rules.iter().map(|(path, rule)| (path.clone(), &rule[..])));
+    refuse_collisions(&files, built, system)?;
+    // A pipe that nobody reads would hold the process past any interrupt.
+    if files.iter().any(|(path, _)| system.kind(path) == Some(EntryKind::Special)) {
+        return Ok(compiler.write_products(&files, &|| false));
+    }
+    Ok(interrupts::held_back(|is_interrupted| compiler.write_products(&files, is_interrupted)))
 }
 
-/// No output may replace another, or a file that the build read.
-fn refuse_collisions(files: &[(PathBuf, &[u8])], built: &[Built]) -> Result<(), Error> {
+/// No output may replace another, or a file that the build read, by whatever link it is reached.
+fn refuse_collisions(
+    files: &[(PathBuf, &[u8])],
+    built: &[Built],
+    system: &dyn FileSystem,
+) -> Result<(), Error> {
     let sources = built.iter().flat_map(|built| &built.dependencies);
     let mut taken: FxHashMap<_, _> =
-        sources.map(|path| (absolute(path), "one of the inputs")).collect();
+        sources.map(|path| (path.real.clone(), "one of the inputs")).collect();
     for (path, _) in files {
-        if let Some(other) = taken.insert(absolute(path), "another output") {
+        if let Some(other) = taken.insert(system.real_path(path), "another output") {
             return Err(Error::Usage(format!(
                 "nothing was written, because {} would replace {other}",
                 path.display()

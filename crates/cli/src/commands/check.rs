@@ -1,17 +1,16 @@
 //! `swizzle check`: reports errors, and with `--fix` mends what can be mended safely.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use swizzle_compiler::core::count;
-use swizzle_compiler::rewrite::{self, Rewrite};
-use swizzle_compiler::{Compiler, Error, inputs};
+use swizzle_compiler::rewrite::{self, Fixes, Unfixed};
+use swizzle_compiler::{CheckOptions, Error, Request, SourceKind, Variants};
+use swizzle_core::count;
 
 use crate::arguments::Shared;
-use crate::report::Format;
-use crate::session::{self, Session};
+use crate::report::{self, Format};
+use crate::session::Session;
 use crate::watch::Watcher;
-use crate::{Status, streams};
+use crate::{Status, interrupts, streams};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,6 +26,12 @@ pub struct Arguments {
     /// Check again whenever a file changes
     #[arg(long)]
     watch: bool,
+    /// Say how each shader was compiled, why, and what was not checked
+    #[arg(long)]
+    verbose: bool,
+    /// Pick defines so that every `#if` branch is compiled at least once
+    #[arg(long)]
+    all_branches: bool,
     #[command(flatten)]
     shared: Shared,
 }
@@ -42,76 +47,61 @@ pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     }
     let mut watcher = Watcher::new(&arguments.paths)?;
     loop {
-        let (_, session) = check(arguments)?;
-        let configs: Vec<_> = session
-            .groups
-            .iter()
-            .filter_map(|group| session.compiler.config_path(&group[0].path))
-            .collect();
-        watcher.add(
-            session
-                .report
-                .included
-                .into_iter()
-                .chain(configs.iter().map(|path| inputs::absolute(path))),
-        )?;
+        let (_, dependencies) = check(arguments)?;
+        watcher.add(&dependencies)?;
         streams::tell("Watching for changes.\n");
         watcher.wait()?;
         streams::tell("\n");
     }
 }
 
-fn check(arguments: &Arguments) -> Result<(Status, Session), Error> {
-    let mut session = Session::new(
-        Compiler::new(arguments.shared.settings()?),
-        &arguments.paths,
-        &arguments.shared,
-    )?;
-    session.report.outlives_run = arguments.watch;
-    if arguments.link {
-        session.group_programs();
+/// Also gives the files beside the inputs that the result depends on.
+fn check(arguments: &Arguments) -> Result<(Status, Vec<PathBuf>), Error> {
+    let (shared, format) = (&arguments.shared, arguments.shared.format);
+    let mut session = Session::new(shared.settings(), &arguments.paths, shared)?;
+    let variants = if arguments.all_branches { Variants::AllBranches } else { Variants::Listed };
+    let options = CheckOptions {
+        request: Request { variants, ..Request::default() },
+        links: arguments.link,
+        explains: arguments.verbose,
+        ..session.check_options()
+    };
+    let mut fixed = arguments.fix.then(|| fix(&mut session, &options));
+    let project = session.project();
+    let mut report = project.check(&options);
+    if let Some(fixed) = &mut fixed {
+        report.failures.append(&mut fixed.failures);
     }
-    let fixed = if arguments.fix { fix(&mut session) } else { 0 };
-    session.analyze(|_| ());
-    let status = session.report.print()?;
-    if arguments.shared.format == Format::Human {
-        if arguments.fix {
-            streams::tell(&format!("Fixed {}.\n", count(fixed, "file")));
+    streams::tell(&report.explanation);
+    let status = report::print(&report, format)?;
+    for Unfixed { place, reason } in fixed.iter().flat_map(|fixed| &fixed.unfixed) {
+        streams::tell(&format!("{place}: not fixed, because {reason}\n"));
+    }
+    if format == Format::Human {
+        if let Some(fixed) = &fixed {
+            streams::tell(&format!("Fixed {}.\n", count(fixed.rewrites.len(), "file")));
         }
-        streams::tell(&session.report.summary());
+        let has_scripts = project.inputs().iter().any(|input| input.kind() == SourceKind::Script);
+        streams::tell(&report::summary(&report, has_scripts));
     }
-    Ok((status, session))
+    streams::tell(&report::unchecked_files(&report));
+    Ok((status, report.dependencies))
 }
 
-/// Rewrites the inputs and returns how many changed.
-///
-/// An included file is left alone unless it is an input too, and so is one that two inputs
-/// would fix differently: its text may mean something else to each of them.
-fn fix(session: &mut Session) -> usize {
-    let proposals = session::in_parallel(&session.groups, |group| {
-        session.compiler.fixes(&session::paths(group))
-    });
-    let mut files: BTreeMap<PathBuf, Vec<Rewrite>> = session
-        .groups
-        .iter()
-        .flatten()
-        .map(|input| (inputs::absolute(&input.path), Vec::new()))
-        .collect();
-    // A file that can't be read is reported by the check that follows.
-    for rewrite in proposals.into_iter().flatten().flatten() {
-        if let Some(proposed) = files.get_mut(&inputs::absolute(&rewrite.path)) {
-            proposed.push(rewrite);
-        }
-    }
-    let mut fixed = 0;
-    for proposed in
-        files.values().filter(|all| !all.is_empty() && all.iter().all(|one| one.new == all[0].new))
-    {
-        match rewrite::write_all(&proposed[..1]) {
-            Ok(()) => fixed += 1,
-            Err(error) => session.report.fail(&error),
-        }
+/// Rewrites the inputs. The result has the rewrites that were made, and the files that could not be.
+fn fix(session: &mut Session, options: &CheckOptions) -> Fixes {
+    let mut fixes = session.project().fixes(options);
+    // An input that can't be read is reported by the check that follows.
+    fixes.failures.clear();
+    let Fixes { rewrites, failures, .. } = &mut fixes;
+    rewrites.retain(|rewrite| rewrite.ensure_writable().map_err(|it| failures.push(it)).is_ok());
+    let write = |is_interrupted: &(dyn Fn() -> bool + Sync)| {
+        rewrite::write_all_unless(rewrites, is_interrupted)
+    };
+    if let Err(error) = interrupts::held_back(write) {
+        failures.push(error);
+        rewrites.clear();
     }
     session.compiler.refresh();
-    fixed
+    fixes
 }

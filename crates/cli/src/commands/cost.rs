@@ -4,11 +4,10 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use swizzle_compiler::core::count;
-use swizzle_compiler::cost::Slots;
 use swizzle_compiler::{
-    Analysis, Colors, Compiler, Error, Finding, MaterialCost, ShaderCost, Stage, render,
+    Analysis, Colors, Detail, Error, Finding, MaterialCost, ShaderCost, Slots, Stage,
 };
+use swizzle_core::count;
 
 use crate::arguments::Shared;
 use crate::report::{self, Format};
@@ -26,15 +25,18 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let format = arguments.shared.format_of_report()?;
-    let compiler = Compiler::new(arguments.shared.settings()?).with_index();
-    let mut session = Session::new(compiler, &arguments.paths, &arguments.shared)?;
-    let text = if format == Format::Json {
-        report::json(&session.analyze(items).concat())
+    let session = Session::new(arguments.shared.settings(), &arguments.paths, &arguments.shared)?;
+    let mut options = session.check_options();
+    options.request.detail = Detail::Names;
+    let (report, text) = if format == Format::Json {
+        let (report, items) = session.project().inspect(&options, |analysis| items(&analysis));
+        (report, report::json(&items.concat()))
     } else {
         let colors = (format == Format::Human).then(streams::output_colors);
-        session.analyze(|analysis| texts(analysis, colors)).concat().concat()
+        let (report, texts) = session.project().inspect(&options, |it| texts(&it, colors));
+        (report, texts.concat().concat())
     };
-    let status = session.report.print_aside();
+    let status = report::print_aside(&report, format);
     streams::print(text)?;
     Ok(status)
 }
@@ -86,7 +88,7 @@ fn shader_text(analysis: &Analysis, cost: &ShaderCost, colors: Option<Colors>) -
     }
     text.push('\n');
     text.extend(cost.findings.iter().map(|finding| match colors {
-        Some(colors) => render(&analysis.sources, finding, colors),
+        Some(colors) => analysis.render_one(finding, colors),
         None => format!("{}\n", Finding::new(analysis, finding)),
     }));
     text

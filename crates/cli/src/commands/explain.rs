@@ -1,7 +1,6 @@
 //! `swizzle explain`: the manual entry of a diagnostic.
 
-use swizzle_compiler::core::{Code, Policy};
-use swizzle_compiler::{Error, codes};
+use swizzle_compiler::{Code, Error, Policy, codes};
 
 use crate::{Status, streams};
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use swizzle_compiler::cost::host::{self, Language};
-use swizzle_compiler::{Analysis, Compiler, Error};
+use swizzle_compiler::Error;
+use swizzle_cost::host::{self, Language};
 
 use crate::arguments::Shared;
 use crate::report::{self, Format};
@@ -34,13 +34,9 @@ enum Emit {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let format = arguments.shared.format_of_report()?;
-    let mut session = Session::new(
-        Compiler::new(arguments.shared.settings()?),
-        &arguments.paths,
-        &arguments.shared,
-    )?;
-    let mut blocks = session.analyze(Analysis::blocks).concat();
-    let status = session.report.print_aside();
+    let session = Session::new(arguments.shared.settings(), &arguments.paths, &arguments.shared)?;
+    let (report, blocks) = session.project().inspect(&session.check_options(), |it| it.blocks());
+    let (mut blocks, status) = (blocks.concat(), report::print_aside(&report, format));
     // A block in an include is met once for each file that includes it.
     let mut seen = rustc_hash::FxHashSet::default();
     blocks.retain(|block| seen.insert((block.file.clone(), block.line, block.summary())));

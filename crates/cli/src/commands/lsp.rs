@@ -20,7 +20,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let (input, output) = (BufReader::new(stdin()), BufWriter::new(stdout().lock()));
     // A client that is gone can't be told why the server stopped.
-    Ok(match swizzle_lsp::serve(input, output, arguments.shared.settings()?) {
+    Ok(match swizzle_lsp::serve(input, output, arguments.shared.settings()) {
         Ok(Ending::ShutDown) => Status::Fine,
         Ok(Ending::Abrupt) | Err(_) => Status::Errors,
     })

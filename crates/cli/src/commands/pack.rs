@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use similar::TextDiff;
-use swizzle_compiler::core::count;
-use swizzle_compiler::cost::pack::{Options, PackedBlock, Plan};
-use swizzle_compiler::rewrite::{self, Rewrite};
-use swizzle_compiler::{Compiler, Error, Packing};
+use swizzle_compiler::rewrite::{self, Packing, Rewrite};
+use swizzle_compiler::{Error, PackOptions, PackPlan};
+use swizzle_core::count;
+use swizzle_cost::pack::PackedBlock;
 
 use crate::arguments::Shared;
 use crate::report::{self, Format};
 use crate::session::Session;
-use crate::{Status, streams};
+use crate::{Status, interrupts, streams};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,35 +35,32 @@ pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     if arguments.write && arguments.paths.iter().any(|path| path == Path::new("-")) {
         return Err(Error::Usage("`--write` needs files, not standard input".into()));
     }
-    let compiler = Compiler::new(arguments.shared.settings()?).with_index();
-    let mut session = Session::new(compiler, &arguments.paths, &arguments.shared)?;
-    session.group_programs();
-    let analyses = session.analyses();
-    let status = session.report.print_aside();
-    let Packing { plan, rewrites } =
-        session.compiler.pack(&analyses, Options { fuse: arguments.fuse })?;
-    // A file with errors may declare a block that the others would change without it.
-    let is_written = arguments.write && status == Status::Fine;
-    if is_written {
-        rewrite::write_all(&rewrites)?;
+    let session = Session::new(arguments.shared.settings(), &arguments.paths, &arguments.shared)?;
+    let (report, packing) =
+        session.project().pack(PackOptions { fuse: arguments.fuse }, &session.check_options());
+    let status = report::print_aside(&report, format);
+    let Packing { plan, rewrites } = packing?;
+    if arguments.write {
+        interrupts::held_back(|is_interrupted| {
+            rewrite::write_all_unless(&rewrites, is_interrupted)
+        })?;
     }
     let diffs: String =
         if format == Format::Short { String::new() } else { rewrites.iter().map(diff).collect() };
     streams::print(if format == Format::Json {
         let mut value = serde_json::json!(plan);
-        (value["diff"], value["written"]) = (diffs.into(), is_written.into());
+        (value["diff"], value["written"]) = (diffs.into(), arguments.write.into());
         report::json(&value)
     } else {
         let files = count(rewrites.len(), "file");
-        let ending = match (rewrites.is_empty(), status) {
-            (_, Status::Errors | Status::Unusable) => {
-                "Nothing is changed while there are errors.".into()
-            }
+        let ending = match (rewrites.is_empty(), arguments.write) {
             (true, _) => "Nothing to pack.".into(),
-            (false, _) if is_written => format!("Changed {files}."),
-            (false, _) => format!("This would change {files}; add --write to do it."),
+            (false, true) => format!("Changed {files}."),
+            (false, false) => format!("This would change {files}; add --write to do it."),
         };
-        format!("{diffs}{}{ending}\n", savings(&plan))
+        let errors =
+            if status == Status::Fine { "" } else { " Shaders with errors are left alone." };
+        format!("{diffs}{}{ending}{errors}\n", savings(&plan))
     })?;
     Ok(status)
 }
@@ -77,7 +74,7 @@ fn diff(rewrite: &Rewrite) -> String {
     format!("{}\n", diff.unified_diff().header(&name, &name))
 }
 
-fn savings(plan: &Plan) -> String {
+fn savings(plan: &PackPlan) -> String {
     let mut text = String::new();
     for packed in &plan.varyings {
         let (place, before, after) = (&packed.place, packed.before, packed.after);

@@ -1,10 +1,10 @@
 //! Workflow commands that make GitHub Actions annotate a line.
 
-use swizzle_compiler::{Finding, Place};
+use swizzle_compiler::{Finding, Place, Severity};
 
 pub fn annotation(finding: &Finding) -> String {
     let Place { file, line, column, end_line, end_column } = &finding.place;
-    let level = if finding.severity == "info" { "notice" } else { finding.severity };
+    let level = if finding.severity == Severity::Info { "notice" } else { finding.severity.name() };
     let file = escape(&file.replace(std::path::MAIN_SEPARATOR, "/"))
         .replace(':', "%3A")
         .replace(',', "%2C");
@@ -16,6 +16,7 @@ pub fn annotation(finding: &Finding) -> String {
     };
     let lines = [&finding.message]
         .into_iter()
+        .chain(&finding.reached_with)
         .chain(&finding.notes)
         .chain(finding.fix.iter().map(|fix| &fix.title));
     let message = escape(&lines.map(String::as_str).collect::<Vec<_>>().join("\n"));

@@ -162,18 +162,16 @@ fn a_buffer_or_an_interface_that_others_may_share_stays() {
     let report = project.pack("");
     assert_eq!(
         (&report["diff"], report["left_alone"].as_array().unwrap().len()),
-        (&"".into(), 3),
+        (&"".into(), 2),
         "{report}"
     );
 }
 
 #[test]
-fn nothing_is_written_unasked_or_beside_an_error_or_a_file_that_cannot_be() {
+fn nothing_is_written_unasked_or_beside_a_file_that_cannot_be() {
     let project = pair("@ float a, b;", "", "");
     let before = project.read("a.frag");
     assert!(project.run("pack a.vert a.frag").text().contains("+in vec2 a_b;"));
-    project.write("b.vert", BAD);
-    assert_eq!(project.run("pack --write .").status, 1);
     project.write("a.vert", [&project.read("a.vert")[..], b"// caf\xe9"].concat());
     assert_eq!(project.run("pack --write a.vert a.frag").status, 2);
     assert_eq!(project.read("a.frag"), before);

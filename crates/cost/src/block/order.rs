@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
 use swizzle_glsl::layout::{Layouts, Rules, StructLayout};
-use swizzle_glsl::{ArraySize, LayoutKey, Member, Module};
+use swizzle_glsl::{ArraySize, Holds, LayoutKey, Member, Module};
 
 /// Whether `offset` or `align` fixes the member's place.
 pub(crate) fn is_pinned(member: &Member) -> bool {
@@ -26,6 +26,7 @@ pub(crate) fn size(module: &Module, members: &[Member], layout: &StructLayout) -
 
 /// The positions of `members` in an order that is smaller than theirs, and the size in that order.
 /// `None` if there is none, or if `offset` or `align` fixes a member's place.
+/// An array that the application or a specialization constant sizes stays last.
 pub(crate) fn best_order(
     module: &Module,
     layouts: &mut Layouts,
@@ -35,7 +36,12 @@ pub(crate) fn best_order(
     if members.iter().any(is_pinned) {
         return None;
     }
-    let movable = members.len() - usize::from(is_open(module, members.last()?));
+    // What follows an array that is sized later stays where its default size puts it.
+    let may_grow = |member: &Member| module.types.holds(member.ty).contains(Holds::OPEN_ARRAY);
+    let movable = members.len() - usize::from(may_grow(members.last()?));
+    if members[..movable].iter().any(may_grow) {
+        return None;
+    }
     // Members that align alike and end alike can stand in for each other.
     let mut classes = BTreeMap::<_, VecDeque<(usize, u32)>>::new();
     for (position, member) in members[..movable].iter().enumerate() {

@@ -53,7 +53,8 @@ pub fn free_swizzles(shader: Shader) -> usize {
 pub(super) fn check(shader: Shader, diagnostics: &mut Vec<Diagnostic>) {
     let module = shader.module;
     for chain in chains(module) {
-        diagnostics.extend(redundant(shader, &chain).or_else(|| letters(shader, &chain)));
+        let needless = redundant(shader, &chain).or_else(|| letters(shader, &chain));
+        diagnostics.extend(needless.map(|it| it.relying_on(module[chain.base].span)));
         diagnostics.extend(wide_shuffle(module, &chain));
     }
     for (_, expr) in module.expressions.iter() {
@@ -214,6 +215,8 @@ fn constructor(shader: Shader, arguments: ExprList, ty: Type, span: Span) -> Opt
     Some(if has_comment(shader.text(span)) {
         diagnostic
     } else {
-        diagnostic.fix(format!("write `{replacement}`"), [Edit::new(span, replacement)])
+        diagnostic
+            .fix(format!("write `{replacement}`"), [Edit::new(span, replacement)])
+            .relying_on(span)
     })
 }

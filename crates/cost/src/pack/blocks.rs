@@ -2,62 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use swizzle_core::{Edit, Swizzle};
-use swizzle_glsl::layout::{Layouts, Rules};
-use swizzle_glsl::{Member, Module, StructId, Type, builtin_type_name};
+use swizzle_glsl::layout::Layouts;
+use swizzle_glsl::{Member, Type, builtin_type_name};
 
 use super::members::{Body, Piece};
 use super::uses::{Named, Uses, lanes_of};
-use super::{LeftAlone, MovedMember, Options, PackedBlock, Plan, Refusal, Unit, fresh_name};
-use crate::block::{self, best_order, is_pinned, memory_blocks};
+use super::views::{self, Declared, Views};
+use super::{LeftAlone, MovedMember, Options, PackedBlock, Plan, Refusal, fresh_name};
+use crate::block::{self, best_order, is_pinned};
 use crate::has_comment;
-
-/// A block as one unit declares it.
-#[derive(Clone, Copy)]
-struct Declared<'a> {
-    position: usize,
-    unit: Unit<'a>,
-    uses: &'a Uses<'a>,
-    id: StructId,
-    rules: Rules,
-}
-
-impl<'a> Declared<'a> {
-    fn module(&self) -> &'a Module {
-        self.unit.shader.module
-    }
-
-    fn members(&self) -> &'a [Member] {
-        &self.module()[self.id].members
-    }
-
-    fn name(&self) -> String {
-        self.module().type_name(Type::Struct(self.id))
-    }
-
-    fn member_name(&self, position: usize) -> &'a str {
-        &self.module()[self.members()[position].name]
-    }
-
-    /// The same for declarations that describe the same bytes under the same names.
-    fn signature(&self) -> String {
-        let layout = Layouts::new(&self.module().types).structure(self.id, self.rules);
-        let member = |(member, placement): (&Member, _)| {
-            format!(
-                "{} {} {placement:?}",
-                &self.module()[member.name],
-                self.module().type_name(member.ty)
-            )
-        };
-        format!(
-            "{} {:?} {}",
-            self.name(),
-            self.rules.packing,
-            self.members().iter().zip(&layout.members).map(member).collect::<String>()
-        )
-    }
-}
 
 /// A member of the new block: an old one, or a `vec3` and a scalar as one vector.
 #[derive(Clone)]
@@ -70,86 +25,28 @@ const VECTOR: Swizzle = Swizzle::identity(3);
 const SCALAR: Swizzle = Swizzle::lane(3);
 
 pub(super) fn plan(shaders: &[Uses], programs: &[Vec<usize>], options: Options, plan: &mut Plan) {
-    let mut alike = BTreeMap::<String, Vec<Declared>>::new();
-    let mut inactive = FxHashSet::default();
-    for (position, uses) in shaders.iter().enumerate() {
-        let unit = uses.unit;
-        inactive.extend(uses.inactive.iter().map(|&word| (unit.folder(), word)));
-        for (id, rules) in memory_blocks(unit.shader.module)
-            .filter(|&(id, _)| unit.shader.is_users(unit.shader.module[id].span))
-        {
-            let declared = Declared { position, unit, uses, id, rules };
-            alike.entry(declared.signature()).or_default().push(declared);
-        }
-    }
-    let mut groups: Vec<_> = alike.into_values().collect();
-    groups.sort_by_key(|group| (group[0].position, group[0].id.index()));
-    let rivals = rivals(&groups, programs, shaders);
-    for (group, rival) in groups.iter().zip(rivals) {
+    let views = Views::new(shaders, programs);
+    for (number, group) in
+        views.blocks().filter(|(_, it)| it.iter().any(|it| it.unit.is_asked_for()))
+    {
+        let first = group.iter().find(|it| it.unit.is_asked_for()).unwrap_or(&group[0]);
+        let place = first.unit.place(first.module()[first.id].span);
         let mut skip = |name: String, reason| {
-            plan.left_alone.push(LeftAlone {
-                place: group[0].unit.place(group[0].module()[group[0].id].span),
-                name,
-                reason,
-            })
+            plan.left_alone.push(LeftAlone { place: place.clone(), name, reason })
         };
+        let frozen = views::frozen_declaration(group);
+        let options = Options { fuse: options.fuse && frozen.is_none() };
         let Some(slots) = arrange(group, options, &mut skip) else { continue };
-        let name = group[0].name();
-        let is_hidden = group.iter().any(|it| inactive.contains(&(it.unit.folder(), &*name)));
-        let refusal = rival.or(is_hidden.then(|| "it is named in an inactive `#if` branch".into()));
+        let packed = summary(group, &slots);
+        let refusal = frozen.or_else(|| views.other_view(number, &packed));
         match refusal.map_or_else(|| edits(group, &slots), Err) {
             Ok(edits) => {
                 plan.edits.extend(edits);
-                plan.blocks.push(summary(group, &slots));
+                plan.blocks.push(packed);
             }
-            Err(reason) => skip(name, reason),
+            Err(reason) => skip(packed.name, reason),
         }
     }
-}
-
-/// For each group, why it must stay if another declaration probably describes the same buffer:
-/// one with its name in the same folder, or with its binding in the same program.
-fn rivals(
-    groups: &[Vec<Declared>],
-    programs: &[Vec<usize>],
-    shaders: &[Uses],
-) -> Vec<Option<Refusal>> {
-    let mut program_of = vec![None; shaders.len()];
-    let identities = shaders.iter().enumerate().flat_map(|(position, it)| {
-        let module = it.unit.shader.module;
-        module
-            .resources()
-            .map(move |(identity, id)| ((position, module.types.block(module[id].ty)), identity))
-    });
-    let identities: FxHashMap<_, _> = identities.collect();
-    programs.iter().enumerate().for_each(|(number, program)| {
-        program.iter().for_each(|&unit| program_of[unit] = Some(number))
-    });
-    let mut claims = FxHashMap::<_, Vec<(usize, Declared)>>::default();
-    for (number, &declared) in groups
-        .iter()
-        .enumerate()
-        .flat_map(|(number, group)| group.iter().map(move |it| (number, it)))
-    {
-        let identity = identities.get(&(declared.position, Some(declared.id)));
-        let by_binding = program_of[declared.position].zip(identity).map(Err);
-        for key in [Ok((declared.unit.folder(), declared.name()))].into_iter().chain(by_binding) {
-            claims.entry(key).or_default().push((number, declared));
-        }
-    }
-    let mut rivals = vec![None; groups.len()];
-    for claim in claims.values() {
-        for (number, _) in claim {
-            if let Some((_, other)) = claim.iter().find(|other| other.0 != *number) {
-                let reason = format!(
-                    "{} declares what may be the same buffer in another way",
-                    other.unit.place(other.module()[other.id].span).file
-                );
-                rivals[*number] = rivals[*number].take().into_iter().chain([reason]).min();
-            }
-        }
-    }
-    rivals
 }
 
 /// The new members in their new order; `None` if nothing would change.
@@ -211,16 +108,25 @@ fn partners(group: &[Declared]) -> impl Iterator<Item = [BTreeSet<usize>; 2]> {
     classes.into_values().filter(|sides| sides.iter().all(|it| !it.is_empty()))
 }
 
+/// Refuses unless the member can give up its name and its type in every configuration.
+fn check_fusing(declared: &Declared, position: usize) -> Result<(), Refusal> {
+    let (shader, site) = (declared.unit.shader, declared.members()[position].site);
+    let name = declared.member_name(position);
+    if has_comment(shader.text(site.statement)) {
+        return Err("its declaration has a comment inside".into());
+    }
+    if shader.uses_own_macro(site.statement) {
+        return Err("its declaration uses a macro".into());
+    }
+    declared.uses.check(Named::Member(declared.id, position as u32), name)?;
+    declared.uses.readers.against_removing_member(&declared.name(), name).map_or(Ok(()), Err)
+}
+
 /// Gives each `vec3` the scalar that follows it, and then the others the scalars that are left.
 fn fuse(group: &[Declared], slots: &mut Vec<Slot>, skip: &mut impl FnMut(String, Refusal)) {
     let declared = group[0];
     let mut is_rewritable = |&position: &usize| {
-        let check = |it: &Declared| match has_comment(
-            it.unit.shader.text(it.members()[position].site.statement),
-        ) {
-            true => Err("its declaration has a comment inside".into()),
-            false => it.uses.check(Named::Member(it.id, position as u32), it.member_name(position)),
-        };
+        let check = |it: &Declared| check_fusing(it, position);
         let refuse = |reason| {
             skip(format!("{}.{}", declared.name(), declared.member_name(position)), reason)
         };
@@ -251,6 +157,7 @@ fn fuse(group: &[Declared], slots: &mut Vec<Slot>, skip: &mut impl FnMut(String,
 fn edits(group: &[Declared], slots: &[Slot]) -> Result<Vec<(usize, Edit)>, Refusal> {
     let mut edits = Vec::new();
     for &declared in group {
+        declared.uses.require_editable(declared.module()[declared.id].body, "declared")?;
         let body = Body::read(&declared.unit, declared.id)?;
         let mut pieces = Vec::new();
         for (slot, member) in slots.iter().zip(new_members(declared, slots)) {

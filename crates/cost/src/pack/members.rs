@@ -1,5 +1,6 @@
 //! The text of a block's members, cut into pieces that can be moved with their comments.
 
+use swizzle_core::raw::{self, RawKind};
 use swizzle_core::{Edit, Span};
 use swizzle_glsl::{Member, StructId};
 
@@ -37,18 +38,14 @@ struct Gap<'a> {
 
 /// `None` if there is anything but white space and comments in `text`.
 fn read_gap(text: &str) -> Option<Gap<'_>> {
-    let (mut rest, mut beside) = (text.trim_start(), 0);
-    while !rest.is_empty() {
-        let length = match rest.get(..2)? {
-            "//" => rest.find(['\n', '\r']).unwrap_or(rest.len()),
-            "/*" => rest[2..].find("*/")? + 4,
+    let (mut beside, mut is_on_first_line) = (0, true);
+    for token in raw::tokens(text) {
+        match token.kind {
+            RawKind::Comment if is_on_first_line => beside = token.range().end,
+            RawKind::Comment => {}
+            RawKind::LineBreak => is_on_first_line = false,
             _ => return None,
-        };
-        let start = text.len() - rest.len();
-        if !text[beside..start].contains(['\n', '\r']) {
-            beside = start + length;
         }
-        rest = rest[length..].trim_start();
     }
     let above = text[beside..].trim_start();
     Some(Gap { beside: &text[..beside], blank: &text[beside..text.len() - above.len()], above })
@@ -57,7 +54,6 @@ fn read_gap(text: &str) -> Option<Gap<'_>> {
 impl Body {
     pub fn read(unit: &Unit, id: StructId) -> Result<Body, Refusal> {
         let (shader, block) = (unit.shader, &unit.shader.module[id]);
-        unit.require_own(block.body, "declared")?;
         let statements: Vec<&[Member]> =
             block.members.chunk_by(|a, b| a.site.statement == b.site.statement).collect();
         let is_written = |member: &Member| {

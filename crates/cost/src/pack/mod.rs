@@ -4,26 +4,59 @@
 
 mod blocks;
 mod members;
+mod partners;
 mod uses;
 mod varyings;
+mod views;
 
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use swizzle_core::{Edit, FileId, Span};
+use swizzle_core::{Edit, FileId, FilePath, Site, Span};
 use uses::Uses;
 
-use crate::{Shader, Slots};
+use crate::{Mention, Shader, SkippedText, Slots};
 
-/// One shader of the run. It has no errors, and its module has an index.
+/// One shader of the project. Its module has an index.
 #[derive(Clone, Copy)]
 pub struct Unit<'a> {
     pub shader: Shader<'a>,
     /// The user's file that is, or holds, the shader. No other file is edited for it.
     pub file: FileId,
-    /// Whether all of its text is known.
-    pub is_whole: bool,
+    pub state: UnitState,
+    /// What other configurations of it may read. Unless it is whole, that is all of its text.
+    pub skipped: &'a SkippedText,
+}
+
+/// Whether a shader may be changed. One that may not is still a reader of what the others share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitState {
+    Editable,
+    /// A script or the build fills in a part of it.
+    PartlyUnknown,
+    HasErrors,
+    /// It is in the project, and not among the files that the user named.
+    NotNamed,
+}
+
+/// What the rest of the project has to say against a change. Each answer is a reason that names
+/// the place which stands in the way.
+pub trait Readers {
+    /// Against changing the interface of a shader in this file, which others include or import.
+    fn against_interface_of(&self, file: &FilePath) -> Option<String>;
+    /// Against taking away a varying of this name.
+    fn against_removing_varying(&self, name: &str) -> Option<String>;
+    /// Against moving the members of a block of this name.
+    fn against_moving_block(&self, name: &str) -> Option<String>;
+    /// Against taking away the name of a block's member.
+    fn against_removing_member(&self, block: &str, name: &str) -> Option<String>;
+    /// Against changing this text, which a script may be looking for.
+    fn against_editing(&self, text: &Site) -> Option<String>;
+    /// Whether the host's code or a script names this file at all.
+    fn is_named_by_host(&self, file: &FilePath) -> bool;
+    /// Where one file of the host's code, or one script, names both.
+    fn naming_both(&self, first: &FilePath, second: &FilePath) -> Option<Site>;
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -91,11 +124,17 @@ pub struct LeftAlone {
 /// Why something is left alone.
 type Refusal = String;
 
-/// `programs` are the sets of `units` that run together and link, each in pipeline order.
-pub fn plan(units: &[Unit], programs: &[Vec<usize>], options: Options) -> Plan {
+/// `units` are all the shaders of the project, and `programs` the sets of them that run together,
+/// each in pipeline order.
+pub fn plan(
+    units: &[Unit],
+    programs: &[Vec<usize>],
+    readers: &dyn Readers,
+    options: Options,
+) -> Plan {
     let mut plan = Plan::default();
-    let uses: Vec<_> = units.iter().copied().map(Uses::new).collect();
-    varyings::plan(&uses, programs, &mut plan);
+    let uses: Vec<_> = units.iter().map(|&unit| Uses::new(unit, readers)).collect();
+    varyings::plan(&uses, programs, readers, &mut plan);
     blocks::plan(&uses, programs, options, &mut plan);
     plan.left_alone.dedup();
     plan
@@ -110,7 +149,20 @@ impl<'a> Unit<'a> {
     }
 
     fn folder(&self) -> &'a Path {
-        Path::new(&*self.shader.sources[self.file].name).parent().unwrap_or(Path::new(""))
+        self.path().and_then(|path| path.real.parent()).unwrap_or(Path::new(""))
+    }
+
+    fn path(&self) -> Option<&'a FilePath> {
+        self.shader.sources[self.file].path.as_deref()
+    }
+
+    fn mention(&self, span: Span) -> Mention {
+        Mention::of(self.shader, span)
+    }
+
+    /// Whether the user asked for it to be packed, and it has no errors to mend first.
+    fn is_asked_for(&self) -> bool {
+        matches!(self.state, UnitState::Editable | UnitState::PartlyUnknown)
     }
 
     /// Refuses text that is not in this shader's own file, byte for byte. `verb` says what is there.
@@ -118,9 +170,9 @@ impl<'a> Unit<'a> {
         let sources = self.shader.sources;
         match sources.editable_span(span).and_then(|span| sources.file_of(span)) {
             Some(file) if file == self.file => Ok(()),
-            Some(file) => Err(format!(
+            Some(_) => Err(format!(
                 "it is {verb} in the include {}, which other shaders may share",
-                sources[file].name
+                self.mention(span)
             )),
             None => Err(format!("it is {verb} in text that the engine or a script puts together")),
         }

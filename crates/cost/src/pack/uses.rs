@@ -1,13 +1,11 @@
 //! Finding every use of a variable or a member, and rewriting it as lanes of another.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use swizzle_core::word::is_word_letter;
-use swizzle_core::{Edit, LetterSet, Selector, Span, Swizzle};
+use swizzle_core::{Edit, LetterSet, Selector, Site, Span, Swizzle, raw};
 use swizzle_glsl::builtins::Role;
 use swizzle_glsl::{Definition, ExprId, ExprKind, StructId, Type, VariableId};
 
-use super::{Refusal, Unit};
-use crate::Shader;
+use super::{Readers, Refusal, Unit, UnitState};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Named {
@@ -18,9 +16,9 @@ pub(super) enum Named {
 /// The uses of the inputs, outputs and members of one shader.
 pub(super) struct Uses<'a> {
     pub unit: Unit<'a>,
-    /// The words of the branches that conditionals skipped.
-    pub inactive: FxHashSet<&'a str>,
-    in_macros: FxHashSet<&'a str>,
+    pub readers: &'a dyn Readers,
+    /// The words of the macros, each with a macro that has it.
+    in_macros: FxHashMap<&'a str, Span>,
     expressions: FxHashMap<Named, Vec<ExprId>>,
     /// The swizzle that is applied to an expression.
     swizzles: FxHashMap<ExprId, (Selector, Span)>,
@@ -30,23 +28,25 @@ pub(super) struct Uses<'a> {
     mentions: FxHashMap<Named, usize>,
 }
 
-/// The words in the text under `spans`, comments included.
-fn words<'a>(shader: Shader<'a>, spans: impl Iterator<Item = Span>) -> FxHashSet<&'a str> {
-    spans.flat_map(|span| shader.text(span).split(|c| !is_word_letter(c))).collect()
-}
-
 impl<'a> Uses<'a> {
-    pub fn new(unit: Unit<'a>) -> Uses<'a> {
+    pub fn new(unit: Unit<'a>, readers: &'a dyn Readers) -> Uses<'a> {
         let module = unit.shader.module;
         let mut uses = Uses {
             unit,
-            inactive: words(unit.shader, module.preprocessing.inactive.iter().copied()),
-            in_macros: words(unit.shader, module.preprocessing.macros.iter().map(|it| it.extent)),
+            readers,
+            in_macros: FxHashMap::default(),
             expressions: FxHashMap::default(),
             swizzles: FxHashMap::default(),
             interpolants: FxHashSet::default(),
             mentions: FxHashMap::default(),
         };
+        if !unit.is_asked_for() {
+            return uses;
+        }
+        for definition in &module.preprocessing.macros {
+            let words = raw::words(unit.shader.text(definition.extent));
+            uses.in_macros.extend(words.map(|word| (word.text, definition.span)));
+        }
         for (id, expr) in module.expressions.iter() {
             match expr.kind {
                 ExprKind::Variable(variable) if module[variable].storage.is_varying() => {
@@ -87,7 +87,7 @@ impl<'a> Uses<'a> {
         let module = self.unit.shader.module;
         swizzle_glsl::is_free_name(name, &module.language)
             && module.names.get(name).is_none()
-            && !self.inactive.contains(name)
+            && self.unit.skipped.mention_of(name).is_none()
     }
 
     fn of(&self, named: Named) -> &[ExprId] {
@@ -104,29 +104,32 @@ impl<'a> Uses<'a> {
     pub fn check(&self, named: Named, name: &str) -> Result<(), Refusal> {
         let (unit, shader) = (self.unit, self.unit.shader);
         let preprocessing = &shader.module.preprocessing;
-        let is_in_macro =
-            |&expr: &ExprId| preprocessing.macro_use_in(self.name_span(expr, name)).is_some();
-        let reason = if !unit.is_whole {
-            "a script fills in part of the shader, which may use it"
-        } else if self.in_macros.contains(name) || self.of(named).iter().any(is_in_macro) {
-            "it is used inside a macro"
-        } else if self.inactive.contains(name) {
-            "it is named in an inactive `#if` branch"
+        let name_spans = || self.of(named).iter().map(|&expr| self.name_span(expr, name));
+        let in_macro = || name_spans().find(|&span| preprocessing.macro_use_in(span).is_some());
+        let reason = if unit.state != UnitState::Editable {
+            "a script or the build fills in part of the shader, which may use it".into()
+        } else if let Some(span) = self.in_macros.get(name).copied().or_else(in_macro) {
+            format!("it is used inside a macro, at {}", unit.mention(span))
+        } else if let Some(place) = unit.skipped.possible_mention_of(name) {
+            format!("an inactive `#if` branch may use it, at {place}")
         } else if matches!(named, Named::Variable(variable) if self.interpolants.contains(&variable))
         {
-            "it is passed to an `interpolateAt` function"
+            "it is passed to an `interpolateAt` function".into()
         } else if self.mentions.get(&named).is_some_and(|&count| count > self.of(named).len()) {
-            "it is given a qualifier in a statement of its own"
-        } else if self.of(named).iter().any(|&expr| shader.text(self.name_span(expr, name)) != name)
-        {
-            "its name is split across lines"
+            "it is given a qualifier in a statement of its own".into()
+        } else if let Some(span) = name_spans().find(|&span| shader.text(span) != name) {
+            format!("its name is split across lines, at {}", unit.mention(span))
         } else {
-            return self
-                .of(named)
-                .iter()
-                .try_for_each(|&expr| unit.require_own(self.name_span(expr, name), "used"));
+            return name_spans().try_for_each(|span| self.require_editable(span, "used"));
         };
-        Err(reason.into())
+        Err(reason)
+    }
+
+    /// Refuses text that is not this shader's own, or that a script looks for. `verb` says what is there.
+    pub fn require_editable(&self, span: Span, verb: &str) -> Result<(), Refusal> {
+        self.unit.require_own(span, verb)?;
+        let site = Site::of(self.unit.shader.sources, span);
+        site.and_then(|site| self.readers.against_editing(&site)).map_or(Ok(()), Err)
     }
 
     /// The edits that make each use of `name` the `lanes` of `vector`. A swizzle of it stays one swizzle.

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use swizzle_core::{Edit, Span, Swizzle};
-use swizzle_glsl::link::{link, matching_output};
+use swizzle_glsl::link::matching_output;
 use swizzle_glsl::{
     Global, LayoutKey, Module, Site, Stage, Storage, Type, VariableId, builtin_type_name, locations,
 };
 
+use super::partners::Partners;
 use super::uses::{Named, Uses, lanes_of};
-use super::{LeftAlone, PackedVaryings, Plan, Refusal, Unit, fresh_name};
+use super::{LeftAlone, PackedVaryings, Plan, Readers, Refusal, Unit, fresh_name};
 use crate::has_comment;
 use crate::slots::{Class, Slots, into_vectors, small_varying};
 
@@ -31,17 +32,15 @@ struct Vector<'c> {
     parts: Vec<(&'c Candidate, Swizzle)>,
 }
 
-/// How many units declare a global at each place of the user's files.
-type Declarations<'a> = FxHashMap<(&'a str, usize), usize>;
+/// How many units declare a varying at each place of the user's files.
+type Declarations = FxHashMap<swizzle_core::Site, usize>;
 
-fn declaration_key<'a>(unit: &Unit<'a>, span: Span) -> Option<(&'a str, usize)> {
+fn declaration_key(unit: &Unit, span: Span) -> Option<swizzle_core::Site> {
     let sources = unit.shader.sources;
-    let span = sources.editable_span(span)?;
-    let source = &sources[sources.file_of(span)?];
-    Some((&source.name, source.range(span).start))
+    swizzle_core::Site::of(sources, sources.editable_span(span)?)
 }
 
-pub(super) fn plan(uses: &[Uses], programs: &[Vec<usize>], plan: &mut Plan) {
+pub(super) fn plan(uses: &[Uses], programs: &[Vec<usize>], readers: &dyn Readers, plan: &mut Plan) {
     let units: Vec<_> = uses.iter().map(|it| it.unit).collect();
     let mut declarations = Declarations::default();
     for unit in &units {
@@ -51,39 +50,27 @@ pub(super) fn plan(uses: &[Uses], programs: &[Vec<usize>], plan: &mut Plan) {
             *declarations.entry(key).or_default() += 1;
         }
     }
-    let stages = |program: &[usize]| -> Vec<_> {
-        program.iter().filter_map(|&it| units[it].shader.module.language.stage).collect()
+    let is_pair = |program: &&Vec<usize>| {
+        let stages = program.iter().map(|&it| units[it].shader.module.language.stage);
+        stages.eq([Some(Stage::Vertex), Some(Stage::Fragment)])
+            && program.iter().all(|&it| units[it].is_asked_for())
     };
-    let pairs: Vec<_> = programs
-        .iter()
-        .filter(|it| stages(it) == [Stage::Vertex, Stage::Fragment])
-        .map(|it| [it[0], it[1]])
-        .collect();
-    let partnered: FxHashSet<_> =
-        programs.iter().filter(|it| it.len() > 1).flatten().copied().collect();
-    let mut loners = FxHashMap::<_, Vec<_>>::default();
-    for (_, unit) in units.iter().enumerate().filter(|(position, _)| !partnered.contains(position))
-    {
-        loners.entry(unit.folder()).or_default().push(unit);
-    }
+    let pairs: Vec<_> = programs.iter().filter(is_pair).map(|it| [it[0], it[1]]).collect();
+    let partners = Partners::new(&units, programs, readers);
     for &positions in &pairs {
         let pair = Pair {
             positions,
             uses: positions.map(|it| &uses[it]),
             units: positions.map(|it| units[it]),
         };
-        pair.plan(
-            &declarations,
-            loners.get(pair.units[0].folder()).map_or(&[], Vec::as_slice),
-            plan,
-        );
+        pair.plan(&declarations, &partners, plan);
     }
     let paired: FxHashSet<_> = pairs.into_iter().flatten().collect();
     plan.left_alone.extend(
         units
             .iter()
             .enumerate()
-            .filter(|(position, _)| !paired.contains(position))
+            .filter(|(position, unit)| unit.is_asked_for() && !paired.contains(position))
             .filter_map(|(_, unit)| unpaired(unit)),
     );
 }
@@ -128,9 +115,8 @@ impl<'a> Pair<'a> {
             .map_or(Site::default(), |it| it.site)
     }
 
-    fn plan(&self, declarations: &Declarations, loners: &[&Unit], plan: &mut Plan) {
+    fn plan(&self, declarations: &Declarations, partners: &Partners, plan: &mut Plan) {
         let all = self.candidates();
-        let shared = self.other_partner(loners);
         let mut safe = Vec::new();
         // A varying that could not have been joined with another is not worth a word.
         for candidate in all.iter().filter(|it| {
@@ -140,9 +126,10 @@ impl<'a> Pair<'a> {
                     && other.width + it.width <= 4
             })
         }) {
-            match shared.clone().map_or(Ok(()), Err).and_then(|()| {
-                (0..2).try_for_each(|stage| self.check(stage, candidate, declarations))
-            }) {
+            let verdict = (0..2)
+                .try_for_each(|stage| self.check(stage, candidate, declarations))
+                .and_then(|()| partners.check(self.positions, candidate.variables));
+            match verdict {
                 Ok(()) => safe.push(candidate),
                 Err(reason) => {
                     let place = self.units[0].place(self.module(0)[candidate.variables[0]].span);
@@ -186,26 +173,6 @@ impl<'a> Pair<'a> {
         candidates
     }
 
-    /// Why nothing may be packed, if a shader beside these has no partner and fits one of them.
-    fn other_partner(&self, loners: &[&Unit]) -> Option<Refusal> {
-        let fits = |producer: &Module, consumer: &Module| {
-            consumer.declared(Storage::Input).next().is_some()
-                && consumer
-                    .declared(Storage::Input)
-                    .all(|it| matching_output(producer, consumer, it).is_some())
-                && !link(&[producer, consumer]).iter().any(|it| it.is_error())
-        };
-        let other = loners.iter().find(|it| match it.shader.module.language.stage {
-            Some(Stage::Fragment) => fits(self.module(0), it.shader.module),
-            Some(Stage::Vertex) => fits(it.shader.module, self.module(1)),
-            _ => false,
-        })?;
-        Some(format!(
-            "{} has no partner of its own, and may share this interface",
-            other.shader.sources[other.file].name
-        ))
-    }
-
     fn check(
         &self,
         stage: usize,
@@ -214,7 +181,7 @@ impl<'a> Pair<'a> {
     ) -> Result<(), Refusal> {
         let (unit, variable) = (&self.units[stage], candidate.variables[stage]);
         let (module, statement) = (self.module(stage), self.site(stage, variable).statement);
-        unit.require_own(statement, "declared")?;
+        self.uses[stage].require_editable(statement, "declared")?;
         let location = module[variable].qualifiers.layout.get(LayoutKey::Location);
         let storage = module[variable].storage;
         let mut others = module
@@ -234,7 +201,12 @@ impl<'a> Pair<'a> {
         } else if others.any(|it| it.slots(module).any(|(slot, _)| Some(slot) == location)) {
             "it shares its location through `component`"
         } else {
-            return self.uses[stage].check(Named::Variable(variable), self.name(stage, candidate));
+            let (name, readers) = (self.name(stage, candidate), self.uses[stage].readers);
+            self.uses[stage].check(Named::Variable(variable), name)?;
+            let against_file = unit.path().and_then(|path| readers.against_interface_of(path));
+            return against_file
+                .or_else(|| readers.against_removing_varying(name))
+                .map_or(Ok(()), Err);
         };
         Err(reason.into())
     }

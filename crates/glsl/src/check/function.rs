@@ -229,7 +229,7 @@ impl<'a> Checker<'a> {
             )
         } else if old.precision != new.precision
             && self.language.is_es()
-            && !self.language.target.is_webgl()
+            && !self.options.has_webgl_liberties(&self.language)
         {
             self.language
                 .strict(&codes::SIGNATURE_MISMATCH)

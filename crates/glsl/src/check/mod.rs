@@ -80,6 +80,7 @@ pub fn check(
             None => break checker.finish(),
         }
     }
+    module.undeclared.append(&mut parser.undefined_macros);
     let preprocessor = parser.preprocessor;
     module.names = preprocessor.names;
     module.preprocessing = preprocessor.record;

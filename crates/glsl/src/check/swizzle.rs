@@ -119,7 +119,7 @@ impl Checker<'_> {
         let (before, after) =
             (Span::new(span.start, operand.start), Span::new(operand.end, span.end));
         let needs_parentheses = matches!(self.module[base].kind, ExprKind::Sequence { .. });
-        self.add(match selector.swizzle.width() {
+        let diagnostic = match selector.swizzle.width() {
             1 if before.is_empty() => {
                 diagnostic.fix(format!("remove `.{selector}`"), [Edit::new(after, "")])
             }
@@ -128,7 +128,8 @@ impl Checker<'_> {
                 format!("write `{name}(…)`"),
                 [Edit::new(before, format!("{name}(")), Edit::new(after, ")")],
             ),
-        });
+        };
+        self.add(diagnostic.relying_on(operand));
     }
 
     /// For a target whose `selector`, which ends `span`, names a lane twice.

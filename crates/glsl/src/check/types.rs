@@ -78,6 +78,13 @@ impl<'a> Checker<'a> {
             .collect()
     }
 
+    /// Whether `expr` is more than the name of a specialization constant, and depends on one.
+    fn is_computed_from_specialization(&self, expr: crate::ExprId) -> bool {
+        let ExprKind::Specialized { source, .. } = self.module[expr].kind else { return false };
+        !matches!(self.module[source].kind, ExprKind::Variable(constant)
+            if self.module[constant].qualifiers.layout.has(crate::LayoutKey::ConstantId))
+    }
+
     fn array_size(&mut self, id: ast::ExprId) -> Option<ArraySize> {
         let size = self.value(id);
         let (ty, span) = (self.ty(size), self.span(size));
@@ -91,6 +98,10 @@ impl<'a> Checker<'a> {
                 format!("an array's size must be an integer, and this is `{}`", self.type_name(ty)),
             ),
             None => codes::CONSTANT_REQUIRED.at(span, "an array's size must be a constant"),
+            // The application is expected to give the constants values that make it more.
+            Some(0) if self.is_computed_from_specialization(size) => {
+                return Some(ArraySize::Specialized { size, default: 1 });
+            }
             Some(count) if !(1..=i32::MAX.into()).contains(&count) => {
                 codes::ARRAY_SIZE.at(span, format!("an array cannot have {count} elements"))
             }

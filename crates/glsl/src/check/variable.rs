@@ -264,7 +264,7 @@ impl<'a> Checker<'a> {
             Storage::Private if is_constant || !language.is_es() => {}
             Storage::Private => {
                 let is_tolerated = language.target.is_vulkan()
-                    || (language.target.is_webgl()
+                    || (self.options.has_webgl_liberties(&language)
                         && language.version == Version::ES_100
                         && self.reads_only_globals(value));
                 let code =

@@ -86,6 +86,7 @@ pub const fn stage(stage: Stage) -> &'static Gate {
         Stage::TessControl | Stage::TessEvaluation => &TESSELLATION,
         Stage::Compute => &COMPUTE,
         Stage::Task | Stage::Mesh => &MESH,
-        _ => &RAY_TRACING,
+        // One that uses nothing of the extension, as an empty miss shader, need not name it.
+        _ => &const { Gate::desktop(460).or(&[EXT_ray_tracing]).vulkan() },
     }
 }

@@ -79,6 +79,14 @@ impl Gate {
         Gate { api: Api::OpenGl, ..self }
     }
 
+    pub(crate) fn is_vulkan_only(&self) -> bool {
+        self.api == Api::Vulkan
+    }
+
+    pub(crate) fn is_opengl_only(&self) -> bool {
+        self.api == Api::OpenGl
+    }
+
     #[inline]
     pub fn check(&self, language: &Language) -> Result<(), Refusal> {
         let Version { number, profile } = language.version;

@@ -34,6 +34,17 @@ impl Target {
     }
 }
 
+impl std::fmt::Display for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Target::OpenGl => f.write_str("OpenGL"),
+            Target::Vulkan { minor } => write!(f, "Vulkan 1.{minor}"),
+            Target::WebGl1 => f.write_str("WebGL 1"),
+            Target::WebGl2 => f.write_str("WebGL 2"),
+        }
+    }
+}
+
 /// Everything that decides whether a [`Gate`] is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Language {

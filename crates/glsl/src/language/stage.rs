@@ -51,6 +51,26 @@ impl Stage {
     pub fn name(self) -> &'static str {
         NAMES[self as usize].2
     }
+
+    /// The macro that glslang defines in this stage, which shaders for SPIR-V rely on.
+    pub(crate) fn glslang_macro(self) -> &'static str {
+        match self {
+            Stage::Task => "GL_TASK_SHADER_EXT",
+            Stage::Mesh => "GL_MESH_SHADER_EXT",
+            Stage::Vertex => "GL_VERTEX_SHADER",
+            Stage::TessControl => "GL_TESSELLATION_CONTROL_SHADER",
+            Stage::TessEvaluation => "GL_TESSELLATION_EVALUATION_SHADER",
+            Stage::Geometry => "GL_GEOMETRY_SHADER",
+            Stage::Fragment => "GL_FRAGMENT_SHADER",
+            Stage::Compute => "GL_COMPUTE_SHADER",
+            Stage::RayGeneration => "GL_RAY_GENERATION_SHADER_EXT",
+            Stage::Intersection => "GL_INTERSECTION_SHADER_EXT",
+            Stage::AnyHit => "GL_ANY_HIT_SHADER_EXT",
+            Stage::ClosestHit => "GL_CLOSEST_HIT_SHADER_EXT",
+            Stage::Miss => "GL_MISS_SHADER_EXT",
+            Stage::Callable => "GL_CALLABLE_SHADER_EXT",
+        }
+    }
 }
 
 bitflags::bitflags! {

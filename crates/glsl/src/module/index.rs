@@ -21,8 +21,12 @@ pub struct Preprocessing {
     pub inactive: Vec<Span>,
     /// The path in each `#include` that was followed, and the file that it brought.
     pub includes: Vec<(Span, FileId)>,
-    /// What a `#pragma shader_stage(…)` names.
-    pub stage_pragma: Option<Symbol>,
+    /// The name in each `#pragma shader_stage(…)`.
+    pub stage_pragmas: Vec<Span>,
+    /// The name in each `#extension` that only Vulkan has.
+    pub(crate) vulkan_extensions: Vec<Span>,
+    /// The name in each `#extension` that asks for one which the compiler does not know.
+    pub unsupported_extensions: Vec<Span>,
     /// Whether `#pragma STDGL invariant(all)` was given. The outputs' flags already show it.
     pub invariant_all: bool,
     /// The `debug` and `optimize` pragmas, which belong outside functions.

@@ -1,12 +1,13 @@
 //! Declarations, types and qualifiers.
 
 use smallvec::SmallVec;
+use swizzle_core::Symbol;
 
 use super::Parser;
 use crate::ast::*;
 use crate::keyword::{self, Keyword, flag};
 use crate::token::{Marks, Punct, Token, TokenKind};
-use crate::{Flags, Storage, Type};
+use crate::{Flags, Storage, Type, codes};
 
 impl Parser<'_> {
     /// Whether a declaration comes next. No symbol table is needed to tell:
@@ -74,7 +75,35 @@ impl Parser<'_> {
             let subject = format!("`{}`", &self.preprocessor.names[word]);
             self.report(gate.refuse(&self.preprocessor.language, self.token.span, &subject));
             self.token.kind = kind;
+        } else if is_used_as_keyword {
+            self.skip_undefined_macro(word);
         }
+    }
+
+    /// Reports and passes over a word that only a macro could give a meaning where it stands, as in
+    /// `UNROLL for`. The rest is then read as it is meant.
+    #[cold]
+    fn skip_undefined_macro(&mut self, word: Symbol) {
+        use Keyword::{Do, For, If, Switch, While};
+        let next = self.peek(1);
+        let goes_on = match next.kind {
+            TokenKind::Keyword(next) => {
+                next.is_qualifier() || [If, For, While, Do, Switch].contains(&next)
+            }
+            TokenKind::Type(ty) => ty == Type::Void || ty.scalar().is_some(),
+            _ => false,
+        };
+        let text = &self.preprocessor.names[word];
+        let is_macro_name = !text.contains(|letter: char| letter.is_ascii_lowercase());
+        if !goes_on || !is_macro_name || next.marks.contains(Marks::STARTS_LINE) || self.is_lost {
+            return;
+        }
+        let span = self.token.span;
+        if self.preprocessor.record.unknown.is_empty() {
+            self.report(codes::UNDECLARED.at(span, format!("there is no macro called `{text}`")));
+            self.undefined_macros.push((span, word));
+        }
+        self.bump();
     }
 
     /// A declaration with its `;`, or a function definition.

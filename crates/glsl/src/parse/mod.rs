@@ -19,6 +19,8 @@ use crate::{Extensions, codes};
 pub struct Parser<'a> {
     pub preprocessor: Preprocessor<'a>,
     pub ast: Ast,
+    /// The words that were reported as macros that nothing defines.
+    pub undefined_macros: Vec<(Span, swizzle_core::Symbol)>,
     /// The next token, and those after it that have been made.
     token: Token,
     tokens: Vec<Token>,
@@ -44,6 +46,7 @@ impl<'a> Parser<'a> {
         Parser {
             preprocessor,
             ast: Ast::default(),
+            undefined_macros: Vec::new(),
             token: tokens[0],
             previous: Span::at(tokens[0].span.start),
             tokens,

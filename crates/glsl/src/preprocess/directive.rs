@@ -132,10 +132,12 @@ impl Preprocessor<'_> {
                 let path = self.sources[self.file.id].path.as_ref();
                 self.once.extend(path.map(|path| path.real.clone()));
             }
-            ["debug" | "optimize", "(", "on" | "off", ")"] if !self.language.target.is_webgl() => {
+            ["debug" | "optimize", "(", "on" | "off", ")"]
+                if !self.options.has_webgl_liberties(&self.language) =>
+            {
                 self.record.global_pragmas.push(line[0].span)
             }
-            ["shader_stage", "(", _, ")"] => self.record.stage_pragma = line[2].word(),
+            ["shader_stage", "(", _, ")"] => self.record.stage_pragmas.push(line[2].span),
             ["STDGL", "invariant", "(", "all", ")"] => {
                 if self.language.stage == Some(Stage::Fragment) && self.language.at_least(120, 300)
                 {

@@ -222,6 +222,11 @@ impl Preprocessor<'_> {
             }
             "GL_compatibility_profile" => has_profile(Profile::Compatibility).then_some(1),
             "GL_FRAGMENT_PRECISION_HIGH" => language.at_least(130, 100).then_some(1),
+            _ if language.stage.is_some_and(|stage| stage.glslang_macro() == text) => {
+                let is_for_spirv =
+                    language.target.is_vulkan() || self.options.purpose == Purpose::SpirV;
+                (is_for_spirv && !language.is_es()).then_some(1)
+            }
             _ => Extension::from_name(text).filter(|it| it.exists_in(language)).map(|_| 1),
         }
     }

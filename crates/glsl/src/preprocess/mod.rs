@@ -17,6 +17,8 @@ use macros::Macro;
 use rustc_hash::FxHashSet;
 use swizzle_core::{Arena, FileId, Id, Includer, Interner, SourceMap, Span, Symbol};
 
+pub use version::stated_version;
+
 use crate::keyword::{self, WordClass};
 use crate::report::Report;
 use crate::token::{Marks, Punct, Token, TokenKind};
@@ -84,13 +86,12 @@ impl<'a> Preprocessor<'a> {
         options: &'a Options,
         includer: &'a dyn Includer,
     ) -> Self {
-        let mut names = Interner::with_capacity(128);
-        let language = version::language(sources, roots, options, &mut names);
+        let language = version::language(sources, roots, options);
         let defines = macros::command_line_source(sources, &options.defines);
         let mut preprocessor = Preprocessor {
             file: File::new(sources, defines, 0),
-            names,
-            report: Report::new(options),
+            names: Interner::with_capacity(128),
+            report: Report::default(),
             initial_language: language,
             language,
             extension_changes: VecDeque::new(),

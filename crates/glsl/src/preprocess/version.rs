@@ -1,31 +1,24 @@
 //! `#version` and `#extension`, which choose the language.
 
-use swizzle_core::{Edit, FileId, Interner, SourceMap, Span};
+use std::ops::Range;
 
-use super::{File, Preprocessor};
+use swizzle_core::{Edit, FileId, SourceMap, Span, raw};
+
+use super::Preprocessor;
 use crate::token::{Punct, Token, TokenKind};
 use crate::{Extension, Extensions, Language, Options, Refusal, Target, Version, codes};
 
 /// The language of a shader, which must be known before its first word is.
-pub(super) fn language(
-    sources: &SourceMap,
-    roots: &[FileId],
-    options: &Options,
-    names: &mut Interner,
-) -> Language {
-    let mut search = || {
-        let mut sets_precision = false;
-        let stated = roots.iter().find_map(|&root| {
-            stated_version(File::new(sources, root, 0), names, &mut sets_precision)
-        });
+pub(super) fn language(sources: &SourceMap, roots: &[FileId], options: &Options) -> Language {
+    let texts = || roots.iter().map(|&root| &*sources[root].text);
+    let stated = || texts().find_map(stated_version).map(|(version, _)| version);
+    let by_precision = || {
+        let sets_precision = texts().flat_map(raw::words).any(|word| word.text == "precision");
         let is_es = sets_precision || options.target.is_webgl();
-        stated.or(options.default_version).unwrap_or(if is_es {
-            Version::ES_100
-        } else {
-            Version::DESKTOP_110
-        })
+        if is_es { Version::ES_100 } else { Version::DESKTOP_110 }
     };
-    let version = options.version.unwrap_or_else(&mut search);
+    let version =
+        options.version.or_else(stated).or(options.default_version).unwrap_or_else(by_precision);
     // The extension's specification has it enabled until a shader disables it.
     let rectangles = if version.is_es() {
         Extensions::NONE
@@ -35,43 +28,29 @@ pub(super) fn language(
     Language { version, stage: options.stage, target: options.target, extensions: rectangles }
 }
 
-/// What the first `#version` says. One that is misplaced or misspelled still counts,
-/// so that it causes one error and not hundreds.
-fn stated_version(
-    mut file: File,
-    names: &mut Interner,
-    sets_precision: &mut bool,
-) -> Option<Version> {
-    let (version, precision) = (names.intern("version"), names.intern("precision"));
-    let mut previous = TokenKind::Newline;
-    loop {
-        let token = file.lexer.next(names);
-        match (previous, token.kind) {
-            (_, TokenKind::End) => return None,
-            (TokenKind::Punct(Punct::Hash), TokenKind::Word(word)) if word == version => break,
-            (TokenKind::Word(word), TokenKind::Word(_)) if word == precision => {
-                *sets_precision = true
-            }
+/// What the first `#version` outside an `#if` says, and where it is. One that is misplaced or
+/// misspelled still counts, so that it causes one error and not hundreds.
+pub fn stated_version(text: &str) -> Option<(Version, Range<usize>)> {
+    let mut depth = 0_usize;
+    let directive = raw::directives(text).find(|directive| {
+        match directive.name {
+            "if" | "ifdef" | "ifndef" => depth += 1,
+            "endif" => depth = depth.saturating_sub(1),
             _ => {}
         }
-        previous = token.kind;
-    }
-    let line: Vec<_> = std::iter::repeat_with(|| file.lexer.next(names))
-        .take_while(|it| !it.ends_line())
-        .collect();
-    let number = line.first()?.spelling(names).parse().ok()?;
-    let nearest = || {
-        Version::new(number, None)
-            .or(Version::new(number, Some("es")))
-            .unwrap_or(Version::DESKTOP_460)
-    };
-    Some(read_version(&line, names).unwrap_or_else(|_| nearest()))
+        directive.name == "version" && depth == 0
+    })?;
+    let words: Vec<_> = raw::code(directive.rest).map(|token| token.text).collect();
+    let number = words.first()?.parse().ok()?;
+    let version = read_version(&words)
+        .or_else(|_| Version::new(number, None))
+        .or_else(|_| Version::new(number, Some("es")));
+    Some((version.unwrap_or(Version::DESKTOP_460), directive.range))
 }
 
-fn read_version(line: &[Token], names: &Interner) -> Result<Version, String> {
-    let words: Vec<_> = line.iter().map(|token| token.spelling(names)).collect();
-    match (words.first().and_then(|number| number.parse().ok()), words.len()) {
-        (Some(number), 1 | 2) => Version::new(number, words.get(1).map(String::as_str)),
+fn read_version(words: &[impl AsRef<str>]) -> Result<Version, String> {
+    match (words.first().and_then(|number| number.as_ref().parse().ok()), words.len()) {
+        (Some(number), 1 | 2) => Version::new(number, words.get(1).map(AsRef::as_ref)),
         _ => Err("`#version` takes a number and perhaps a profile, as in `#version 300 es`".into()),
     }
 }
@@ -110,7 +89,8 @@ impl Preprocessor<'_> {
             && !self.file.has_directive
             && self.tokens_made == self.file.first_token;
         let before = Span::new(source.span().start, span.start);
-        match read_version(&line, &self.names) {
+        let words: Vec<_> = line.iter().map(|token| token.spelling(&self.names)).collect();
+        match read_version(&words) {
             Err(_) if line.iter().any(|token| token.kind == TokenKind::Unknown) => {}
             Err(problem) => self.report.add(codes::BAD_VERSION.at(span, problem)),
             Ok(_) if !is_first => self
@@ -154,10 +134,10 @@ impl Preprocessor<'_> {
                 );
             }
         };
-        let Language { version, target, .. } = self.language;
+        let version = self.language.version;
         if version.is_es()
             && self.tokens_made > self.file.first_token
-            && !(target.is_webgl() && version == Version::ES_100)
+            && !(self.options.has_webgl_liberties(&self.language) && version == Version::ES_100)
         {
             let code = self.language.strict(&codes::LATE_EXTENSION);
             self.report
@@ -189,6 +169,10 @@ impl Preprocessor<'_> {
             return Some(Extensions::of(&all));
         }
         let extension = Extension::from_name(&text);
+        if behaviour != Behaviour::Disable && extension.is_some_and(|it| it.gate().is_vulkan_only())
+        {
+            self.record.vulkan_extensions.push(name.span);
+        }
         let message = match extension {
             Some(extension) if extension.exists_in(language) => {
                 return Some(extension.with_implied());
@@ -220,6 +204,9 @@ impl Preprocessor<'_> {
             &codes::IGNORED_EXTENSION
         };
         self.report.add(code.at(name.span, message));
+        if extension.is_none() {
+            self.record.unsupported_extensions.push(name.span);
+        }
         if behaviour == Behaviour::Require {
             self.stand_in_for_unknown_text(name.span);
         }

@@ -1,8 +1,8 @@
 //! Where the members of blocks lie in memory.
 
-use swizzle_compiler::core::Span;
-use swizzle_compiler::glsl::layout::{Layouts, Rules};
-use swizzle_compiler::glsl::{Module, Packing};
+use swizzle_core::Span;
+use swizzle_glsl::layout::{Layouts, Rules};
+use swizzle_glsl::{Module, Packing};
 
 pub struct PlacedMember {
     pub name: Span,

@@ -1,10 +1,10 @@
 //! What there is to say and to offer at one place in a GLSL text.
 
-use swizzle_compiler::core::index::{Call, Completion, Hover, NameKind, Signature};
-use swizzle_compiler::core::word::is_word_letter;
-use swizzle_compiler::core::{SourceMap, Span, SwizzleRules};
-use swizzle_compiler::glsl::builtins::{self, BuiltinFunction};
-use swizzle_compiler::glsl::{Definition as Named, Expr, ExprKind, Module, Type};
+use swizzle_core::index::{Call, Completion, Hover, NameKind, Signature};
+use swizzle_core::word::is_word_letter;
+use swizzle_core::{SourceMap, Span, SwizzleRules};
+use swizzle_glsl::builtins::{self, BuiltinFunction};
+use swizzle_glsl::{Definition as Named, Expr, ExprKind, Module, Type};
 
 use super::names;
 

@@ -3,14 +3,16 @@
 mod blocks;
 mod cursor;
 mod names;
+mod reach;
 
-use swizzle_compiler::core::index::{Completion, Index};
-use swizzle_compiler::core::{Origin, Span};
 use swizzle_compiler::{Analysis, Shader};
+use swizzle_core::index::{Completion, Index};
+use swizzle_core::{Origin, Span};
 
 use crate::places::{copy_in, original};
 pub use blocks::placed_members;
 pub use names::comment_above;
+pub use reach::reach_of;
 
 /// The shader that the cursor is in, and the cursor's offset in the text that was compiled.
 fn shader_at(analysis: &Analysis, cursor: u32) -> Option<(&Shader, u32)> {

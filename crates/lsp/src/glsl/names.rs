@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use swizzle_compiler::Shader;
-use swizzle_compiler::core::index::{Completion, Definition, Index, NameKind, Signature};
-use swizzle_compiler::core::{SourceMap, Span};
-use swizzle_compiler::glsl::{
-    self, Definition as Named, FunctionId, Language, LayoutKey, Module, Storage, Target, Type,
+use swizzle_core::index::{Completion, Definition, Index, NameKind, Signature};
+use swizzle_core::{SourceMap, Span};
+use swizzle_glsl::{
+    self as glsl, Definition as Named, FunctionId, Language, LayoutKey, Module, Storage, Target,
     Variable, builtins,
 };
 
@@ -136,30 +136,16 @@ fn describe(module: &Module, sources: &SourceMap, named: Named) -> Option<Defini
     })
 }
 
-/// The spans of the names that make up the types of variables that are linked by name.
-fn linked_type_names(module: &Module) -> rustc_hash::FxHashSet<Span> {
-    let linked =
-        module.variables.as_slice().iter().filter(|variable| is_linked_by_name(module, variable));
-    let (mut pending, mut spans): (Vec<_>, rustc_hash::FxHashSet<_>) =
-        (linked.map(|variable| variable.ty).collect(), Default::default());
-    while let Some(ty) = pending.pop() {
-        if let Type::Struct(id) = module.types.innermost(ty)
-            && spans.insert(module.types[id].span)
-        {
-            spans.extend(module.types[id].members.iter().map(|member| member.span));
-            pending.extend(module.types[id].members.iter().map(|member| member.ty));
-        }
-    }
-    spans
-}
-
 pub fn add(module: &Module, sources: &SourceMap, index: &mut Index) {
     let scopes = module.index.scopes.iter().filter(|visible| visible.span.end != u32::MAX);
     let scopes: FxHashMap<_, _> =
         scopes.map(|visible| (declared_at(module, visible.definition), visible.span)).collect();
     let placed: FxHashMap<_, _> =
         placed_members(module).into_iter().map(|member| (member.name, member)).collect();
-    let (linked, mut described) = (linked_type_names(module), rustc_hash::FxHashSet::default());
+    let (linked, mut described) = (
+        super::reach::type_names(module, |variable| is_linked_by_name(module, variable)),
+        rustc_hash::FxHashSet::default(),
+    );
     let preprocessing = &module.preprocessing;
     let macros =
         preprocessing.macros.iter().map(|defined| (defined.span, Named::Macro(defined.span)));

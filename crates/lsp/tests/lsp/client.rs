@@ -1,7 +1,7 @@
 //! An editor, with a folder of its own. `‸` in a text is the cursor.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, PipeWriter, Write};
+use std::io::{BufRead, BufReader, PipeWriter, Write};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread::{JoinHandle, spawn};
 use std::time::Duration;
@@ -34,6 +34,21 @@ fn offset(text: &str, at: &Value) -> usize {
         .unwrap()
 }
 
+/// An error without an id, which [`Message`] can't hold, becomes the notification `unreadable`.
+fn read_message(answers: &mut impl BufRead) -> Option<Message> {
+    let mut header = String::new();
+    for _ in 0..2 {
+        answers.read_line(&mut header).unwrap();
+    }
+    let mut body = vec![0; header.strip_prefix("Content-Length:")?.trim().parse().unwrap()];
+    answers.read_exact(&mut body).unwrap();
+    let value: Value = serde_json::from_slice(&body).unwrap();
+    Some(match value.get("id") {
+        Some(Value::Null) => Notification::new("unreadable".into(), &value["error"]).into(),
+        _ => serde_json::from_value(value).unwrap(),
+    })
+}
+
 pub fn strings(list: &Value, key: &str) -> Vec<String> {
     list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap().into()).collect()
 }
@@ -49,7 +64,7 @@ impl Editor {
         let (sender, messages) = channel();
         spawn(move || {
             let mut answers = BufReader::new(answers);
-            std::iter::from_fn(|| Message::read(&mut answers).unwrap())
+            std::iter::from_fn(|| read_message(&mut answers))
                 .try_for_each(|message| sender.send(message))
         });
         let (folder, texts, published) =

@@ -60,7 +60,7 @@ fn samples(folder: &Path, found: &mut Vec<(String, String)>) {
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() && !path.ends_with("node_modules") && !path.ends_with("target") {
             samples(&path, found);
-        } else if swizzle_compiler::inputs::Kind::of(&path).is_some() {
+        } else if swizzle_compiler::SourceKind::of(&path).is_some() {
             found.push((
                 path.to_str().unwrap().rsplit_once("examples").unwrap().1[1..].replace('\\', "/"),
                 std::fs::read_to_string(path).unwrap(),

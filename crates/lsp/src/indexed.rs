@@ -2,37 +2,39 @@
 
 use std::path::Path;
 
-use swizzle_compiler::core::index::{Completion, Definition, Index};
-use swizzle_compiler::core::{SourceMap, Span};
-use swizzle_compiler::{Analysis, Compiler, dream};
+use swizzle_compiler::{Analysis, Compiler, Detail, Request, Variants};
+use swizzle_core::index::{Completion, Definition, Index};
+use swizzle_core::{SourceMap, Span};
 
 use crate::glsl;
 use crate::view::View;
 
-pub struct Knowledge {
+pub struct IndexedDocument {
     pub analysis: Analysis,
     /// The span of the whole document.
-    pub document: Span,
+    pub span: Span,
     /// Its spans are in files on disk, not in the texts that are derived from them.
     pub index: Index,
 }
 
-impl Knowledge {
-    /// Compiles `root`, which is or includes `path`. `cursor` is a byte offset in `path`.
+impl IndexedDocument {
+    /// Compiles `root`, which is or includes the file at `real_path`. `cursor` is a byte offset in that.
     pub fn new(
-        compiler: &mut Compiler,
+        compiler: &Compiler,
         root: &Path,
-        path: &Path,
+        real_path: &Path,
         cursor: Option<u32>,
-    ) -> Option<Knowledge> {
+    ) -> Option<IndexedDocument> {
+        let detail = Detail::Editor { cursor };
+        let request = Request { detail, variants: Variants::First, ..Request::default() };
         let View { mut analysis, file } =
-            View::of_file(compiler.analyze_for_editor(root, cursor).ok()?, path)?;
+            View::of_file(compiler.analyze_with(&[root], &request).ok()?, real_path)?;
         let document = analysis.sources[file].span();
         let index = match analysis.materials.first_mut() {
             Some(material) => material.index.take()?,
             None => glsl::index(&analysis, cursor.map_or(0, |offset| document.start + offset)),
         };
-        Some(Knowledge { analysis, document, index })
+        Some(IndexedDocument { analysis, span: document, index })
     }
 
     pub fn sources(&self) -> &SourceMap {
@@ -77,7 +79,7 @@ impl Knowledge {
             .filter(|d| d.scope.is_none_or(|scope| self.index.is_at(scope)));
         visible
             .map(|d| Completion::new(&*d.name, d.kind, &*d.detail))
-            .chain(dream::built_in_names())
+            .chain(swizzle_dream::built_in_names())
             .collect()
     }
 }

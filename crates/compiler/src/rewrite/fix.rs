@@ -1,0 +1,251 @@
+//! Applies the fixes that keep a program's meaning, for every shader that has their text.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use swizzle_core::Site;
+use swizzle_cost::pack::Readers;
+
+use super::Rewrite;
+use super::edits::{Edits, FileEdit};
+use super::readers::ProjectReaders;
+use crate::project::outcome::Outcome;
+use crate::{Analysis, CheckOptions, Compiler, Error, Project};
+
+/// A fix can uncover another, and two that overlap take a round each.
+const ROUNDS: usize = 16;
+
+/// What `--fix` would do. Nothing has been written.
+#[derive(Debug, Default)]
+pub struct Fixes {
+    pub rewrites: Vec<Rewrite>,
+    /// The fixes that would be right for their own shader, and may not be for the whole project.
+    pub unfixed: Vec<Unfixed>,
+    /// The inputs and settings that could not be used.
+    pub failures: Vec<Error>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unfixed {
+    /// `file:line`
+    pub place: String,
+    /// It names the place that stands in the way.
+    pub reason: String,
+}
+
+/// What one compilation would fix.
+struct Proposals {
+    roots: Vec<PathBuf>,
+    /// The real paths of its roots and includes.
+    files_read: FxHashSet<PathBuf>,
+    error_count: usize,
+    fixes: Vec<Proposal>,
+}
+
+struct Proposal {
+    edits: Vec<FileEdit>,
+    /// The expression whose type it takes for granted, if it does.
+    relies_on: Option<Site>,
+}
+
+impl Proposals {
+    fn of(analysis: &Analysis) -> Proposals {
+        let sources = &analysis.sources;
+        let fixes = analysis.diagnostics.iter().filter_map(|diagnostic| {
+            let fix =
+                diagnostic.fix.as_ref().filter(|fix| fix.keeps_meaning && !fix.edits.is_empty())?;
+            let edits = fix.edits.iter().map(|edit| FileEdit::of(sources, edit));
+            Some(Proposal {
+                edits: edits.collect::<Option<_>>()?,
+                relies_on: Site::of(sources, fix.relies_on),
+            })
+        });
+        let roots = analysis.roots.iter().filter_map(|&root| sources[root].path.as_ref());
+        Proposals {
+            roots: roots.map(|path| path.spelled.clone()).collect(),
+            files_read: analysis.files_read().into_iter().map(|it| it.real.clone()).collect(),
+            error_count: analysis.language_errors().count(),
+            fixes: fixes.collect(),
+        }
+    }
+
+    fn edited_files(&self) -> impl Iterator<Item = &Site> {
+        self.fixes.iter().map(|fix| &fix.edits[0].site)
+    }
+}
+
+impl Compiler {
+    /// The files that `paths` name, as they are after every fix that keeps the meaning. Nothing is
+    /// written.
+    pub fn fixes(&self, paths: &[impl AsRef<Path>]) -> Result<Vec<Rewrite>, Error> {
+        let paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        let options = CheckOptions { links: true, ..CheckOptions::default() };
+        let Fixes { rewrites, failures, .. } = self.project(&paths).fixes(&options);
+        failures.into_iter().next().map_or(Ok(rewrites), Err)
+    }
+}
+
+struct Fixer<'a> {
+    project: &'a Project<'a>,
+    options: &'a CheckOptions<'a>,
+    readers: ProjectReaders<'a>,
+    /// The real paths of the inputs that may still be changed.
+    editable: FxHashSet<PathBuf>,
+    /// Every compilation that reads a file with something to fix.
+    compilations: Vec<Proposals>,
+    fixed: BTreeMap<PathBuf, Rewrite>,
+    /// The files whose fixes would have added an error.
+    spoilt: Vec<Unfixed>,
+}
+
+impl Project<'_> {
+    /// The inputs as they are after every fix that keeps the meaning. Nothing is written.
+    pub fn fixes(&self, options: &CheckOptions) -> Fixes {
+        let run = self.schedule(options.scheme(), &|roots| {
+            let analysis = self.compiler.analyze_roots(roots, &options.request)?;
+            Ok((Outcome::new(&analysis, &CheckOptions::default()), Proposals::of(&analysis)))
+        });
+        let system = self.compiler.file_system();
+        let mut fixer = Fixer {
+            project: self,
+            options,
+            readers: ProjectReaders::new(self),
+            editable: self.inputs.iter().map(|input| system.real_path(&input.path)).collect(),
+            compilations: run.tasks.into_iter().map(|task| task.value).collect(),
+            fixed: BTreeMap::new(),
+            spoilt: Vec::new(),
+        };
+        fixer.add_other_includers();
+        let mut unfixed = Vec::new();
+        for _ in 0..ROUNDS {
+            let edits;
+            (edits, unfixed) = fixer.agreed_edits();
+            let round = edits.rewrites(self.compiler);
+            if round.is_empty() {
+                break;
+            }
+            fixer.apply(round);
+        }
+        unfixed.append(&mut fixer.spoilt);
+        Fixes { rewrites: fixer.fixed.into_values().collect(), unfixed, failures: run.failures }
+    }
+}
+
+impl Fixer<'_> {
+    /// Compiles the shaders outside the inputs that include a file with something to fix.
+    fn add_other_includers(&mut self) {
+        let (project, request) = (self.project, &self.options.request);
+        let system = project.compiler.file_system();
+        let edited: FxHashSet<_> = self
+            .compilations
+            .iter()
+            .flat_map(Proposals::edited_files)
+            .map(Site::real_path)
+            .collect();
+        let roots = self.compilations.iter().flat_map(|it| &it.roots);
+        let mut seen: FxHashSet<_> = roots.map(|root| system.real_path(root)).collect();
+        let dependents = edited.into_iter().flat_map(|file| project.outermost_dependents(file));
+        let mut others: Vec<_> = dependents.filter(|it| seen.insert(it.real.clone())).collect();
+        others.sort_by_key(|path| &path.real);
+        let compile = |path: &&std::sync::Arc<swizzle_core::FilePath>| {
+            project
+                .compiler
+                .analyze_with(&[&path.spelled], request)
+                .ok()
+                .map(|it| Proposals::of(&it))
+        };
+        self.compilations
+            .extend(project.compiler.workers.map(&others, compile).into_iter().flatten());
+    }
+
+    fn agreed_edits(&self) -> (Edits, Vec<Unfixed>) {
+        let mut proposers = FxHashMap::<&[FileEdit], FxHashSet<usize>>::default();
+        let mut readers_of = FxHashMap::<&Path, Vec<usize>>::default();
+        for (position, compilation) in self.compilations.iter().enumerate() {
+            for fix in &compilation.fixes {
+                proposers.entry(&fix.edits).or_default().insert(position);
+            }
+            for file in &compilation.files_read {
+                readers_of.entry(file).or_default().push(position);
+            }
+        }
+        let (mut edits, mut unfixed) = (Edits::default(), Vec::new());
+        let mut unreached = FxHashMap::default();
+        for fix in self.compilations.iter().flat_map(|it| &it.fixes) {
+            let site = &fix.edits[0].site;
+            let is_editable = |edit: &FileEdit| self.editable.contains(edit.site.real_path());
+            let Some(agreeing) = proposers.remove(&*fix.edits) else { continue };
+            if !fix.edits.iter().all(is_editable) {
+                continue;
+            }
+            let readers = &readers_of[site.real_path()];
+            let by_type = fix.relies_on.as_ref().and_then(|expression| {
+                let unreached = unreached
+                    .entry(site.real_path())
+                    .or_insert_with(|| self.unreached_include(site.real_path(), readers));
+                let dissent = readers.iter().find(|reader| !agreeing.contains(reader)).map(|&it| {
+                    let other = self.compilations[it].roots[0].display();
+                    format!("{other} has this text too, and the fix is not known to be right there")
+                });
+                dissent
+                    .or(unreached.clone())
+                    .or_else(|| self.readers.against_relying_on(expression))
+            });
+            let by_text = || fix.edits.iter().find_map(|it| self.readers.against_editing(&it.site));
+            match by_type.or_else(by_text) {
+                Some(reason) => unfixed.push(Unfixed { place: site.to_string(), reason }),
+                None => _ = edits.add(&fix.edits),
+            }
+        }
+        (edits, unfixed)
+    }
+
+    /// Says so if some shader includes `file` only in a branch that was not compiled.
+    fn unreached_include(&self, file: &Path, readers: &[usize]) -> Option<String> {
+        let graph = self.project.includes();
+        let unreached = graph.includers_at_any_depth(file).into_iter().find(|includer| {
+            !readers.iter().any(|&it| self.compilations[it].files_read.contains(&includer.real))
+        })?;
+        let other = unreached.spelled.display();
+        Some(format!("{other} includes this text under defines that were not compiled"))
+    }
+
+    /// Takes a round's new texts, unless they add an error to a compilation that reads them.
+    fn apply(&mut self, mut round: BTreeMap<PathBuf, Rewrite>) {
+        while !round.is_empty() {
+            let after = self.project.compiler.after(self.fixed.values().chain(round.values()));
+            let is_affected = |it: &usize| {
+                self.compilations[*it].files_read.iter().any(|it| round.contains_key(it))
+            };
+            let affected: Vec<_> = (0..self.compilations.len()).filter(is_affected).collect();
+            let (compilations, request) = (&self.compilations, &self.options.request);
+            let results = after.workers.map(&affected, |&position| {
+                let old = &compilations[position];
+                let new = Proposals::of(&after.analyze_with(&old.roots, request).ok()?);
+                (new.error_count <= old.error_count).then_some(new)
+            });
+            let spoilt: Vec<_> =
+                affected.iter().zip(&results).filter(|it| it.1.is_none()).map(|it| *it.0).collect();
+            if spoilt.is_empty() {
+                for (position, new) in affected.into_iter().zip(results.into_iter().flatten()) {
+                    self.compilations[position] = new;
+                }
+                break;
+            }
+            for compilation in spoilt.into_iter().map(|position| &self.compilations[position]) {
+                for (path, rewrite) in
+                    round.extract_if(.., |it, _| compilation.files_read.contains(it))
+                {
+                    self.editable.remove(&path);
+                    let reason = format!("{} would get an error", compilation.roots[0].display());
+                    self.spoilt.push(Unfixed { place: rewrite.path.display().to_string(), reason });
+                }
+            }
+        }
+        for (path, rewrite) in round {
+            let new = rewrite.new.clone();
+            self.fixed.entry(path).or_insert(rewrite).new = new;
+        }
+    }
+}

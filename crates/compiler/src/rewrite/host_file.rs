@@ -1,0 +1,188 @@
+//! A script or a file of the host's code, and the strings in it that may be about shaders.
+
+use std::sync::OnceLock;
+
+use swizzle_core::raw::{self, RawKind};
+use swizzle_core::word::is_word_letter;
+use swizzle_core::{Site, SourceFile};
+
+use crate::Compiler;
+use crate::project::hosts::HostKind;
+
+/// Code in another language than JavaScript has one of these if it deals with shaders at all.
+const SHADER_WORDS: [&str; 12] = [
+    "hader", "glsl", "GLSL", "arying", "niform", "#version", ".vert", ".frag", ".spv", ".vs",
+    ".fs", ".geom",
+];
+
+pub(super) struct HostFile {
+    pub kind: HostKind,
+    pub file: SourceFile,
+    /// Whether it uses transform feedback, which finds varyings by their names.
+    pub captures_varyings: bool,
+    strings: OnceLock<Vec<HostString>>,
+}
+
+pub(super) struct HostString {
+    pub site: Site,
+    pub text: String,
+    pub role: StringRole,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only a script has the other roles"))]
+pub(super) enum StringRole {
+    Plain,
+    /// The first argument of a call of `replace` or the like.
+    Search,
+    Pattern,
+    ImportPath,
+}
+
+impl HostFile {
+    pub fn if_relevant(kind: HostKind, file: SourceFile) -> Option<HostFile> {
+        let has = |word: &&str| file.text.contains(word);
+        let is_relevant = match kind {
+            HostKind::Script => true,
+            HostKind::Code => SHADER_WORDS.iter().any(has),
+            // It lists every shader, and says nothing of which run together.
+            HostKind::Build => false,
+        };
+        let captures_varyings =
+            ["FeedbackVaryings", "feedback_varyings", "varyings"].iter().any(has);
+        is_relevant.then(|| HostFile { kind, captures_varyings, file, strings: OnceLock::new() })
+    }
+
+    pub fn may_patch_shaders(&self) -> bool {
+        let has_any = |words: &[&str]| words.iter().any(|word| self.file.text.contains(word));
+        has_any(&["replace", "Replace"])
+            && has_any(&["hader", "glsl", "GLSL", "gl_", ".vert", ".frag"])
+    }
+
+    /// Its strings, without those that make up a whole shader: that is a reader in its own right.
+    pub fn strings_outside_shaders(&self, compiler: &Compiler) -> &[HostString] {
+        self.strings.get_or_init(|| match self.kind {
+            HostKind::Script => script_strings(&self.file, compiler),
+            _ => {
+                let strings = raw::tokens(&self.file.text).filter(|it| it.kind == RawKind::String);
+                let inside = |token: raw::RawToken| token.start + 1..token.range().end - 1;
+                let string = |site: Site| HostString::new(site.text().replace("\\n", "\n"), site);
+                strings.map(|token| string(Site::new(&self.file, inside(token)))).collect()
+            }
+        })
+    }
+}
+
+/// Without the parser for scripts, any part of one may be a string.
+#[cfg(not(feature = "web"))]
+fn script_strings(file: &SourceFile, _: &Compiler) -> Vec<HostString> {
+    vec![HostString::new(file.text.to_string(), Site::new(file, 0..file.text.len()))]
+}
+
+#[cfg(feature = "web")]
+fn script_strings(file: &SourceFile, compiler: &Compiler) -> Vec<HostString> {
+    use swizzle_core::{Origin, SourceMap};
+    use swizzle_web::StringKind;
+
+    let mut sources = SourceMap::default();
+    let script = sources.add_file(file.clone(), Origin::Root);
+    let shader_text = shader_ranges(file, compiler);
+    let strings = swizzle_web::strings(&sources[script]).into_iter().filter_map(|string| {
+        let range = sources[script].range(string.span);
+        let next = shader_text.partition_point(|it| it.start < range.start);
+        let is_whole_file = range.len() == file.text.len();
+        if !is_whole_file && shader_text.get(next).is_some_and(|it| it.start < range.end) {
+            return None;
+        }
+        let plain = HostString::new(string.text, Site::new(file, range));
+        Some(match string.kind {
+            StringKind::Text => plain,
+            StringKind::Pattern => HostString { role: StringRole::Pattern, ..plain },
+            StringKind::ImportPath => HostString { role: StringRole::ImportPath, ..plain },
+        })
+    });
+    strings.collect()
+}
+
+/// The parts of a script that are copied into a shader with a `main`, in order.
+#[cfg(feature = "web")]
+fn shader_ranges(file: &SourceFile, compiler: &Compiler) -> Vec<std::ops::Range<usize>> {
+    let request = crate::Request { variants: crate::Variants::First, ..Default::default() };
+    let Ok(analysis) = compiler.analyze_with(&[&file.path.spelled], &request) else {
+        return Vec::new();
+    };
+    let script = &analysis.sources[analysis.roots[0]];
+    let mut ranges = Vec::new();
+    for shader in analysis.shaders.iter().filter(|it| it.module.language.stage.is_some()) {
+        if let swizzle_core::Origin::Derived(segments) = &analysis.sources[shader.text].origin
+            && shader.module.main.is_some()
+        {
+            let copied =
+                segments.iter().filter(|it| it.verbatim && script.span().contains(it.from));
+            ranges.extend(copied.map(|segment| script.range(segment.from)));
+        }
+    }
+    ranges.sort_by_key(|range| range.start);
+    ranges
+}
+
+impl HostString {
+    fn new(text: String, site: Site) -> HostString {
+        let before =
+            site.file.text[..site.range.start].trim_end_matches(['"', '\'', '`']).trim_end();
+        let is_search =
+            ["replace(", "replaceAll(", "Replace("].iter().any(|it| before.ends_with(it));
+        HostString {
+            site,
+            text,
+            role: if is_search { StringRole::Search } else { StringRole::Plain },
+        }
+    }
+
+    /// The pieces of text that a shader would have to keep for a search with this string to succeed.
+    pub fn fragments(&self) -> Vec<String> {
+        let pieces = match self.role {
+            StringRole::ImportPath => Vec::new(),
+            StringRole::Pattern => literal_parts(&self.text),
+            // Line by line, since the shader's line ends and indentation may be spelled otherwise.
+            _ => self.text.lines().map(str::to_owned).collect(),
+        };
+        let is_telling = |piece: &&str| {
+            let is_one_word = piece.chars().all(is_word_letter);
+            piece.len() > 2
+                && piece.contains(is_word_letter)
+                && (!is_one_word || self.role != StringRole::Plain)
+        };
+        pieces.iter().map(|piece| piece.trim()).filter(is_telling).map(str::to_owned).collect()
+    }
+
+    /// The names that follow the type of a scalar or a vector.
+    pub fn declared_names(&self) -> impl Iterator<Item = &str> {
+        let is_type = |word: &str| {
+            ["float", "int", "uint", "bool"].contains(&word)
+                || word.trim_end_matches(['2', '3', '4']).ends_with("vec")
+        };
+        let pairs = raw::code(&self.text).zip(raw::code(&self.text).skip(1));
+        pairs
+            .filter(move |(ty, name)| name.kind == RawKind::Word && is_type(ty.text))
+            .map(|it| it.1.text)
+    }
+}
+
+/// The runs of a regular expression that match only themselves.
+fn literal_parts(pattern: &str) -> Vec<String> {
+    let (mut parts, mut part, mut letters) = (Vec::new(), String::new(), pattern.chars());
+    while let Some(letter) = letters.next() {
+        let literal = match letter {
+            '\\' => letters.next().filter(|escaped| !escaped.is_ascii_alphanumeric()),
+            _ if ".*+?()[]{}|^$".contains(letter) => None,
+            _ => Some(letter),
+        };
+        match literal {
+            Some(literal) => part.push(literal),
+            None => parts.push(std::mem::take(&mut part)),
+        }
+    }
+    parts.push(part);
+    parts
+}

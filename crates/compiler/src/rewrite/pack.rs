@@ -1,0 +1,137 @@
+//! Packs the varyings and blocks of the inputs, with every shader of the project as a reader.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use swizzle_cost::SkippedText;
+use swizzle_cost::pack::{self, Options, Plan, Unit, UnitState};
+
+use super::Rewrite;
+use super::edits::{Edits, FileEdit};
+use super::readers::ProjectReaders;
+use crate::project::outcome::Outcome;
+use crate::project::schedule::Scheme;
+use crate::{
+    Analysis, CheckOptions, Coverage, Detail, Error, Project, Report, Request, Shader, Variants,
+};
+
+/// What packing would do. Nothing has been written.
+#[derive(Debug)]
+pub struct Packing {
+    pub plan: Plan,
+    pub rewrites: Vec<Rewrite>,
+}
+
+/// One analysis, with what `pack` needs to know of each of its shaders.
+struct Prepared {
+    analysis: Analysis,
+    shaders: Vec<(UnitState, SkippedText)>,
+}
+
+impl Project<'_> {
+    /// Checks and links the inputs, and plans to pack them. A shader with errors, or outside the
+    /// inputs, is not changed, and neither is anything that it may read.
+    ///
+    /// There is no plan if a shader of the project can't be read, since it might read anything.
+    pub fn pack(&self, options: Options, check: &CheckOptions) -> (Report, Result<Packing, Error>) {
+        let request = Request { detail: Detail::Names, ..check.request };
+        let check = CheckOptions { request, links: true, ..*check };
+        let system = self.compiler.file_system();
+        let inputs: FxHashSet<_> =
+            self.inputs.iter().map(|it| system.real_path(&it.path)).collect();
+        let (mut report, mut prepared) = self.inspect(&check, |it| self.prepare(it, &inputs));
+        if let Some(failure) = report.failures.pop() {
+            return (report, Err(failure));
+        }
+        let request = Request { variants: Variants::First, ..request };
+        let mut others = self.rest_of_project().schedule(Scheme::Programs, &|roots| {
+            let analysis = self.compiler.analyze_roots(roots, &request)?;
+            Ok((Outcome::new(&analysis, &CheckOptions::default()), self.prepare(analysis, &inputs)))
+        });
+        if let Some(failure) = others.failures.pop() {
+            return (report, Err(failure));
+        }
+        prepared
+            .extend(others.tasks.into_iter().filter(|it| it.input.is_some()).map(|it| it.value));
+        (report, self.plan(&prepared, options))
+    }
+
+    fn prepare(&self, analysis: Analysis, inputs: &FxHashSet<PathBuf>) -> Prepared {
+        let mut unlinked = FxHashSet::default();
+        let suspects = if analysis.has_errors() { &analysis.programs[..] } else { &[] };
+        for program in suspects {
+            let shaders = program.iter().map(|&it| &analysis.shaders[it]);
+            let modules: Vec<_> = shaders.clone().map(|shader| &shader.module).collect();
+            if shaders.clone().all(|shader| shader.is_sound)
+                && swizzle_glsl::link::link(&modules).iter().any(|it| it.is_error())
+            {
+                unlinked.extend(program.iter().copied());
+            }
+        }
+        let describe = |(position, shader): (usize, &Shader)| {
+            let is_input = analysis.sources[shader.file]
+                .path
+                .as_ref()
+                .is_some_and(|it| inputs.contains(&it.real));
+            let state = match shader.coverage {
+                _ if !is_input => UnitState::NotNamed,
+                _ if !shader.is_sound || unlinked.contains(&position) => UnitState::HasErrors,
+                Coverage::Part => UnitState::PartlyUnknown,
+                Coverage::Whole => UnitState::Editable,
+            };
+            let (view, includer) =
+                (analysis.view(shader), self.compiler.search_path(&shader.settings));
+            let skipped = if shader.is_sound && shader.coverage == Coverage::Whole {
+                SkippedText::of(view, &includer)
+            } else {
+                SkippedText::of_all(view, analysis.sources[shader.text].span(), &includer)
+            };
+            (state, skipped)
+        };
+        Prepared { shaders: analysis.shaders.iter().enumerate().map(describe).collect(), analysis }
+    }
+
+    fn plan(&self, prepared: &[Prepared], options: Options) -> Result<Packing, Error> {
+        let (mut units, mut programs) = (Vec::new(), Vec::new());
+        for Prepared { analysis, shaders } in prepared {
+            let first = units.len();
+            programs.extend(
+                analysis.programs.iter().map(|it| it.iter().map(|it| first + it).collect()),
+            );
+            for (shader, (state, skipped)) in analysis.shaders.iter().zip(shaders) {
+                let view = analysis.view(shader);
+                units.push(Unit { shader: view, file: shader.file, state: *state, skipped });
+            }
+        }
+        let plan = pack::plan(&units, &programs, &ProjectReaders::new(self), options);
+        let mut edits = Edits::default();
+        for (unit, edit) in &plan.edits {
+            let Unit { shader, file, .. } = units[*unit];
+            if !FileEdit::of(shader.sources, edit).is_some_and(|edit| edits.add(&[edit])) {
+                let path = Path::new(&*shader.sources[file].name);
+                return Err(refusal(
+                    path,
+                    "two of its shaders need different edits of the same text",
+                ));
+            }
+        }
+        let rewrites = edits.rewrites(self.compiler);
+        let after = self.compiler.after(rewrites.values());
+        let is_changed =
+            |it: &&Analysis| it.files_read().iter().any(|it| rewrites.contains_key(&it.real));
+        let changed: Vec<_> = prepared.iter().map(|it| &it.analysis).filter(is_changed).collect();
+        let verdicts = after.workers.map(&changed, |before| {
+            let roots = &before.dependencies()[..before.roots.len()];
+            if after.analyze(roots)?.language_errors().count() > before.language_errors().count() {
+                return Err(refusal(roots[0], "it would no longer check and link after packing"));
+            }
+            Ok(())
+        });
+        verdicts.into_iter().collect::<Result<(), _>>()?;
+        Ok(Packing { plan, rewrites: rewrites.into_values().collect() })
+    }
+}
+
+fn refusal(path: &Path, reason: &str) -> Error {
+    Error::Rewrite { path: path.to_owned(), reason: reason.to_owned() }
+}

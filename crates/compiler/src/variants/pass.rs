@@ -1,0 +1,137 @@
+//! One compilation of the files of an analysis, under one set of defines.
+
+use std::sync::Arc;
+
+use swizzle_core::{Diagnostic, Origin};
+use swizzle_glsl::Purpose;
+
+use super::Defines;
+use crate::compiler::RootFile;
+use crate::job::Job;
+use crate::{Analysis, Compiler, Error, Evidence, Request, Settings};
+
+pub(super) struct Pass<'a> {
+    compiler: &'a Compiler,
+    roots: &'a [&'a RootFile],
+    /// For each root.
+    pub settings: Vec<Arc<Settings>>,
+    pub request: &'a Request<'a>,
+    pub purpose: Purpose,
+}
+
+impl<'a> Pass<'a> {
+    /// Also gives an analysis that holds the roots, which all variants share.
+    pub fn begin(
+        compiler: &'a Compiler,
+        roots: &'a [&'a RootFile],
+        request: &'a Request<'a>,
+    ) -> Result<(Pass<'a>, Analysis), Error> {
+        let (mut analysis, mut settings) = (Analysis::default(), Vec::new());
+        for root in roots {
+            settings.push(compiler.settings_for(root.path())?);
+            analysis.roots.push(analysis.sources.add_file(root.file.clone(), Origin::Root));
+        }
+        Ok((Pass { compiler, roots, settings, request, purpose: Purpose::Check }, analysis))
+    }
+
+    /// Adds the shaders and the diagnostics of one variant to `analysis`, linked if there are several roots.
+    pub fn run(&self, analysis: &mut Analysis, defines: &Defines) -> Result<(), Error> {
+        let before = Extent::of(analysis);
+        self.run_jobs(analysis, defines, None)?;
+        if self.roots.len() < 2 {
+            return Ok(());
+        }
+        let added = before.shaders..analysis.shaders.len();
+        if let Some(evidence) = analysis.evidence_of_vulkan_program(added) {
+            before.restore(analysis);
+            self.run_jobs(analysis, defines, Some(evidence))?;
+        }
+        let added = before.shaders..analysis.shaders.len();
+        let stages = added.filter(|&it| analysis.shaders[it].module.language.stage.is_some());
+        analysis.link(stages.collect());
+        Ok(())
+    }
+
+    fn run_jobs(
+        &self,
+        analysis: &mut Analysis,
+        defines: &Defines,
+        vulkan_program: Option<Evidence>,
+    ) -> Result<(), Error> {
+        for (position, (&root, settings)) in self.roots.iter().zip(&self.settings).enumerate() {
+            let job = Job {
+                compiler: self.compiler,
+                root,
+                file: analysis.roots[position],
+                settings: with_defines(settings, defines),
+                purpose: self.purpose,
+                detail: self.request.detail,
+                vulkan_program: vulkan_program.clone(),
+                analysis,
+            };
+            job.run()?;
+        }
+        Ok(())
+    }
+}
+
+/// A define that the settings of one stage fix keeps its value there.
+fn with_defines(settings: &Arc<Settings>, defines: &Defines) -> Arc<Settings> {
+    let mut with_defines = settings.clone();
+    for (name, value) in defines {
+        if let Some(value) = value
+            && settings.defines.iter().all(|(fixed, _)| fixed != name)
+        {
+            Arc::make_mut(&mut with_defines).defines.push((name.clone(), value.clone()));
+        }
+    }
+    with_defines
+}
+
+pub(super) fn is_error_directive(diagnostic: &Diagnostic) -> bool {
+    *diagnostic.code == swizzle_glsl::codes::ERROR_DIRECTIVE
+}
+
+/// How much an analysis held at some moment.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    pub sources: usize,
+    pub diagnostics: usize,
+    pub shaders: usize,
+    #[cfg(feature = "dreamshader")]
+    pub materials: usize,
+    programs: usize,
+    unchecked_shaders: usize,
+}
+
+impl Extent {
+    pub fn of(analysis: &Analysis) -> Extent {
+        Extent {
+            sources: analysis.sources.count(),
+            diagnostics: analysis.diagnostics.len(),
+            shaders: analysis.shaders.len(),
+            #[cfg(feature = "dreamshader")]
+            materials: analysis.materials.len(),
+            programs: analysis.programs.len(),
+            unchecked_shaders: analysis.unchecked_shaders.len(),
+        }
+    }
+
+    /// Drops what was added since, but for the diagnostics and the sources that they point into.
+    pub fn drop_results(self, analysis: &mut Analysis) {
+        analysis.shaders.truncate(self.shaders);
+        #[cfg(feature = "dreamshader")]
+        analysis.materials.truncate(self.materials);
+        analysis.programs.truncate(self.programs);
+        analysis.unchecked_shaders.truncate(self.unchecked_shaders);
+        if analysis.diagnostics.len() == self.diagnostics {
+            analysis.sources.truncate(self.sources);
+        }
+    }
+
+    /// Drops all that was added since.
+    pub fn restore(self, analysis: &mut Analysis) {
+        analysis.diagnostics.truncate(self.diagnostics);
+        self.drop_results(analysis);
+    }
+}
