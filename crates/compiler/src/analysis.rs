@@ -32,8 +32,8 @@ pub struct Analysis {
     pub(crate) variants: Vec<String>,
     /// The directive of each branch that none of several variants took.
     pub(crate) untaken_branches: Vec<Site>,
-    /// The files that were read only by variants whose sources are not kept.
-    pub(crate) files_of_other_variants: Vec<Arc<FilePath>>,
+    /// The files that were read and whose sources are not kept, as those of other variants.
+    pub(crate) other_files_read: Vec<Arc<FilePath>>,
 }
 
 #[derive(Debug)]
@@ -123,7 +123,7 @@ impl Analysis {
     /// Like [`Analysis::dependencies`], with the real path of each.
     pub fn files_read(&self) -> Vec<&Arc<FilePath>> {
         let mut seen = FxHashSet::default();
-        let paths = users_files(&self.sources).chain(&self.files_of_other_variants);
+        let paths = users_files(&self.sources).chain(&self.other_files_read);
         paths.filter(|path| seen.insert(path.real.as_os_str())).collect()
     }
 

@@ -53,15 +53,6 @@ pub struct Build {
     pub products: Vec<Product>,
 }
 
-impl Analysis {
-    /// The one shader of a build without errors, if its locations and bindings are to be assigned.
-    pub(crate) fn shader_to_number(&self) -> Option<&Shader> {
-        let [shader] = &self.shaders[..] else { return None };
-        let is_stage = shader.module.language.stage.is_some() && shader.module.main.is_some();
-        (is_stage && shader.settings.auto_map == Some(true) && !self.has_errors()).then_some(shader)
-    }
-}
-
 impl Build {
     /// Writes the products of a file that has been compiled for them.
     pub(crate) fn new(
@@ -115,10 +106,9 @@ impl Compiler {
     ///
     /// Faults in the input are in the result; an error means that a file could not be used.
     pub fn build(&self, path: impl AsRef<Path>, emit: Option<Emit>) -> Result<Build, Error> {
-        let analysis = self.compile_for_product(&self.read_root(path.as_ref())?, emit)?;
-        let numberings =
-            analysis.shader_to_number().map(|it| swizzle_spirv::auto_map(&[&it.module]));
-        Ok(Build::new(analysis, emit, numberings.iter().flatten().next()))
+        let mut analysis = self.compile_for_product(&self.read_root(path.as_ref())?, emit)?;
+        let numbering = self.number_with_partners(&mut analysis);
+        Ok(Build::new(analysis, emit, numbering.as_ref()))
     }
 
     pub(crate) fn compile_for_product(

@@ -21,6 +21,12 @@ swizzle_core::codes! {
     /// it. The other diagnostics of these shaders are those that remain once the lines are added.
     MISSING_SETTING = Error "missing-setting";
 
+    /// `--auto-map` could not number a shader together with another stage of its program.
+    ///
+    /// That stage does not compile with this build's options, so the two may disagree about their
+    /// locations and bindings. Mend it, or move the defines that it needs into `swizzle.toml`.
+    NUMBERED_APART = Warning "numbered-apart";
+
     /// A `swizzle:` comment names a lint that does not exist, or an error.
     ///
     /// Such a comment silences nothing. Errors can't be silenced.

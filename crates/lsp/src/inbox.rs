@@ -121,3 +121,19 @@ fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     input.take(length.unwrap_or(0).into()).read_to_end(&mut bytes)?;
     Ok(Some(bytes))
 }
+
+#[test]
+fn edits_and_cancellations_are_seen_ahead_of_their_turn() {
+    let bodies = [
+        r#"{"id": 7, "method": "textDocument/references"}"#,
+        r#"{"method": "$/cancelRequest", "params": {"id": 7}}"#,
+        r#"{"method": "textDocument/didChange"}"#,
+    ];
+    let (waiting, messages) = (Waiting::default(), bodies.map(|body| parse(body.as_bytes())));
+    messages.iter().for_each(|message| waiting.note_arrival(message));
+    let after_each = messages.each_ref().map(|message| {
+        waiting.note_departure(message);
+        (waiting.is_cancelled(&7.into()), waiting.has_edit())
+    });
+    assert_eq!(after_each, [(true, true), (false, true), (false, false)]);
+}

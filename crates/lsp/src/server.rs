@@ -269,7 +269,9 @@ impl<W: Write> Server<W> {
             "**/swizzle.toml",
             "**/package.json",
             "**/dreamshader-builtin-catalog.json",
-            "**/*.{glsl,glslh,h,inc,vert,frag,comp,dsh,dss}",
+            "**/.gitignore",
+            "**/*.{glsl,glslh,h,inc,vert,frag,comp,geom,tesc,tese,task,mesh,vs,fs,vsh,fsh}",
+            "**/*.{rgen,rint,rahit,rchit,rmiss,rcall,dsm,dsf,dsh,dss}",
         ];
         let options = json!({"watchers": patterns.map(|pattern| json!({"globPattern": pattern}))});
         let registration = json!({"id": "files", "method": notice::DidChangeWatchedFiles::METHOD, "registerOptions": options});

@@ -125,3 +125,24 @@ fn watching_checks_again_when_an_include_changes() {
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!([first, second], ["Checked 1 file: no errors.", "Checked 1 file: 1 error."]);
 }
+
+#[test]
+fn watching_is_not_held_up_by_a_file_that_is_written_all_the_time() {
+    let project = Project::new(&[("a.frag", GOOD)]);
+    let mut child = project.command("check --watch").stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    lines.find(|line| line.starts_with("Watching")).unwrap();
+    let was_busy_throughout = std::thread::scope(|scope| {
+        let reader = scope.spawn(|| lines.any(|line| line.ends_with("1 error.")));
+        project.write("log.txt", "");
+        project.write("a.frag", BAD);
+        let is_seen = (0..30_000).any(|count| {
+            project.write("log.txt", count.to_string());
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            reader.is_finished()
+        });
+        child.kill().and_then(|()| child.wait()).unwrap();
+        is_seen && reader.join().unwrap()
+    });
+    assert!(was_busy_throughout);
+}

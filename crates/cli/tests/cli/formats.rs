@@ -70,3 +70,34 @@ fn completions_and_the_manual_know_the_commands() {
     assert!(project.run("completions bash").text().contains("--target-env"));
     assert!(project.run("man").text().contains("explain"));
 }
+
+#[test]
+fn sarif_doubles_braces_and_tells_of_a_file_that_cannot_be_read() {
+    let project = Project::new(&[("a.frag", "#version 450\n#error {0}\n")]);
+    let run = &project.run("check --format sarif a.frag").json()["runs"][0];
+    assert!(run["results"][0]["message"]["text"].as_str().unwrap().contains("{{0}}"));
+    assert_eq!(run["invocations"][0]["executionSuccessful"], true);
+    let log = project.run("check --format sarif absent.frag").json();
+    let invocation = &log["runs"][0]["invocations"][0];
+    assert_eq!(invocation["executionSuccessful"], false);
+    assert!(invocation["toolExecutionNotifications"].to_string().contains("absent.frag"));
+}
+
+#[test]
+fn every_format_names_the_defines_that_reach_an_error() {
+    let project =
+        Project::new(&[("a.frag", &format!("{GOOD}#ifdef FOG\nint i = true;\n#endif\n"))]);
+    assert_eq!(project.run("check").status, 0);
+    for format in ["human", "short", "json", "sarif", "github"] {
+        let run = project.run(&format!("check --all-branches --format {format}"));
+        assert_eq!(run.status, 1);
+        assert!([run.text(), &run.stderr].concat().contains("with FOG=1"), "{format}");
+    }
+}
+
+#[test]
+fn the_explanation_stays_out_of_a_program_s_input() {
+    let run = Project::new(&[("a.frag", GOOD)]).run("check --verbose --format json");
+    assert_eq!(run.json(), serde_json::json!([]));
+    assert!(run.stderr.contains("fragment shader, because"), "{}", run.stderr);
+}

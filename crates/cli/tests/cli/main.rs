@@ -4,6 +4,8 @@ mod build;
 mod check;
 mod config;
 mod dreamshader;
+#[cfg(unix)]
+mod file_system;
 mod formats;
 mod layout;
 mod pack;

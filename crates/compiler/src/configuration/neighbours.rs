@@ -31,6 +31,13 @@ struct Folder {
     programs: FxHashMap<String, Vec<PathBuf>>,
 }
 
+impl Folder {
+    fn partners_of<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+        let program = file_name::split(path).and_then(|(name, _)| self.programs.get(&name));
+        program.into_iter().flatten().filter(|it| it.file_name() != path.file_name())
+    }
+}
+
 /// What one shader's own text says.
 #[derive(Default)]
 struct Neighbour {
@@ -62,10 +69,8 @@ impl Compiler {
     /// the shaders of its folder, have something that only Vulkan has and nothing of OpenGL's.
     pub(super) fn vulkan_beside(&self, path: &Path) -> Option<Evidence> {
         let folder = self.folder_of(path)?;
-        let program = file_name::split(path).and_then(|(name, _)| folder.programs.get(&name));
-        let partners =
-            program.into_iter().flatten().filter(|it| it.file_name() != path.file_name());
-        let mut targets: Vec<_> = partners.filter_map(|it| self.target_of(it)).collect();
+        let mut targets: Vec<_> =
+            folder.partners_of(path).filter_map(|it| self.target_of(it)).collect();
         if targets.is_empty() {
             targets
                 .extend(folder.shaders.iter().take(SPEAKERS).filter_map(|it| self.target_of(it)));
@@ -74,6 +79,15 @@ impl Compiler {
             return None;
         }
         targets.into_iter().next().map(|(_, evidence)| evidence)
+    }
+
+    /// The other stages of the program of the shader at `path`, by their names.
+    pub(crate) fn partners_of(&self, path: &Path) -> Vec<PathBuf> {
+        let Some(folder) = self.folder_of(path) else { return Vec::new() };
+        folder
+            .partners_of(path)
+            .filter_map(|it| Some(path.with_file_name(it.file_name()?)))
+            .collect()
     }
 
     fn target_of(&self, real_path: &Path) -> Option<(Target, Evidence)> {

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 use swizzle_core::FilePath;
-use swizzle_glsl::{Module, Stage, Storage};
 use swizzle_spirv::Numbering;
 
 use super::outcome::Outcome;
 use super::schedule::{Scheme, Task};
 use super::{CheckOptions, Input, Project, Report, programs};
+use crate::numbering::with_lone_stages_joined;
 use crate::{Analysis, Build, Emit, Product};
 
 /// The products of one input. Nothing has been written.
@@ -57,8 +57,10 @@ impl Project<'_> {
         let numberings = self.numberings(&mut run.tasks);
         let written = self.compiler.workers.map(&numberings, |(position, numbering)| {
             let unwritten = run.tasks[*position].value.unwritten.lock();
-            let analysis = unwritten.unwrap_or_else(PoisonError::into_inner).take()?;
-            Some((*position, write(analysis, Some(numbering))))
+            let mut analysis = unwritten.unwrap_or_else(PoisonError::into_inner).take()?;
+            let numbering =
+                numbering.clone().or_else(|| self.compiler.number_with_partners(&mut analysis));
+            Some((*position, write(analysis, numbering.as_ref())))
         });
         for (position, result) in written.into_iter().flatten() {
             (run.tasks[position].outcome, run.tasks[position].value) = result;
@@ -67,8 +69,9 @@ impl Project<'_> {
         (report, run.tasks.into_iter().filter_map(|task| self.built(task)).collect())
     }
 
-    /// The numbering of each task that waits for one, by its position.
-    fn numberings(&self, tasks: &mut [Task<Progress>]) -> Vec<(usize, Numbering)> {
+    /// The position of each task that waits for a numbering, with that numbering unless the task is
+    /// the only one of its program.
+    fn numberings(&self, tasks: &mut [Task<Progress>]) -> Vec<(usize, Option<Numbering>)> {
         let (mut positions, mut inputs, mut modules) = (Vec::new(), Vec::new(), Vec::new());
         for (position, task) in tasks.iter_mut().enumerate() {
             let unwritten = task.value.unwritten.get_mut().unwrap_or_else(PoisonError::into_inner);
@@ -80,9 +83,14 @@ impl Project<'_> {
         }
         let mut numberings = Vec::new();
         for program in with_lone_stages_joined(programs::group(&inputs), &modules) {
+            if let [only] = program[..] {
+                numberings.push((positions[only], None));
+                continue;
+            }
             let stages: Vec<_> = program.iter().map(|&it| modules[it]).collect();
             let positions = program.iter().map(|&it| positions[it]);
-            numberings.extend(positions.zip(swizzle_spirv::auto_map(&stages)));
+            numberings
+                .extend(positions.zip(swizzle_spirv::auto_map(&stages).into_iter().map(Some)));
         }
         numberings
     }
@@ -95,34 +103,4 @@ impl Project<'_> {
         let dependencies = roots.chain(task.outcome.brought_in).chain(config).collect();
         Some(Built { input, products: task.value.products, dependencies })
     }
-}
-
-/// Whether `consumer` has inputs, and `producer` is an earlier stage with an output for each.
-fn feeds(producer: &Module, consumer: &Module) -> bool {
-    let is_written = |name: &str| {
-        producer.declared(Storage::Output).any(|output| producer.interface_name(output) == name)
-    };
-    let mut inputs = consumer.declared(Storage::Input).peekable();
-    producer.language.stage < consumer.language.stage
-        && consumer.language.stage > Some(Stage::Vertex)
-        && inputs.peek().is_some()
-        && inputs.all(|input| is_written(consumer.interface_name(input)))
-}
-
-/// Joins a stage that has no partner by its name with each program that it fits, as when one vertex
-/// shader serves several fragment shaders.
-fn with_lone_stages_joined(mut programs: Vec<Vec<usize>>, modules: &[&Module]) -> Vec<Vec<usize>> {
-    let lone: Vec<_> = programs.iter().filter(|it| it.len() == 1).map(|it| it[0]).collect();
-    for stage in lone {
-        let is_joined = |&other: &usize| {
-            other == stage
-                || feeds(modules[other], modules[stage])
-                || feeds(modules[stage], modules[other])
-        };
-        let mut joined: Vec<_> =
-            programs.extract_if(.., |it| it.iter().any(is_joined)).flatten().collect();
-        joined.sort();
-        programs.push(joined);
-    }
-    programs
 }

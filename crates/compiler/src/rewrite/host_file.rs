@@ -55,8 +55,12 @@ impl HostFile {
 
     pub fn may_patch_shaders(&self) -> bool {
         let has_any = |words: &[&str]| words.iter().any(|word| self.file.text.contains(word));
-        has_any(&["replace", "Replace"])
-            && has_any(&["hader", "glsl", "GLSL", "gl_", ".vert", ".frag"])
+        let names_shaders = || has_any(&["hader", "glsl", "GLSL", ".vert", ".frag"]);
+        let has_glsl = || match self.kind {
+            HostKind::Script => has_any(&["gl_", "float ", "vec2", "vec3", "vec4", "#include"]),
+            _ => has_any(&["gl_"]),
+        };
+        has_any(&["replace", "Replace"]) && (names_shaders() || has_glsl())
     }
 
     /// Its strings, without those that make up a whole shader: that is a reader in its own right.

@@ -171,7 +171,7 @@ impl<'a> Run<'a> {
         for path in users_files(&analysis.sources) {
             if !self.files_read.contains(&path.real) {
                 self.files_read.insert(path.real.clone());
-                analysis.files_of_other_variants.push(path.clone());
+                analysis.other_files_read.push(path.clone());
             }
         }
         let position = self.variants.len();

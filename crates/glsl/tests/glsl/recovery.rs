@@ -80,3 +80,16 @@ proptest! {
         prop_assert!(compiled.diagnostics.iter().all(|it| compiled.sources.location(it.span).is_some()));
     }
 }
+
+#[test]
+fn a_macro_that_is_not_defined_is_one_error_and_its_statement_is_still_read() {
+    crate::check(
+        Vertex,
+        "#version 450
+        void main() {
+            UNROLL for (int i = 0; i < 4; i++) { //~ undeclared
+                gl_Position[i] = absent; //~ undeclared
+            }
+        }",
+    );
+}

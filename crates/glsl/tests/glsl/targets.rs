@@ -115,3 +115,21 @@ fn webgl_1_allows_only_counted_loops_and_their_indices() {
     check_for(Target::WebGl1, Fragment, text);
     assert_eq!(compile(Fragment, text).diagnostics, []);
 }
+
+#[test]
+fn an_array_may_be_empty_until_its_size_is_specialized() {
+    check_for(
+        VULKAN,
+        Compute,
+        "#version 450
+        layout(constant_id = 0) const int WIDTH = 0;
+        shared float computed[WIDTH * 2];
+        shared float named[WIDTH]; //~ array-size
+        void main() {}",
+    );
+}
+
+#[test]
+fn a_miss_shader_that_uses_nothing_of_its_extension_need_not_name_it() {
+    check_for(VULKAN, Miss, "#version 460\nvoid main() {}");
+}

@@ -1,6 +1,6 @@
 //! An editor, with a folder of its own. `‸` in a text is the cursor.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, PipeWriter, Write};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread::{JoinHandle, spawn};
@@ -19,6 +19,8 @@ pub struct Editor {
     /// The text of each file, saved or not.
     texts: BTreeMap<String, String>,
     published: BTreeMap<String, Value>,
+    /// What the server has sent unasked, since [`Editor::take_notices`].
+    notices: Vec<Notification>,
     /// The document and position of the last cursor.
     cursor: Value,
 }
@@ -67,10 +69,17 @@ impl Editor {
             std::iter::from_fn(|| read_message(&mut answers))
                 .try_for_each(|message| sender.send(message))
         });
-        let (folder, texts, published) =
-            (TempDir::new().unwrap(), BTreeMap::new(), BTreeMap::new());
-        let mut editor =
-            Editor { folder, input, messages, server, texts, published, cursor: Value::Null };
+        let (folder, (texts, published, notices)) = (TempDir::new().unwrap(), Default::default());
+        let mut editor = Editor {
+            folder,
+            input,
+            messages,
+            server,
+            texts,
+            published,
+            notices,
+            cursor: Value::Null,
+        };
         files.iter().for_each(|(name, text)| editor.save(name, text));
         editor
             .request("initialize", json!({"rootUri": editor.uri(""), "capabilities": {}}))
@@ -119,7 +128,9 @@ impl Editor {
                 .expect("the server hangs or is gone")
             {
                 Message::Response(response) => return response.response_result,
-                Message::Notification(Notification { params, .. }) => {
+                Message::Notification(notice) => {
+                    self.notices.push(notice.clone());
+                    let params = notice.params;
                     match params["uri"].as_str() {
                         Some(uri) => drop(
                             self.published
@@ -221,6 +232,23 @@ impl Editor {
     pub fn diagnostics(&mut self, name: &str) -> Value {
         self.request("anything", Value::Null).unwrap_err();
         self.published[name].clone()
+    }
+
+    /// The parameters of the notifications of one method that have come, or are due, since the
+    /// last call.
+    pub fn take_notices(&mut self, method: &str) -> Vec<Value> {
+        self.request("anything", Value::Null).unwrap_err();
+        self.notices.drain(..).filter(|it| it.method == method).map(|it| it.params).collect()
+    }
+
+    /// Saves a file, tells the server, and gives the documents that it checks again.
+    pub fn rechecked_after_saving(&mut self, name: &str, text: &str) -> Vec<String> {
+        self.take_notices("");
+        self.save(name, text);
+        self.notify("textDocument/didSave", json!({"textDocument": {"uri": self.uri(name)}}));
+        let notices = self.take_notices("textDocument/publishDiagnostics");
+        let names = notices.iter().map(|it| self.name(it["uri"].as_str().unwrap()).to_owned());
+        names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The text under each error.

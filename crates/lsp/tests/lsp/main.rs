@@ -3,6 +3,7 @@
 mod client;
 mod dreamshader;
 mod glsl;
+mod project;
 mod protocol;
 mod rename;
 mod scripts;

@@ -4,7 +4,7 @@ use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 use swizzle_lsp::Ending;
 
-use crate::client::{Editor, has};
+use crate::client::{Editor, has, strings};
 
 const SHADER: &str = "#version 450\nvoid main() { float ‸a; }";
 
@@ -107,5 +107,48 @@ fn examples_cut_at_random_places_get_an_answer_to_every_question() {
             }
         }
         editor.open(name, text);
+    }
+}
+
+#[test]
+fn what_is_no_message_is_answered_with_the_protocol_s_code() {
+    let mut editor = Editor::with(&[]);
+    editor.send_bytes(b"Content-Length: 4\r\n\r\n{\"a\"Content-Length: 2\r\n\r\n[]");
+    let codes: Vec<_> =
+        editor.take_notices("unreadable").iter().map(|it| it["code"].clone()).collect();
+    assert_eq!(codes, [-32700, -32600]);
+}
+
+#[test]
+fn the_language_of_a_document_without_an_extension_is_the_editor_s() {
+    let mut editor = Editor::with(&[]);
+    let script = "const fragmentShader = /* glsl */ `void main() { int a = absent; }`;";
+    for (name, language, count) in [("tool", "javascript", 1), ("page", "html", 0)] {
+        let document =
+            json!({"uri": editor.uri(name), "languageId": language, "version": 1, "text": script});
+        editor.notify("textDocument/didOpen", json!({"textDocument": document}));
+        let notices = editor.take_notices("textDocument/publishDiagnostics");
+        let found: Vec<_> =
+            notices.iter().flat_map(|it| strings(&it["diagnostics"], "code")).collect();
+        assert_eq!(found, vec!["undeclared"; count], "{language}");
+    }
+}
+
+#[test]
+fn a_document_is_checked_under_the_uri_as_the_editor_spells_it() {
+    let mut editor = Editor::with(&[("[a] b/lib.glsl", "float b;")]);
+    let text = "#include \"lib.glsl\"\nvoid main() { b = c; }";
+    let escaped = |name| editor.uri(&format!("%5Ba%5d%20b/{name}"));
+    for uri in [
+        editor.uri("[a] b/raw.frag"),
+        escaped("host.frag").replace("file:///", "file://localhost/"),
+        escaped("short.frag").replace("file:///", "file:/"),
+        escaped("capital.frag").replace("file:", "FILE:"),
+    ] {
+        let document = json!({"uri": uri, "languageId": "glsl", "version": 1, "text": text});
+        editor.notify("textDocument/didOpen", json!({"textDocument": document}));
+        let notice = editor.take_notices("textDocument/publishDiagnostics").pop().unwrap();
+        assert_eq!(notice["uri"], uri);
+        assert_eq!(strings(&notice["diagnostics"], "code"), ["undeclared"], "{uri}");
     }
 }
