@@ -30,6 +30,8 @@ pub struct Analysis {
     pub(crate) unchecked_shaders: Vec<Span>,
     /// The defines of each variant that was compiled, if there were several: "with A=2".
     pub(crate) variants: Vec<String>,
+    /// For a file that holds several stages, the defines that give each, and the evidence.
+    pub(crate) halves: Vec<String>,
     /// The directive of each branch that none of several variants took.
     pub(crate) untaken_branches: Vec<Site>,
     /// The files that were read and whose sources are not kept, as those of other variants.

@@ -104,6 +104,11 @@ impl Compiler {
         self.caches = Caches { neighbours, project, ..Caches::default() };
     }
 
+    /// Forgets which files there are and who includes whom, and keeps the settings.
+    pub fn refresh_project(&mut self) {
+        self.caches.project = project::Caches::default();
+    }
+
     /// Forgets what was read from one file, which has been changed, made or removed.
     pub fn refresh_file(&mut self, path: impl AsRef<Path>) {
         let path = path.as_ref();

@@ -132,9 +132,10 @@ impl Table {
         settings.set_levels(levels(self.lints)?);
         for (name, value) in self.define {
             match value {
-                DefineValue::One(value) => {
-                    settings.defines.extend(value.text().map(|body| (name, body)))
-                }
+                DefineValue::One(value) => match value.text() {
+                    Some(body) => settings.defines.push((name, body)),
+                    None => settings.varied_defines.push(VariedDefine { name, values: vec![None] }),
+                },
                 DefineValue::Several(values) if values.is_empty() => {
                     return Err(format!("the define `{name}` has an empty list of values"));
                 }

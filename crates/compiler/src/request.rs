@@ -10,6 +10,8 @@ pub struct Request<'a> {
     /// Whether [`Analysis::shaders`](crate::Analysis::shaders) gets those of every variant, and
     /// not only of the first.
     pub keeps_every_variant: bool,
+    /// Whether the stages that one file holds under different defines are linked.
+    pub links_halves: bool,
     /// Asked between compilations. If it says yes, the call ends with [`Error::Cancelled`].
     pub is_cancelled: Option<&'a (dyn Fn() -> bool + Sync)>,
 }

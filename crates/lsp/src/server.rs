@@ -270,8 +270,9 @@ impl<W: Write> Server<W> {
             "**/package.json",
             "**/dreamshader-builtin-catalog.json",
             "**/.gitignore",
-            "**/*.{glsl,glslh,h,inc,vert,frag,comp,geom,tesc,tese,task,mesh,vs,fs,vsh,fsh}",
-            "**/*.{rgen,rint,rahit,rchit,rmiss,rcall,dsm,dsf,dsh,dss}",
+            "**/*.{glsl,glslh,glsli,glslinc,h,hlsl,hlsli,fxh,inc,inl,dsm,dsf,dsh,dss}",
+            "**/*.{vert,frag,comp,geom,tesc,tese,task,mesh,rgen,rint,rahit,rchit,rmiss,rcall}",
+            "**/*.{vs,fs,gs,vsh,fsh,gsh,tcs,tes,vshader,fshader,glslv,glslf}",
         ];
         let options = json!({"watchers": patterns.map(|pattern| json!({"globPattern": pattern}))});
         let registration = json!({"id": "files", "method": notice::DidChangeWatchedFiles::METHOD, "registerOptions": options});

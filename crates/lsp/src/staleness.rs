@@ -23,6 +23,8 @@ pub struct Basis {
     missing_names: Vec<OsString>,
     /// Whether what other scripts do, or a file that is not there yet, may mend it.
     is_open_ended: bool,
+    /// Whether it has errors that an includer, of which none is known, might mend.
+    may_lack_includer: bool,
     /// The shaders that it could be seen as a part of.
     includers: Vec<PathBuf>,
 }
@@ -61,6 +63,9 @@ impl Basis {
             files: read.map(|path| path.real.clone()).collect(),
             missing_names: missing.filter_map(|it| last_name(sources.text(it.span))).collect(),
             is_open_ended: is_incomplete && (is_for_the_web || !analysis.materials.is_empty()),
+            may_lack_includer: includers.is_empty()
+                && analysis.has_errors()
+                && analysis.shaders.iter().any(|it| it.module.main.is_none()),
             texts,
             includers,
         }
@@ -130,6 +135,9 @@ impl Workspace {
         });
         if has_other_settings {
             return self.refresh();
+        }
+        if self.documents.values().any(|document| document.basis.may_lack_includer) {
+            self.compiler.refresh_project();
         }
         self.mark_stale_where(|_, it| {
             it.basis.settings.is_none() || !it.basis.missing_names.is_empty()

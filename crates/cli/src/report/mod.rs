@@ -106,18 +106,25 @@ pub fn summary(report: &Report, has_scripts: bool) -> String {
     text
 }
 
-/// Says how many inputs no compilation reached, if there are any.
+/// Says which inputs no compilation reached, and which have branches that none could.
 pub fn unchecked_files(report: &Report) -> String {
-    let Some(first) = report.unchecked_files.first() else { return String::new() };
-    let others = match report.unchecked_files.len() - 1 {
-        0 => String::new(),
-        number => format!(" and {}", count(number, "other file")),
+    let some_of = |files: &[std::path::PathBuf]| {
+        let first = files.first()?.display();
+        Some(match files.len() - 1 {
+            0 => first.to_string(),
+            number => format!("{first} and {}", count(number, "other file")),
+        })
     };
-    format!(
-        "Not checked, because no compiled branch includes it: {}{others}. \
-         See `--verbose` and `--all-branches`.\n",
-        first.display()
-    )
+    let unreached = some_of(&report.unchecked_files).map(|files| {
+        format!(
+            "Not checked, because no compiled branch includes it: {files}. \
+             See `--verbose` and `--all-branches`.\n"
+        )
+    });
+    let in_part = some_of(&report.files_with_untaken_branches).map(|files| {
+        format!("No defines lead into some branches of {files}. `--verbose` lists them.\n")
+    });
+    unreached.into_iter().chain(in_part).collect()
 }
 
 /// `value` as indented JSON, ending in a line break.

@@ -43,6 +43,20 @@ pub(crate) fn stage(path: &Path) -> Option<Stage> {
     split(path).map(|(_, stage)| stage)
 }
 
+/// By the name of a macro that picks a stage: `VERTEX`, `COMPILING_FS`, `SHADER_STAGE_FRAGMENT`.
+pub(crate) fn stage_of_macro(name: &str) -> Option<Stage> {
+    const FILLERS: [&str; 8] = ["", "shader", "stage", "type", "program", "compiling", "is", "gl"];
+    let name = name.to_ascii_lowercase();
+    let parts: Vec<_> = name.split('_').filter(|part| !FILLERS.contains(part)).collect();
+    match parts[..] {
+        ["pixel"] => Some(Stage::Fragment),
+        // Alone, these are as often about what is drawn.
+        ["mesh" | "task" | "miss" | "closest" | "intersect"] if !name.contains('_') => None,
+        [word] => stage_of_extension(word).or_else(|| stage_named(word)),
+        _ => None,
+    }
+}
+
 /// By the name that a script gives a shader: `vertexShader`, `blurFrag`, `fs`.
 #[cfg(feature = "web")]
 pub(crate) fn stage_of_variable(name: &str) -> Option<Stage> {

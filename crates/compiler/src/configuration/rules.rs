@@ -4,6 +4,7 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
+use swizzle_core::branches::{Branch, branch_at, branches};
 use swizzle_core::{Diagnostic, FileId, Site, SourceMap, Span, raw};
 use swizzle_glsl::{Module, Options, Purpose, Stage, Stages, Survey, Target, Version, codes};
 
@@ -189,12 +190,27 @@ pub(crate) fn stage_shown_by(sources: &SourceMap, survey: &Survey) -> Option<(St
     if let Some(stated) = stage_of_pragma(sources, &survey.stage_pragmas) {
         return Some(stated);
     }
-    survey.main?;
+    if let Some(named) = Site::of(sources, survey.main?).as_ref().and_then(stage_of_condition) {
+        return Some(named);
+    }
     if let Some((stage, word)) = survey.stage_word {
         return Some((stage, text_evidence(sources, word)));
     }
     let output = Site::of(sources, survey.output?)?;
     Some((Stage::Fragment, Evidence::OutputWithoutPosition(output)))
+}
+
+/// The stage that an `#if` around `main` names, as `#ifdef VERTEX_SHADER` does.
+fn stage_of_condition(main: &Site) -> Option<(Stage, Evidence)> {
+    let structure = branches(&main.file.text);
+    let innermost = branch_at(&structure, main.range.start);
+    let mut around = std::iter::successors(innermost, |&it| structure[it].parent);
+    around.find_map(|position| {
+        let Branch { condition, directive, .. } = &structure[position];
+        let stage = raw::words(condition).find_map(|word| file_name::stage_of_macro(word.text))?;
+        let is_plain = !condition.contains(['!', '|', '<', '>', '0']);
+        is_plain.then(|| (stage, Evidence::Text(Site::new(&main.file, directive.clone()))))
+    })
 }
 
 /// Declarations outweigh the names of built-ins, which are the likelier to be mistaken.

@@ -36,6 +36,8 @@ pub struct Report {
     /// The inputs that no compilation reached.
     pub unchecked_files: Vec<PathBuf>,
     pub shaders: ShaderCounts,
+    /// The inputs with an `#if` branch that [`Variants::AllBranches`](crate::Variants) found no way into.
+    pub files_with_untaken_branches: Vec<PathBuf>,
     /// For people: how each shader was compiled, why, and what was not checked.
     pub explanation: String,
     /// The files beside the inputs that were read, settings included.
@@ -61,7 +63,8 @@ impl Compiler {
         roots: &[RootFile],
         options: &CheckOptions,
     ) -> Result<(Outcome, Analysis), Error> {
-        let analysis = self.analyze_roots(roots, &options.request)?;
+        let request = Request { links_halves: options.links, ..options.request };
+        let analysis = self.analyze_roots(roots, &request)?;
         let outcome =
             Outcome { lacks: Lacks::of(self, &analysis), ..Outcome::new(&analysis, options) };
         Ok((outcome, analysis))
@@ -118,6 +121,9 @@ impl Project<'_> {
             if task.input.is_some() {
                 report.checked_files += task.roots.len();
                 report.shaders += task.outcome.shaders;
+                if task.outcome.has_untaken_branches {
+                    report.files_with_untaken_branches.push(task.roots[0].path().to_owned());
+                }
                 report.explanation += &task.outcome.explanation;
             }
         }

@@ -34,16 +34,12 @@ pub(super) fn analysis(analysis: &Analysis) -> String {
         let _ = writeln!(text, "{}: DreamShader", analysis.sources[material.file].name);
         explain_defines(&material.settings, &mut text);
     }
+    text.extend(analysis.halves.iter().map(|half| format!("  {half}\n")));
     if !analysis.variants.is_empty() {
         let _ = writeln!(text, "  {}:", count(analysis.variants.len(), "variant"));
         text.extend(analysis.variants.iter().map(|defines| format!("    {defines}\n")));
     }
-    let untaken = if analysis.variants.is_empty() {
-        variants::untaken_branches(analysis)
-    } else {
-        analysis.untaken_branches.clone()
-    };
-    for branch in untaken {
+    for branch in variants::untaken_branches(analysis) {
         let directive = branch.text().lines().next().unwrap_or_default();
         let _ = writeln!(text, "  not checked: the branch `{directive}` at {branch}");
     }
@@ -63,6 +59,7 @@ fn explain_shader(analysis: &Analysis, shader: &Shader, text: &mut String) {
     };
     let _ = writeln!(text, "{name}:");
     let _ = match (language.stage.map(Stage::name), shader.module.main) {
+        _ if !analysis.halves.is_empty() => Ok(()),
         (Some(stage), _) => writeln!(text, "  {stage} shader, because {}", evidence.stage),
         (None, Some(_)) => writeln!(text, "  any stage, because nothing says which"),
         (None, None) => writeln!(text, "  library for any stage, because it has no `main`"),

@@ -7,7 +7,7 @@ use swizzle_core::{Diagnostic, FilePath};
 use super::CheckOptions;
 use super::causes::Lacks;
 use crate::analysis::DiagnosticIdentity;
-use crate::{Analysis, Coverage, Finding, SourceKind};
+use crate::{Analysis, Coverage, Finding, SourceKind, Variants, variants};
 
 /// A diagnostic of a whole run.
 #[derive(Clone, Debug)]
@@ -48,6 +48,8 @@ pub(crate) struct Outcome {
     pub brought_in: Vec<Arc<FilePath>>,
     /// Whether it is of one GLSL file without a `main`.
     pub is_library: bool,
+    /// Whether every branch was asked for, and some were not reached.
+    pub has_untaken_branches: bool,
     /// How each shader was compiled, if that was asked for.
     pub explanation: String,
     pub lacks: Lacks,
@@ -98,6 +100,8 @@ impl Outcome {
                 .collect(),
             is_library: is_glsl_file
                 && matches!(&analysis.shaders[..], [only] if only.module.main.is_none()),
+            has_untaken_branches: options.request.variants == Variants::AllBranches
+                && !variants::untaken_branches(analysis).is_empty(),
             explanation: if options.explains {
                 super::explain::analysis(analysis)
             } else {

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use swizzle_core::branches::{Branch, BranchRole, branches};
-use swizzle_core::{FileId, Site, SourceMap, Span, raw};
+use swizzle_core::branches::{Branch, BranchRole, branch_at, branches};
+use swizzle_core::{FileId, Site, SourceMap, Span};
 use swizzle_glsl::Module;
 
+use super::names::Names;
 use super::pass::Extent;
 use super::solve::{Puzzle, Situation};
 use super::{Defines, defines_main};
@@ -28,14 +29,7 @@ pub(super) enum Goal {
 #[derive(Default)]
 pub(super) struct BranchCoverage {
     goal: Option<Goal>,
-    /// The names that the settings define, or list values for.
-    given_names: FxHashSet<String>,
-    /// The names that the sources define, in any branch.
-    defined_names: FxHashSet<String>,
-    /// Those of them that get their value only if the build gives none.
-    defaulted_names: FxHashSet<String>,
-    /// The words that stand in code or in macros, where a define would need a real value.
-    names_in_code: FxHashSet<String>,
+    names: Names,
     /// By the text itself, which many variants share.
     structures: FxHashMap<Arc<str>, Rc<[Branch]>>,
     taken: FxHashSet<Site>,
@@ -43,6 +37,12 @@ pub(super) struct BranchCoverage {
     passed_over: FxHashMap<Site, usize>,
     order_passed_over: Vec<Site>,
     puzzles: VecDeque<(Site, Puzzle)>,
+    /// The one whose answer is being compiled.
+    current: Option<(Site, Puzzle)>,
+    /// Those that need a macro which the shader defines only in some other branch.
+    stuck: Vec<(Site, Puzzle)>,
+    /// Of every variant, if there is a goal.
+    situations: Vec<Rc<Situation>>,
     tried: FxHashSet<Defines>,
 }
 
@@ -53,8 +53,11 @@ struct Reading<'a> {
     module: Option<&'a Module>,
 }
 
-/// The outermost branches that the one variant of `analysis` did not take.
+/// The outermost branches that no variant of `analysis` took.
 pub(crate) fn untaken_branches(analysis: &Analysis) -> Vec<Site> {
+    if !analysis.variants.is_empty() {
+        return analysis.untaken_branches.clone();
+    }
     let mut coverage = BranchCoverage::default();
     coverage.note_variant(analysis, Extent::default(), &Defines::new());
     coverage.into_untaken()
@@ -82,8 +85,8 @@ impl BranchCoverage {
     pub fn new(goal: Option<Goal>, settings: &[Arc<Settings>]) -> BranchCoverage {
         let fixed = settings.iter().flat_map(|it| &it.defines).map(|(name, _)| name);
         let listed = settings.iter().flat_map(|it| &it.varied_defines).map(|it| &it.name);
-        let given_names = fixed.chain(listed).cloned().collect();
-        BranchCoverage { goal, given_names, ..BranchCoverage::default() }
+        let names = Names::with_given(fixed.chain(listed).cloned());
+        BranchCoverage { goal, names, ..BranchCoverage::default() }
     }
 
     /// Learns from the variant, made with `defines`, that was added to `analysis` after `since`.
@@ -92,19 +95,19 @@ impl BranchCoverage {
         for reading in readings(analysis, since) {
             let mut skipped = reading.skipped.to_vec();
             skipped.sort();
-            let mut situation = None;
+            let situation = self
+                .goal
+                .map(|_| Rc::new(situation_of(&analysis.sources, reading.module, defines)));
             for &text in &reading.texts {
                 let structure = self.structure(&analysis.sources[text].text);
-                for (position, site) in
-                    self.note_text(&analysis.sources, text, &structure, &skipped)
-                {
-                    let situation = situation.get_or_insert_with(|| {
-                        Rc::new(situation_of(&analysis.sources, reading.module, defines))
-                    });
+                let wanted = self.note_text(&analysis.sources, text, &structure, &skipped);
+                let Some(situation) = &situation else { continue };
+                for (position, site) in wanted {
                     let puzzle = Puzzle::new(structure.clone(), position, situation.clone());
                     self.puzzles.push_back((site, puzzle));
                 }
             }
+            self.situations.extend(situation);
         }
     }
 
@@ -155,57 +158,46 @@ impl BranchCoverage {
         }
         let structure: Rc<[Branch]> = branches(text).into();
         if self.goal.is_some() {
-            self.note_names(text, &structure);
+            self.names.note_text(text, &structure);
         }
         self.structures.insert(text.clone(), structure.clone());
         structure
     }
 
-    fn note_names(&mut self, text: &str, structure: &[Branch]) {
-        for branch in structure {
-            if let BranchRole::DefaultOf(name) = &branch.role {
-                self.defaulted_names.insert(name.clone());
-            }
-        }
-        let mut code_start = 0;
-        for directive in raw::directives(text) {
-            let mut words = raw::words(directive.rest).map(|word| word.text.to_owned());
-            if directive.name == "define" {
-                self.defined_names.extend(words.next());
-                self.names_in_code.extend(words);
-            }
-            self.note_code(&text[code_start..directive.range.start]);
-            code_start = directive.next_line;
-        }
-        self.note_code(&text[code_start..]);
-    }
-
-    fn note_code(&mut self, code: &str) {
-        for word in raw::words(code) {
-            if !self.names_in_code.contains(word.text) {
-                self.names_in_code.insert(word.text.to_owned());
-            }
-        }
-    }
-
-    /// Whether a build could choose the value of `name`.
-    fn is_free(&self, name: &str) -> bool {
-        let is_built_in = name.starts_with("GL_") || name.starts_with("__") || name == "VULKAN";
-        let is_decided = self.defined_names.contains(name) && !self.defaulted_names.contains(name);
-        !is_built_in && name != "defined" && !is_decided && !self.given_names.contains(name)
-    }
-
     /// Defines that lead into a branch which has not been taken, if any are left to try.
     pub fn next_defines(&mut self) -> Option<Defines> {
-        while let Some((site, puzzle)) = self.puzzles.pop_front() {
-            if !self.taken.contains(&site)
-                && let Some(defines) = puzzle.solve(&|name| self.is_free(name), &self.names_in_code)
-                && self.tried.insert(defines.clone())
-            {
-                return Some(defines);
+        loop {
+            let Some((site, puzzle)) = self.puzzles.pop_front() else {
+                let (site, puzzle) = self.stuck.pop()?;
+                if !self.taken.contains(&site) {
+                    let others = puzzle.with_macros_of_others(&self.situations, &self.names);
+                    self.puzzles.extend(others.take(ATTEMPTS).map(|it| (site.clone(), it)));
+                }
+                continue;
+            };
+            if self.taken.contains(&site) {
+                continue;
+            }
+            match puzzle.solve(&self.names) {
+                Some(defines) if self.tried.insert(defines.clone()) => {
+                    self.current = Some((site, puzzle));
+                    return Some(defines);
+                }
+                Some(_) => {}
+                None => self.stuck.push((site, puzzle)),
             }
         }
-        None
+    }
+
+    /// The last defines have met the `#error` at `refusal`. Looks for others that keep clear of it.
+    pub fn try_again_avoiding(&mut self, refusal: &Site) {
+        let structure = self.structure(&refusal.file.text);
+        if let Some((site, puzzle)) = self.current.take()
+            && let Some(branch) = branch_at(&structure, refusal.range.start)
+            && let Some(puzzle) = puzzle.avoiding(&structure, branch)
+        {
+            self.puzzles.push_front((site, puzzle));
+        }
     }
 
     /// The directives of the outermost branches that no variant took.

@@ -108,6 +108,7 @@ impl Combinations {
 
     /// Looks for the defines in the sources from the position `first` on.
     pub fn note_mentions(&mut self, sources: &SourceMap, first: usize) {
+        let known = self.held_texts.len();
         for text in texts(sources, first) {
             if self.mentioned.len() == self.defines.len() || !self.searched.insert(text.as_ptr()) {
                 continue;
@@ -119,6 +120,30 @@ impl Combinations {
                 }
             }
         }
+        if self.held_texts.len() > known && self.mentioned.len() < self.defines.len() {
+            self.note_pasted_names();
+        }
+    }
+
+    /// A name that `##` can make of two words counts as mentioned.
+    fn note_pasted_names(&mut self) {
+        if !self.held_texts.iter().any(|text| text.contains("##")) {
+            return;
+        }
+        let words = self.held_texts.iter().flat_map(|text| raw::code(text));
+        let words: FxHashSet<_> = words.map(|token| token.text).collect();
+        for (position, VariedDefine { name, .. }) in self.defines.iter().enumerate() {
+            let mut halves = (1..name.len()).filter_map(|at| name.split_at_checked(at));
+            if !self.mentioned.contains(&position)
+                && halves.any(|(start, end)| words.contains(start) && words.contains(end))
+            {
+                self.mentioned.push(position);
+            }
+        }
+    }
+
+    pub fn drop_listed(&self, defines: &mut Defines) {
+        defines.retain(|name, _| self.defines.iter().all(|listed| listed.name != *name));
     }
 
     /// Leaves out the listed defines that can make no difference to this shader.

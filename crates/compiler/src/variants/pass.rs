@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use swizzle_core::{Diagnostic, Origin};
+use swizzle_core::Origin;
 use swizzle_glsl::Purpose;
 
 use super::Defines;
@@ -86,10 +86,6 @@ fn with_defines(settings: &Arc<Settings>, defines: &Defines) -> Arc<Settings> {
         }
     }
     with_defines
-}
-
-pub(super) fn is_error_directive(diagnostic: &Diagnostic) -> bool {
-    *diagnostic.code == swizzle_glsl::codes::ERROR_DIRECTIVE
 }
 
 /// How much an analysis held at some moment.

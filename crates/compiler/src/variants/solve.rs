@@ -5,17 +5,21 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use swizzle_core::branches::Branch;
+use rustc_hash::FxHashMap;
+use swizzle_core::branches::{Branch, BranchRole};
 use swizzle_core::raw::{self, RawKind};
 use swizzle_glsl::{Extensions, Language, Target, UNKNOWN, Version, condition_holds};
 
 use super::Defines;
+use super::names::Names;
 
 /// How many combinations of values are tried for one condition.
 const MOST_COMBINATIONS: usize = 4096;
+/// A branch is given up when this many `#error` lines have stood in the way.
+const MOST_REFUSALS: usize = 6;
 
 /// What is known of the variant that passed over a branch.
+#[derive(Clone)]
 pub(super) struct Situation {
     defines: Defines,
     pub language: Language,
@@ -31,16 +35,19 @@ impl Situation {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Puzzle {
     structure: Rc<[Branch]>,
     /// The position of the branch to lead into.
     branch: usize,
     situation: Rc<Situation>,
+    /// For each `#error` that has been met, the condition that keeps clear of it.
+    escapes: Vec<String>,
 }
 
 /// A condition that has to hold, with all that it is made of.
 struct Requirement<'a> {
-    condition: String,
+    condition: &'a str,
     /// The names in it, or in the macros that it uses, whose values can be chosen.
     free_names: Vec<&'a str>,
     /// The other macros that it uses.
@@ -51,18 +58,76 @@ struct Requirement<'a> {
     compared_names: Vec<&'a str>,
 }
 
+/// What has to hold for a branch to be taken: it and those around it are, and the branches before
+/// each of them are not.
+fn conditions_of(structure: &[Branch], branch: usize) -> Vec<String> {
+    let chain = |first, next: fn(&Branch) -> Option<usize>| {
+        std::iter::successors(first, move |&it| next(&structure[it])).map(|it| &structure[it])
+    };
+    let mut conditions = Vec::new();
+    for branch in chain(Some(branch), |it| it.parent) {
+        if branch.role != BranchRole::IncludeGuard {
+            conditions.push(format!("({})", branch.condition));
+        }
+        let earlier = chain(branch.previous, |it| it.previous);
+        conditions.extend(earlier.map(|it| format!("!({})", it.condition)));
+    }
+    conditions
+}
+
 impl Puzzle {
     pub fn new(structure: Rc<[Branch]>, branch: usize, situation: Rc<Situation>) -> Puzzle {
-        Puzzle { structure, branch, situation }
+        Puzzle { structure, branch, situation, escapes: Vec::new() }
+    }
+
+    /// The same, where one branch of `structure` has to stay untaken too.
+    pub fn avoiding(mut self, structure: &[Branch], branch: usize) -> Option<Puzzle> {
+        self.escapes.push(format!("!({})", conditions_of(structure, branch).join(" && ")));
+        (self.escapes.len() <= MOST_REFUSALS).then_some(self)
+    }
+
+    fn conditions(&self) -> Vec<String> {
+        [conditions_of(&self.structure, self.branch), self.escapes.clone()].concat()
+    }
+
+    /// The solvable puzzles that come of adding the defines of another variant, under which the
+    /// shader gives other values to the macros in the conditions.
+    pub fn with_macros_of_others<'a>(
+        &'a self,
+        others: &'a [Rc<Situation>],
+        names: &'a Names,
+    ) -> impl Iterator<Item = Puzzle> {
+        let conditions = self.conditions().join(" ");
+        let decided = raw::words(&conditions).filter(|word| !names.is_free(word.text));
+        let decided: Vec<_> = decided.map(|word| word.text.to_owned()).collect();
+        let values_in = move |situation: &Situation| -> Vec<_> {
+            decided.iter().map(|it| (it.clone(), situation.macros.get(it).cloned())).collect()
+        };
+        let mut seen = vec![values_in(&self.situation)];
+        let with_macros_of = move |other: &Rc<Situation>| {
+            let values = values_in(other);
+            if seen.contains(&values) {
+                return None;
+            }
+            seen.push(values.clone());
+            let mut situation = Situation::clone(&self.situation);
+            situation.defines.extend(other.defines.clone());
+            for (name, value) in values {
+                match value {
+                    Some(value) => situation.macros.insert(name, value),
+                    None => situation.macros.remove(&name),
+                };
+            }
+            Some(Puzzle { situation: Rc::new(situation), ..self.clone() })
+        };
+        others.iter().filter_map(with_macros_of).filter(|it| it.solve(names).is_some())
     }
 
     /// Starts from the defines of the variant that passed over the branch, and changes few.
-    pub fn solve(
-        &self,
-        is_free: &dyn Fn(&str) -> bool,
-        names_in_code: &FxHashSet<String>,
-    ) -> Option<Defines> {
-        let requirements = self.requirements(is_free);
+    pub fn solve(&self, names: &Names) -> Option<Defines> {
+        let conditions = self.conditions();
+        let requirements: Vec<_> =
+            conditions.iter().map(|it| self.requirement(it, names)).collect();
         let mut defines = self.situation.defines.clone();
         for (position, requirement) in requirements.iter().enumerate() {
             if !self.holds(requirement, &defines) {
@@ -76,44 +141,18 @@ impl Puzzle {
         for (name, value) in &mut defines {
             let is_compared = requirements.iter().any(|it| it.compared_names.contains(&&**name));
             let is_new = self.situation.defines.get(name) != Some(value);
-            if is_new && value.is_some() && !is_compared && names_in_code.contains(name) {
+            if is_new && value.is_some() && !is_compared && names.is_in_code(name) {
                 *value = Some(UNKNOWN.to_string());
             }
         }
-        defines.retain(|name, value| value.is_some() || !is_free(name));
+        defines.retain(|name, value| value.is_some() || !names.is_free(name));
         Some(defines)
     }
 
-    /// The branch and those around it are taken, and the branches before each of them are not.
-    fn requirements(&self, is_free: &dyn Fn(&str) -> bool) -> Vec<Requirement<'_>> {
-        let mut requirements = Vec::new();
-        let chain = |first, next: fn(&Branch) -> Option<usize>| {
-            std::iter::successors(first, move |&it| next(&self.structure[it]))
-                .map(|position| &self.structure[position])
-        };
-        for branch in chain(Some(self.branch), |it| it.parent) {
-            if branch.role != swizzle_core::branches::BranchRole::IncludeGuard {
-                requirements.push(self.requirement(&branch.condition, is_free));
-            }
-            for earlier in chain(branch.previous, |it| it.previous) {
-                let own = self.requirement(&earlier.condition, is_free);
-                requirements
-                    .push(Requirement { condition: format!("!({})", own.condition), ..own });
-            }
-        }
-        requirements
-    }
-
-    fn requirement<'a>(
-        &'a self,
-        condition: &'a str,
-        is_free: &dyn Fn(&str) -> bool,
-    ) -> Requirement<'a> {
+    fn requirement<'a>(&'a self, condition: &'a str, names: &Names) -> Requirement<'a> {
         let (free_names, macros, compared_names) = Default::default();
         let values = vec!["1".to_owned(), "0".to_owned()];
-        let condition_text = condition.to_owned();
-        let mut requirement =
-            Requirement { condition: condition_text, free_names, macros, values, compared_names };
+        let mut requirement = Requirement { condition, free_names, macros, values, compared_names };
         let mut unread = vec![condition];
         while let Some(text) = unread.pop() {
             let mut follows_defined = false;
@@ -121,7 +160,7 @@ impl Puzzle {
                 let name = token.text;
                 match (token.kind, self.situation.macros.get(name)) {
                     (RawKind::Number, _) => requirement.add_values_near(name),
-                    (RawKind::Word, _) if is_free(name) => {
+                    (RawKind::Word, _) if names.is_free(name) => {
                         add_once(&mut requirement.free_names, name);
                         if !follows_defined {
                             add_once(&mut requirement.compared_names, name);
@@ -153,7 +192,7 @@ impl Puzzle {
             }
         });
         let macros = requirement.macros.iter().filter_map(|&name| from_source(name)).chain(free);
-        condition_holds(&requirement.condition, macros.collect(), &self.situation.language)
+        condition_holds(requirement.condition, macros.collect(), &self.situation.language)
             == Some(true)
     }
 }
@@ -205,5 +244,10 @@ fn change(
             (*name, choice)
         }))
     });
-    single_changes.chain(combinations).find(test)
+    // For arithmetic on a name, as in `N * 2 == 10` or `FLAGS & 8`.
+    let numbers = (2..=16).chain((5..31).map(|bit| 1_u32 << bit)).map(|it| Some(it.to_string()));
+    let computed = requirement.compared_names.iter().flat_map(|&name| {
+        numbers.clone().map(move |number| with(&mut std::iter::once((name, &number))))
+    });
+    single_changes.chain(combinations).chain(computed).find(test)
 }

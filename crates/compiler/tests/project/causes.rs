@@ -99,3 +99,44 @@ fn an_unsupported_extension_gives_one_error_and_no_verdict() {
     has(&only.notes[0], &["`GL_XYZ_unheard_of`: 6 shaders"]);
     assert_eq!((only.related.len(), report.shaders.not_at_all), (5, 6));
 }
+
+#[test]
+fn two_defines_that_are_needed_together_are_found_through_an_include() {
+    let core = "#if defined(LIB_HLSL)\n#include \"hlsl.h\"\n#endif\n\
+                #if defined(LIB_GLSL) && defined(LIB_GPU)\n#include \"glsl.h\"\n#endif\n";
+    let folder = many(
+        "#version 450\n#include \"core.h\"\nvoid main() { Real r; }\n",
+        &[
+            ("src/core.h", core),
+            ("src/glsl.h", "#define Real float"),
+            ("src/hlsl.h", "#define Real half"),
+        ],
+    );
+    let [advice] = &follow_advice(&folder)[..] else { panic!() };
+    has(advice, &["define.LIB_GLSL = 1\ndefine.LIB_GPU = 1"]);
+    assert_eq!(errors(&folder.check("src")), NOTHING);
+}
+
+#[test]
+fn a_macro_that_glsl_es_wants_defined_is_found() {
+    let folder = many("#version 310 es\n#if EXPOSURE\n#endif\nvoid main() {}\n", &[]);
+    let [advice] = &follow_advice(&folder)[..] else { panic!() };
+    has(advice, &["define.EXPOSURE = 1"]);
+}
+
+#[test]
+fn what_one_shader_declares_in_the_wrong_branch_is_not_taken_for_supplied() {
+    let fog = |before: &str, inside: &str| {
+        format!("#version 450\n{before}\nvoid main() {{\n{inside}\nfog = 1.;\n}}\n")
+    };
+    let declaration = "#ifdef FOG\nfloat fog;\n#endif";
+    for (text, place) in [
+        (fog(declaration, ""), "src/fog.comp:7"),
+        (fog("", &format!("load_one(0);\n{declaration}")), "src/fog.comp:8"),
+    ] {
+        let folder =
+            many("#version 450\nvoid main() { load_one(0); }\n", &[("src/fog.comp", &text)]);
+        follow_advice(&folder);
+        assert_eq!(errors(&folder.check("src")), [place]);
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use swizzle_compiler::{Error, Request, Settings, Variants};
+use swizzle_compiler::{CheckOptions, Error, Request, Settings, Variants};
 
 use crate::{Folder, NOTHING, errors, has};
 
@@ -110,4 +110,76 @@ fn a_cancelled_check_stops_between_variants() {
     let result = folder.compiler().analyze_with(&["a.frag"], &request);
     assert!(matches!(result, Err(Error::Cancelled)));
     assert_eq!(asked.into_inner(), 3);
+}
+
+#[test]
+fn a_macro_that_another_branch_defines_is_reached_through_that_branch() {
+    let body = "#ifdef GLASS\n#define BLEND\n#endif\n#ifdef UV\n#ifdef BLEND\nint a = true;\n#endif\n#endif";
+    assert_eq!(errors_in_all_branches("", body), ["a.frag:7 with GLASS=1, UV=1"]);
+}
+
+#[test]
+fn an_error_directive_is_steered_around() {
+    let body =
+        "#if defined(A) && !defined(B)\n#error A needs B\n#endif\n#ifdef A\nint a = true;\n#endif";
+    assert_eq!(errors_in_all_branches("", body), ["a.frag:6 with A=1, B=1"]);
+    let body = "#ifdef A\n#define V 1\n#else\n#error pick\n#endif\nint v = V;\nint a = true;";
+    assert_eq!(errors_in_all_branches("", body), ["a.frag:8"]);
+    assert_eq!(errors_in_all_branches("", "#error always"), ["a.frag:2"]);
+    assert_eq!(errors_in_all_branches("define.A = false", body).len(), 3);
+}
+
+#[test]
+fn arithmetic_and_dead_defines_do_not_bar_the_way() {
+    let body = "#if 0\n#define N 1\n#endif\n#if N * 2 == 10\nint a = true;\n#endif\n\
+                #if (FLAGS >> 7) & 1\nint b = true;\n#endif";
+    assert_eq!(errors_in_all_branches("", body), ["a.frag:6 with N=5", "a.frag:9 with FLAGS=128"]);
+}
+
+#[test]
+fn a_default_that_the_shader_has_overridden_is_left_alone_and_the_gap_is_told() {
+    let body = "#define FOG 0\n#ifndef FOG\n#define FOG 1\n#endif\n#if FOG\nfloat fog;\n#endif";
+    let report = folder_of("", body).check_variants(".", Variants::AllBranches);
+    assert_eq!(errors(&report), NOTHING);
+    assert_eq!(report.files_with_untaken_branches.len(), 1);
+}
+
+#[test]
+fn a_branch_in_another_language_gives_at_most_one_error() {
+    let foreign: String = (0..30).map(|number| format!("typedef float F{number};\n")).collect();
+    let under = |name: &str| format!("#ifdef {name}\n{foreign}#endif");
+    assert_eq!(errors_in_all_branches("", &under("LIB_HLSL")), NOTHING);
+    assert_eq!(errors_in_all_branches("", &under("HOST")), ["a.frag:3 with HOST=1"]);
+    assert_eq!(errors_in_all_branches("define.HOST = false", &under("HOST")), NOTHING);
+}
+
+#[test]
+fn a_listed_name_may_be_pasted_together() {
+    let body = "#define USES(name) USE_##name\n#if USES(FOG)\nint a = true;\n#endif";
+    let report = folder_of("define.USE_FOG = [0, 1]", body).check(".");
+    assert_eq!(errors(&report), ["a.frag:4 with USE_FOG=1"]);
+}
+
+#[test]
+fn a_half_has_the_stage_that_its_condition_names() {
+    let text = "#version 450\n#ifdef VERTEX_SHADER\nvoid main() { discard; }\n#else\n\
+                out vec4 color;\nvoid main() { color = vec4(1); }\n#endif\n";
+    let report = Folder::new(&[("a.glsl", text)]).check(".");
+    assert_eq!(errors(&report), ["a.glsl:3 with VERTEX_SHADER=1"]);
+    has(&report.explanation, &["vertex shader, because a.glsl:2 has `#ifdef VERTEX_SHADER`"]);
+}
+
+#[test]
+fn halves_are_linked_under_each_listed_value_and_a_chosen_half_stays_alone() {
+    let text = "#version 450\n#ifdef VS\nout float v[2];\nvoid main() {}\n#endif\n\
+                #ifdef FS\nin float v[N];\nvoid main() { gl_FragDepth = v[0]; }\n#endif\n";
+    let folder = Folder::new(&[("a.glsl", text), ("swizzle.toml", "define.N = [2, 3]")]);
+    let linked = || {
+        let options = CheckOptions { links: true, ..CheckOptions::default() };
+        errors(&folder.compiler().project(&[".".into()]).check(&options))
+    };
+    assert_eq!(errors(&folder.check(".")), NOTHING);
+    assert_eq!(linked(), ["a.glsl:7 with N=3"]);
+    folder.write("swizzle.toml", "define = { N = 3, FS = true }");
+    assert_eq!(linked(), NOTHING);
 }

@@ -106,7 +106,7 @@ impl Checker<'_> {
         let (operand, name) = (self.span(base), self.type_name(ty));
         let diagnostic = if self.allows(&feature::PACK_420) {
             codes::SCALAR_SWIZZLE
-                .at(letters, "swizzling a scalar needs GLSL 4.20, and no GLSL ES has it")
+                .at(letters, "a scalar's swizzle will not port to GLSL ES or to GLSL before 4.20")
         } else {
             let message = format!(
                 "`{}` is a scalar, which {} cannot swizzle",

@@ -71,3 +71,13 @@ fn a_name_that_another_reader_has_is_not_renamed() {
     editor.open("a.frag", "void main() { float ‸shade = 1.; }\n");
     has(editor.rename("light").unwrap_err(), &["patch.js:1"]);
 }
+
+#[test]
+fn a_new_includer_that_the_editor_does_not_tell_of_is_found_at_the_next_save() {
+    let part = "float half_scale() { return scale / 2.; }";
+    let mut editor = Editor::with(&[("part.glsl", part)]);
+    assert_eq!(editor.open("part.glsl", part).errors("part.glsl"), ["scale"]);
+    editor.save("b.fs", "#version 450\nfloat scale;\n#include \"part.glsl\"\n");
+    editor.rechecked_after_saving("part.glsl", part);
+    assert_eq!(editor.errors("part.glsl"), NOTHING);
+}

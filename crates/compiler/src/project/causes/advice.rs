@@ -49,7 +49,8 @@ impl Advice {
             Advice::DefaultVersion(_) => "have no `#version`, and need a later one".into(),
             Advice::Defines(defines) => {
                 let names = defines.iter().map(|(name, _)| format!("`{name}`"));
-                format!("compile only if {} is defined", list(names, 3))
+                let verb = if defines.len() == 1 { "is" } else { "are" };
+                format!("compile only if {} {verb} defined", list(names, 3))
             }
             Advice::OwnDefines(_) if shaders == 1 => {
                 return "a shader compiles only with the defines that its build gives it".into();

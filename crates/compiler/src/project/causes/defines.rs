@@ -10,8 +10,8 @@ use super::build_evidence::{BuildEvidence, defines_beside_files};
 use super::{Finder, Lacks, MANY};
 use crate::project::outcome::Outcome;
 
-/// So many of the names that `#if` lines test are tried as the define that all shaders lack.
-const SHARED_DEFINES_TRIED: usize = 4;
+/// So many of the names that `#if` lines test are tried as the defines that all shaders lack.
+const SHARED_DEFINES_TRIED: usize = 5;
 /// Each is tried on so many shaders first.
 const SAMPLE: usize = 4;
 /// So many sets of defines are tried for one shader.
@@ -23,8 +23,8 @@ fn is_mended(lacks: &Lacks) -> bool {
 }
 
 impl Finder<'_> {
-    /// Looks for one define that mends most of the shaders whose errors it has a say in, and
-    /// returns whether there was one.
+    /// Looks for one define, or else two, that mend most of the shaders whose errors they have a say
+    /// in, and returns whether there were any.
     pub(super) fn find_shared_define(&mut self) -> bool {
         let mut switched = BTreeMap::<&str, Vec<(usize, &Site)>>::new();
         for position in self.positions_where(|lacks| !is_mended(lacks)) {
@@ -34,20 +34,28 @@ impl Finder<'_> {
         }
         let mut candidates: Vec<_> = switched.into_iter().filter(|it| it.1.len() >= MANY).collect();
         candidates.sort_by_key(|(_, shaders)| std::cmp::Reverse(shaders.len()));
-        let mut candidates = candidates.into_iter().take(SHARED_DEFINES_TRIED);
-        let found = candidates.find_map(|(name, shaders)| self.try_shared_define(name, &shaders));
+        candidates.truncate(SHARED_DEFINES_TRIED);
+        let singles = candidates.iter().map(|(name, shaders)| (vec![*name], shaders));
+        let pairs = candidates.iter().enumerate().flat_map(|(position, (first, shaders))| {
+            candidates[position + 1..]
+                .iter()
+                .map(move |(second, _)| (vec![*first, *second], shaders))
+        });
+        let found =
+            singles.chain(pairs).find_map(|(names, shaders)| self.try_shared(&names, shaders));
         let Some((cause, outcomes)) = found else { return false };
         self.adopt(cause, outcomes);
         true
     }
 
-    /// `shaders` are those whose errors `name` has a say in, each with the `#if` that tests it.
-    fn try_shared_define(
+    /// `shaders` are those whose errors the first name has a say in, each with the `#if` that tests it.
+    fn try_shared(
         &self,
-        name: &str,
+        names: &[&str],
         shaders: &[(usize, &Site)],
     ) -> Option<(Cause, Vec<(usize, Outcome)>)> {
-        let advice = Advice::Defines(vec![(name.to_owned(), "1".to_owned())]);
+        let advice =
+            Advice::Defines(names.iter().map(|&it| (it.to_owned(), "1".to_owned())).collect());
         let sites: BTreeMap<_, _> = shaders.iter().copied().collect();
         let mends_most = |outcomes: &[(usize, Outcome)]| {
             let tried = outcomes.iter().filter(|(position, _)| sites.contains_key(position));

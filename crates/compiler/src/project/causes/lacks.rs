@@ -1,5 +1,6 @@
 //! What one failing shader lacks, as far as its own compilation shows.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,6 +9,7 @@ use swizzle_core::{Diagnostic, Site, SourceMap, Span, raw};
 use swizzle_cost::{Mention, SkippedText};
 use swizzle_glsl::{Module, Version, codes};
 
+use crate::variants::is_for_a_build_to_define;
 use crate::{Analysis, Compiler, Evidence, Shader, SourceKind};
 
 /// Past this many errors, a shader has shown what it lacks.
@@ -39,8 +41,15 @@ pub(crate) struct LackedName {
     pub site: Site,
     /// Whether it looks like a slip for a name that is in scope.
     pub has_near_name: bool,
-    /// Whether a branch that was skipped declares it.
-    pub is_in_skipped_text: bool,
+    pub skipped_declaration: Option<Scope>,
+}
+
+/// Where a branch that was skipped declares a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Global,
+    /// Inside a function, where no build can supply it.
+    Local,
 }
 
 /// Extensions name what they bring in one of these ways.
@@ -73,20 +82,32 @@ impl Lacks {
         lacks
     }
 
+    fn add_switch(&mut self, name: &str, condition: &Site) {
+        if self.switches.iter().all(|(known, _)| known != name) {
+            self.switches.push((name.to_owned(), condition.clone()));
+        }
+    }
+
     fn add_shader(&mut self, compiler: &Compiler, analysis: &Analysis, shader: &Shader) {
         let (sources, module) = (&analysis.sources, &shader.module);
         let undeclared: FxHashMap<_, _> = module.undeclared.iter().copied().collect();
         let mut text = TextFacts::new(compiler, analysis, shader);
+        let (read, mut lacks_a_file) = (analysis.files_read(), false);
         for (position, error) in analysis.language_errors().enumerate() {
             let Some(site) = Site::of(sources, error.span) else { continue };
             if position < ERRORS_LOOKED_INTO {
                 let name = undeclared.get(&error.span).map_or(site.text(), |&name| &module[name]);
                 if let Some(place) = text.place_that_explains(error, name) {
                     text.add_switches_around(&place, self);
+                    lacks_a_file |= read.iter().all(|path| path.real != place.real_path());
                 }
             }
             match (error.code, undeclared.get(&error.span)) {
                 (code, _) if *code == codes::INCLUDE_NOT_FOUND => self.includes.push(site),
+                (code, _) if *code == codes::UNDEFINED_MACRO => {
+                    self.deciding_condition.get_or_insert(site.clone());
+                    self.add_switch(site.text(), &site);
+                }
                 (code, _) if *code == codes::UNSUPPORTED_EXTENSION => {
                     self.needs_extension |= !self.extensions.is_empty()
                 }
@@ -101,23 +122,35 @@ impl Lacks {
                         name: name.to_owned(),
                         site,
                         has_near_name: error.fix.is_some(),
-                        is_in_skipped_text: text.skipped_declaration_of(name).is_some(),
+                        skipped_declaration: text.scope_of_skipped(name),
                     });
                 }
                 _ => {}
             }
         }
+        if lacks_a_file {
+            for include in skipped_includes(sources, module) {
+                text.add_switches_around(&include, self);
+            }
+        }
         // The names in one macro share a span and an error, and only one of them is in the map.
         for &(span, name) in module.undeclared.iter().filter(|it| undeclared[&it.0] != it.1) {
-            let is_in_skipped_text = text.skipped_declaration_of(&module[name]).is_some();
+            let skipped_declaration = text.scope_of_skipped(&module[name]);
             self.names.extend(Site::of(sources, span).map(|site| LackedName {
                 name: module[name].to_owned(),
                 site,
                 has_near_name: false,
-                is_in_skipped_text,
+                skipped_declaration,
             }));
         }
     }
+}
+
+fn skipped_includes<'a>(sources: &'a SourceMap, module: &'a Module) -> impl Iterator<Item = Site> {
+    module.preprocessing.inactive.iter().filter_map(|&span| {
+        let include = raw::directives(sources.text(span)).find(|it| it.name == "include")?;
+        Site::of(sources, span.slice(include.range.start, include.range.len()))
+    })
 }
 
 /// The version that takes the most, of the family that the shader was read in.
@@ -139,6 +172,25 @@ struct TextFacts<'a> {
     /// The macros that only the sources decide: not those that merely have a default.
     defined_names: FxHashSet<&'a str>,
     structures: FxHashMap<PathBuf, Vec<Branch>>,
+    bodies: FxHashMap<PathBuf, Vec<Range<usize>>>,
+}
+
+fn function_bodies(text: &str) -> Vec<Range<usize>> {
+    let (mut bodies, mut depth, mut start, mut previous) = (Vec::new(), 0_usize, None, "");
+    for token in raw::code(text) {
+        match (token.text, depth) {
+            ("{", 0) => (depth, start) = (1, (previous == ")").then_some(token.start)),
+            ("{", _) => depth += 1,
+            ("}", 1) => {
+                depth = 0;
+                bodies.extend(start.map(|start| start..token.start));
+            }
+            ("}", _) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        previous = token.text;
+    }
+    bodies
 }
 
 fn structure_of<'s>(
@@ -163,7 +215,7 @@ impl<'a> TextFacts<'a> {
         let decided =
             module.preprocessing.macros.iter().filter(|it| is_default(it.span) != Some(true));
         let defined_names = decided.map(|it| &module[it.name]).collect();
-        TextFacts { sources, skipped, defined_names, structures }
+        TextFacts { sources, skipped, defined_names, structures, bodies: FxHashMap::default() }
     }
 
     fn skipped_declaration_of(&self, name: &str) -> Option<Site> {
@@ -171,6 +223,16 @@ impl<'a> TextFacts<'a> {
             Mention::At(site) => Some(site.clone()),
             Mention::InEngineText => None,
         }
+    }
+
+    fn scope_of_skipped(&mut self, name: &str) -> Option<Scope> {
+        let site = self.skipped_declaration_of(name)?;
+        let bodies = self.bodies.entry(site.real_path().to_owned());
+        let bodies = bodies.or_insert_with(|| function_bodies(&site.file.text));
+        let is_variable =
+            site.file.text[site.range.end..].trim_start().starts_with(['=', ';', ',']);
+        let is_local = is_variable && bodies.iter().any(|body| body.contains(&site.range.start));
+        Some(if is_local { Scope::Local } else { Scope::Global })
     }
 
     /// The text whose being compiled or skipped explains `error`, which is about `name`. That an
@@ -199,15 +261,10 @@ impl<'a> TextFacts<'a> {
         {
             let directive = Site::new(&site.file, branch.directive.clone());
             for name in raw::words(&branch.condition).map(|word| word.text) {
-                let is_built_in =
-                    name == "defined" || name.starts_with("GL_") || name.starts_with("__");
                 let is_decided =
                     self.defined_names.contains(name) || self.skipped.definition_of(name).is_some();
-                if !is_built_in
-                    && !is_decided
-                    && lacks.switches.iter().all(|(known, _)| known != name)
-                {
-                    lacks.switches.push((name.to_owned(), directive.clone()));
+                if is_for_a_build_to_define(name) && !is_decided {
+                    lacks.add_switch(name, &directive);
                 }
             }
             lacks.deciding_condition.get_or_insert(directive);
