@@ -105,7 +105,7 @@ fn two_defines_that_are_needed_together_are_found_through_an_include() {
     let core = "#if defined(LIB_HLSL)\n#include \"hlsl.h\"\n#endif\n\
                 #if defined(LIB_GLSL) && defined(LIB_GPU)\n#include \"glsl.h\"\n#endif\n";
     let folder = many(
-        "#version 450\n#include \"core.h\"\nvoid main() { Real r; }\n",
+        "#version 450\n#ifdef LIB_GPU\n#include \"core.h\"\n#endif\nvoid main() { Real r; }\n",
         &[
             ("src/core.h", core),
             ("src/glsl.h", "#define Real float"),
@@ -113,7 +113,7 @@ fn two_defines_that_are_needed_together_are_found_through_an_include() {
         ],
     );
     let [advice] = &follow_advice(&folder)[..] else { panic!() };
-    has(advice, &["define.LIB_GLSL = 1\ndefine.LIB_GPU = 1"]);
+    has(advice, &["define.LIB_GPU = 1\ndefine.LIB_GLSL = 1"]);
     assert_eq!(errors(&folder.check("src")), NOTHING);
 }
 

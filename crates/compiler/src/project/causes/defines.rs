@@ -11,7 +11,7 @@ use super::{Finder, Lacks, MANY};
 use crate::project::outcome::Outcome;
 
 /// So many of the names that `#if` lines test are tried as the defines that all shaders lack.
-const SHARED_DEFINES_TRIED: usize = 5;
+const SHARED_DEFINES_TRIED: usize = 4;
 /// Each is tried on so many shaders first.
 const SAMPLE: usize = 4;
 /// So many sets of defines are tried for one shader.
@@ -20,6 +20,13 @@ const OWN_DEFINES_TRIED: usize = 8;
 /// What is left to say of a shader that needs an extension is not for a define to mend.
 fn is_mended(lacks: &Lacks) -> bool {
     lacks.error_count == 0 || lacks.needs_extension
+}
+
+/// A cause, and the outcomes of the shaders once its advice is followed.
+type Mending = (Cause, Vec<(usize, Outcome)>);
+
+fn defined_as_one(names: &[&str]) -> Advice {
+    Advice::Defines(names.iter().map(|&name| (name.to_owned(), "1".to_owned())).collect())
 }
 
 impl Finder<'_> {
@@ -35,27 +42,26 @@ impl Finder<'_> {
         let mut candidates: Vec<_> = switched.into_iter().filter(|it| it.1.len() >= MANY).collect();
         candidates.sort_by_key(|(_, shaders)| std::cmp::Reverse(shaders.len()));
         candidates.truncate(SHARED_DEFINES_TRIED);
-        let singles = candidates.iter().map(|(name, shaders)| (vec![*name], shaders));
-        let pairs = candidates.iter().enumerate().flat_map(|(position, (first, shaders))| {
-            candidates[position + 1..]
-                .iter()
-                .map(move |(second, _)| (vec![*first, *second], shaders))
-        });
-        let found =
-            singles.chain(pairs).find_map(|(names, shaders)| self.try_shared(&names, shaders));
+        let mut singles = candidates.iter().map(|(name, shaders)| (*name, &shaders[..]));
+        let found = singles.clone().find_map(|(name, shaders)| self.try_shared(&[name], shaders));
+        let found = found.or_else(|| singles.find_map(|(name, it)| self.try_pairs(name, it)));
         let Some((cause, outcomes)) = found else { return false };
         self.adopt(cause, outcomes);
         true
     }
 
+    /// Tries `first` with each define that has a say in the errors which it leaves in one shader.
+    fn try_pairs(&self, first: &str, shaders: &[(usize, &Site)]) -> Option<Mending> {
+        let (_, outcome) = self.try_advice(&defined_as_one(&[first]), &[shaders[0].0]).pop()?;
+        let seconds = outcome.lacks.switches.iter().filter(|(name, _)| name != first);
+        seconds
+            .take(SHARED_DEFINES_TRIED)
+            .find_map(|(it, _)| self.try_shared(&[first, it], shaders))
+    }
+
     /// `shaders` are those whose errors the first name has a say in, each with the `#if` that tests it.
-    fn try_shared(
-        &self,
-        names: &[&str],
-        shaders: &[(usize, &Site)],
-    ) -> Option<(Cause, Vec<(usize, Outcome)>)> {
-        let advice =
-            Advice::Defines(names.iter().map(|&it| (it.to_owned(), "1".to_owned())).collect());
+    fn try_shared(&self, names: &[&str], shaders: &[(usize, &Site)]) -> Option<Mending> {
+        let advice = defined_as_one(names);
         let sites: BTreeMap<_, _> = shaders.iter().copied().collect();
         let mends_most = |outcomes: &[(usize, Outcome)]| {
             let tried = outcomes.iter().filter(|(position, _)| sites.contains_key(position));

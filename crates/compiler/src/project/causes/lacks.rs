@@ -92,14 +92,12 @@ impl Lacks {
         let (sources, module) = (&analysis.sources, &shader.module);
         let undeclared: FxHashMap<_, _> = module.undeclared.iter().copied().collect();
         let mut text = TextFacts::new(compiler, analysis, shader);
-        let (read, mut lacks_a_file) = (analysis.files_read(), false);
         for (position, error) in analysis.language_errors().enumerate() {
             let Some(site) = Site::of(sources, error.span) else { continue };
             if position < ERRORS_LOOKED_INTO {
                 let name = undeclared.get(&error.span).map_or(site.text(), |&name| &module[name]);
                 if let Some(place) = text.place_that_explains(error, name) {
                     text.add_switches_around(&place, self);
-                    lacks_a_file |= read.iter().all(|path| path.real != place.real_path());
                 }
             }
             match (error.code, undeclared.get(&error.span)) {
@@ -128,7 +126,11 @@ impl Lacks {
                 _ => {}
             }
         }
-        if lacks_a_file {
+        let read = analysis.files_read();
+        let is_unread = |site: Site| read.iter().all(|path| path.real != site.real_path());
+        let mut declarations =
+            self.names.iter().filter_map(|it| text.skipped_declaration_of(&it.name));
+        if declarations.any(is_unread) {
             for include in skipped_includes(sources, module) {
                 text.add_switches_around(&include, self);
             }
