@@ -4,13 +4,15 @@ pub mod block;
 pub mod codes;
 pub mod host;
 mod lints;
+mod mention;
 pub mod pack;
 mod skipped;
 mod slots;
 mod stability;
 
 pub use lints::{free_swizzles, lints};
-pub use skipped::{Mention, SkippedText};
+pub use mention::{Mention, SitePrinter};
+pub use skipped::SkippedText;
 pub use slots::Slots;
 pub use stability::review_fixes;
 use swizzle_core::raw::{self, RawKind};
@@ -51,6 +53,13 @@ impl<'a> Shader<'a> {
         };
         uses.macro_use_in(span)
             .is_some_and(|used| &self.module[used.name] != "varying" || rest(used).is_some())
+    }
+
+    /// Whether an `#if` has a say in `span`, or in an include that leads to it.
+    fn is_conditional(&self, span: Span) -> bool {
+        let conditionals = &self.module.preprocessing.conditionals;
+        let mut places = self.sources.include_chain(span).skip(1).chain([span]);
+        places.any(|place| conditionals.iter().any(|it| it.contains(place)))
     }
 
     /// The `.xy` that ends `span`, if it is written just so and has `width` letters.

@@ -10,10 +10,37 @@ use swizzle_core::raw::{self, RawKind, RawToken};
 use swizzle_core::{Diagnostic, FileId, Includer, Origin, Span};
 use swizzle_glsl::{ExprId, ExprKind, MacroDefinition, Storage, Type};
 
-use crate::{Mention, Shader, SkippedText};
+use crate::{Mention, Shader, SitePrinter, SkippedText};
 
 /// The name that another configuration may give another meaning, and where that shows.
 type Obstacle = (String, Mention);
+
+/// What a branch may put before a declaration without changing its type. The `)` ends a `layout`.
+const QUALIFIER_ENDS: [&str; 16] = [
+    ")",
+    "in",
+    "out",
+    "varying",
+    "attribute",
+    "uniform",
+    "const",
+    "flat",
+    "smooth",
+    "noperspective",
+    "centroid",
+    "invariant",
+    "precise",
+    "lowp",
+    "mediump",
+    "highp",
+];
+
+/// What a name stands for, which decides where another declaration of it could count.
+#[derive(Clone, Copy)]
+enum NameKind {
+    Member,
+    Other,
+}
 
 /// Takes `keeps_meaning` from each fix that another configuration could make wrong, and says why
 /// in a note. `is_given` tells the macros that the settings define.
@@ -23,15 +50,21 @@ pub fn review_fixes(
     is_given: &dyn Fn(&str) -> bool,
     diagnostics: &mut [Diagnostic],
 ) {
-    let mut reviewer = None;
+    let (mut reviewer, mut printer) = (None, SitePrinter::default());
     for diagnostic in diagnostics {
         let Some(fix) = &mut diagnostic.fix else { continue };
         if !fix.keeps_meaning || fix.relies_on.is_none() {
             continue;
         }
         let reviewer = reviewer.get_or_insert_with(|| Reviewer::new(shader, includer, is_given));
-        if let Err((name, place)) = reviewer.review(fix.relies_on) {
+        let whole = fix.edits.iter().fold(fix.relies_on, |whole, edit| whole.to(edit.span));
+        let verdict = reviewer.review_branches(whole).and_then(|()| reviewer.review(fix.relies_on));
+        if let Err((name, place)) = verdict {
             fix.keeps_meaning = false;
+            let place = match &place {
+                Mention::At(site) => printer.print(site),
+                Mention::InEngineText => place.to_string(),
+            };
             diagnostic.notes.push(format!(
                 "`--fix` leaves this, since `{name}` may be something else under other defines: \
                  see {place}"
@@ -45,6 +78,8 @@ struct Reviewer<'a> {
     is_given: &'a dyn Fn(&str) -> bool,
     includer: &'a dyn Includer,
     skipped: SkippedText,
+    /// The name and the extent of each function, in the order of the text.
+    functions: Vec<(Span, Span)>,
     /// By the extent of each function that has been asked about.
     skipped_in_functions: FxHashMap<Span, SkippedText>,
     /// The outermost expression with each span.
@@ -65,8 +100,12 @@ impl<'a> Reviewer<'a> {
         is_given: &'a dyn Fn(&str) -> bool,
     ) -> Reviewer<'a> {
         let module = shader.module;
+        let functions = module.functions.as_slice().iter();
+        let mut functions: Vec<_> = functions.map(|it| (it.span, it.extent)).collect();
+        functions.sort_by_key(|&(_, extent)| extent);
         Reviewer {
             shader,
+            functions,
             is_given,
             includer,
             skipped: SkippedText::of(shader, includer),
@@ -75,6 +114,20 @@ impl<'a> Reviewer<'a> {
             macros: module.preprocessing.macros.iter().map(|it| (&module[it.name], it)).collect(),
             outlines: FxHashMap::default(),
         }
+    }
+
+    /// Whether every configuration has all of the expression at `whole`, and no more than that.
+    fn review_branches(&self, whole: Span) -> Result<(), Obstacle> {
+        let text = self.shader.text(whole);
+        let Some(directive) = raw::code(text).find(|token| token.text == "#") else {
+            return Ok(());
+        };
+        let name = raw::words(text).next().map_or("", |word| word.text);
+        Err(self.obstacle(name, whole.slice(directive.start, 1)))
+    }
+
+    fn obstacle(&self, name: &str, place: Span) -> Obstacle {
+        (name.to_owned(), Mention::of(self.shader.sources, place))
     }
 
     fn review(&mut self, used: Span) -> Result<(), Obstacle> {
@@ -92,7 +145,8 @@ impl<'a> Reviewer<'a> {
                 ExprKind::Variable(id) if module[id].builtin.is_none() => {
                     let variable = &module[id];
                     if let Some(name) = variable.name {
-                        self.review_declaration(&module[name], variable.span, variable.ty, used)?;
+                        self.review_name(&module[name], NameKind::Other, variable.span, used)?;
+                        self.review_type(&module[name], variable.span, variable.ty, used)?;
                     }
                     // The value of a constant may be what picks a lane.
                     if let (Storage::Const, Some(value)) = (variable.storage, variable.initializer)
@@ -104,18 +158,16 @@ impl<'a> Reviewer<'a> {
                 ExprKind::Member { base, index } if let Type::Struct(owner) = module[base].ty => {
                     let member = &module[owner].members[index as usize];
                     if member.builtin.is_none() {
-                        self.review_declaration(
-                            &module[member.name],
-                            member.span,
-                            member.ty,
-                            used,
-                        )?;
+                        let name = &module[member.name];
+                        self.review_name(name, NameKind::Member, member.span, used)?;
+                        self.review_type(name, member.span, member.ty, used)?;
                     }
                 }
                 ExprKind::Call { function, .. } => {
                     let function = &module[function];
                     let name = &module[function.name];
-                    self.review_declaration(name, function.span, function.result, used)?;
+                    self.review_name(name, NameKind::Other, function.span, used)?;
+                    self.review_type(name, function.span, function.result, used)?;
                 }
                 _ => {}
             }
@@ -123,19 +175,24 @@ impl<'a> Reviewer<'a> {
         Ok(())
     }
 
-    fn review_declaration(
+    /// Whether the declaration of `name` at `declared` gives it `ty` in every configuration.
+    fn review_type(
         &mut self,
         name: &str,
         declared: Span,
         ty: Type,
         used: Span,
     ) -> Result<(), Obstacle> {
-        self.review_name(name, declared, used)?;
+        if let Some(start) = self.skipped.start_of_statement_at(self.shader, declared)
+            && !QUALIFIER_ENDS.contains(&self.shader.text(start))
+        {
+            return Err(self.obstacle(name, start));
+        }
         let module = self.shader.module;
         if let Type::Struct(id) = module.types.innermost(ty)
             && let (Some(type_name), None) = (module[id].name, module[id].block)
         {
-            self.review_name(&module[type_name], module[id].span, used)?;
+            self.review_name(&module[type_name], NameKind::Other, module[id].span, used)?;
         }
         // A macro may have made the whole declaration, or only its type.
         self.review_macros(self.shader.text(declared), used)?;
@@ -143,15 +200,21 @@ impl<'a> Reviewer<'a> {
     }
 
     /// Whether `name` has the declaration at `declared` wherever the text at `used` is compiled.
-    fn review_name(&mut self, name: &str, declared: Span, used: Span) -> Result<(), Obstacle> {
-        if let Some(other) = self.skipped_rival(name, declared) {
+    fn review_name(
+        &mut self,
+        name: &str,
+        kind: NameKind,
+        declared: Span,
+        used: Span,
+    ) -> Result<(), Obstacle> {
+        if let Some(other) = self.skipped_rival(name, kind, declared) {
             return Err((name.to_owned(), other));
         }
         let sources = self.shader.sources;
         for place in sources.include_chain(declared).skip(1).chain([declared]) {
             let Some(body) = self.branch_around(place) else { continue };
             if !body.contains(used) && !sources.include_chain(used).any(|it| body.contains(it)) {
-                return Err((name.to_owned(), Mention::of(self.shader, place)));
+                return Err(self.obstacle(name, place));
             }
         }
         Ok(())
@@ -159,19 +222,26 @@ impl<'a> Reviewer<'a> {
 
     /// Where skipped text may give `name` another meaning than its declaration at `declared` does.
     /// For a local, only its own function and a macro can.
-    fn skipped_rival(&mut self, name: &str, declared: Span) -> Option<Mention> {
-        let anywhere = self.skipped.possible_declaration_of(name)?.clone();
-        let (shader, includer) = (self.shader, self.includer);
-        let mut functions = shader.module.functions.as_slice().iter();
-        let Some(function) =
-            functions.find(|it| it.extent.contains(declared) && it.span != declared)
-        else {
-            return Some(anywhere);
+    fn skipped_rival(&mut self, name: &str, kind: NameKind, declared: Span) -> Option<Mention> {
+        let rival_in = |skipped: &SkippedText| {
+            let declaration = match kind {
+                NameKind::Member => skipped.declaration_of(name),
+                NameKind::Other => skipped.outer_declaration_of(name),
+            };
+            declaration.or(skipped.lost_include()).cloned()
         };
-        let inside = self.skipped_in_functions.entry(function.extent);
-        let inside =
-            inside.or_insert_with(|| SkippedText::within(shader, function.extent, includer));
-        inside.possible_declaration_of(name).or(self.skipped.definition_of(name)).cloned()
+        let anywhere = rival_in(&self.skipped)?;
+        let following = self.functions.partition_point(|(_, it)| it.start <= declared.start);
+        let extent = match self.functions[..following].last() {
+            Some(&(own_name, extent)) if extent.contains(declared) && own_name != declared => {
+                extent
+            }
+            _ => return Some(anywhere),
+        };
+        let (shader, includer) = (self.shader, self.includer);
+        let inside = self.skipped_in_functions.entry(extent);
+        let inside = inside.or_insert_with(|| SkippedText::within(shader, extent, includer));
+        rival_in(inside).or(self.skipped.definition_of(name).cloned())
     }
 
     /// Whether every macro that `text` uses, at any depth, is the same in every configuration.
@@ -179,11 +249,14 @@ impl<'a> Reviewer<'a> {
         let (mut unread, mut seen) = (vec![text], FxHashSet::default());
         while let Some(text) = unread.pop() {
             for word in raw::words(text).map(|word| word.text).filter(|word| seen.insert(*word)) {
+                if let Some(place) = self.skipped.definition_of(word) {
+                    return Err((word.to_owned(), place.clone()));
+                }
                 let Some(&definition) = self.macros.get(word) else { continue };
                 if (self.is_given)(word) || self.is_made_by_a_script(definition.span) {
-                    return Err((word.to_owned(), Mention::of(self.shader, definition.span)));
+                    return Err(self.obstacle(word, definition.span));
                 }
-                self.review_name(word, definition.span, used)?;
+                self.review_name(word, NameKind::Other, definition.span, used)?;
                 unread.push(self.shader.text(definition.extent));
             }
         }

@@ -6,8 +6,11 @@ use swizzle_core::raw::{self, RawKind};
 use swizzle_core::word::is_word_letter;
 use swizzle_core::{Site, SourceFile};
 
+use super::host_index::{word_places, words};
+use super::literals::string_literals;
 use crate::Compiler;
 use crate::project::hosts::HostKind;
+use crate::variants::defines_main;
 
 /// Code in another language than JavaScript has one of these if it deals with shaders at all.
 const SHADER_WORDS: [&str; 12] = [
@@ -20,7 +23,9 @@ pub(super) struct HostFile {
     pub file: SourceFile,
     /// Whether it uses transform feedback, which finds varyings by their names.
     pub captures_varyings: bool,
+    pub may_patch_shaders: bool,
     strings: OnceLock<Vec<HostString>>,
+    locations: OnceLock<Vec<(u32, Site)>>,
 }
 
 pub(super) struct HostString {
@@ -50,17 +55,41 @@ impl HostFile {
         };
         let captures_varyings =
             ["FeedbackVaryings", "feedback_varyings", "varyings"].iter().any(has);
-        is_relevant.then(|| HostFile { kind, captures_varyings, file, strings: OnceLock::new() })
+        let names_shaders = || ["hader", "glsl", "GLSL", ".vert", ".frag"].iter().any(has);
+        let has_glsl = || match kind {
+            HostKind::Script => {
+                ["gl_", "float ", "vec2", "vec3", "vec4", "#include"].iter().any(has)
+            }
+            _ => has(&"gl_"),
+        };
+        let may_patch_shaders =
+            ["replace", "Replace"].iter().any(has) && (names_shaders() || has_glsl());
+        let (strings, locations) = Default::default();
+        is_relevant.then_some(HostFile {
+            kind,
+            file,
+            captures_varyings,
+            may_patch_shaders,
+            strings,
+            locations,
+        })
     }
 
-    pub fn may_patch_shaders(&self) -> bool {
-        let has_any = |words: &[&str]| words.iter().any(|word| self.file.text.contains(word));
-        let names_shaders = || has_any(&["hader", "glsl", "GLSL", ".vert", ".frag"]);
-        let has_glsl = || match self.kind {
-            HostKind::Script => has_any(&["gl_", "float ", "vec2", "vec3", "vec4", "#include"]),
-            _ => has_any(&["gl_"]),
+    /// Where a shader in its text has an input or an output at `location`.
+    pub fn varying_at(&self, location: u32) -> Option<&Site> {
+        let text = &*self.file.text;
+        let varying = |place: std::ops::Range<usize>| {
+            let value = text[place.end..].trim_start().strip_prefix('=')?;
+            let mut words = words(value).take(6);
+            let location = words.next()?.parse().ok()?;
+            words
+                .any(|it| it == "in" || it == "out")
+                .then(|| (location, Site::new(&self.file, place)))
         };
-        has_any(&["replace", "Replace"]) && (names_shaders() || has_glsl())
+        let locations = self
+            .locations
+            .get_or_init(|| word_places(text, "location").filter_map(varying).collect());
+        locations.iter().find(|(own, _)| *own == location).map(|(_, site)| site)
     }
 
     /// Its strings, without those that make up a whole shader: that is a reader in its own right.
@@ -68,10 +97,12 @@ impl HostFile {
         self.strings.get_or_init(|| match self.kind {
             HostKind::Script => script_strings(&self.file, compiler),
             _ => {
-                let strings = raw::tokens(&self.file.text).filter(|it| it.kind == RawKind::String);
-                let inside = |token: raw::RawToken| token.start + 1..token.range().end - 1;
+                let literals = string_literals(&self.file.path.real, &self.file.text).into_iter();
                 let string = |site: Site| HostString::new(site.text().replace("\\n", "\n"), site);
-                strings.map(|token| string(Site::new(&self.file, inside(token)))).collect()
+                let strings = literals.map(|range| string(Site::new(&self.file, range)));
+                strings
+                    .filter(|it| it.role == StringRole::Search || !defines_main(&it.text))
+                    .collect()
             }
         })
     }
@@ -160,10 +191,11 @@ impl HostString {
         pieces.iter().map(|piece| piece.trim()).filter(is_telling).map(str::to_owned).collect()
     }
 
-    /// The names that follow the type of a scalar or a vector.
+    /// The names that follow the type of a vector. A scalar counts only in what is searched for,
+    /// since it is in every other string of code, and no swizzle of it can mean more than one lane.
     pub fn declared_names(&self) -> impl Iterator<Item = &str> {
-        let is_type = |word: &str| {
-            ["float", "int", "uint", "bool"].contains(&word)
+        let is_type = move |word: &str| {
+            self.role != StringRole::Plain && ["float", "int", "uint", "bool"].contains(&word)
                 || word.trim_end_matches(['2', '3', '4']).ends_with("vec")
         };
         let pairs = raw::code(&self.text).zip(raw::code(&self.text).skip(1));

@@ -5,6 +5,8 @@
 mod edits;
 mod fix;
 mod host_file;
+mod host_index;
+mod literals;
 mod pack;
 mod readers;
 mod rename;

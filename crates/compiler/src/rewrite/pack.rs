@@ -1,6 +1,6 @@
 //! Packs the varyings and blocks of the inputs, with every shader of the project as a reader.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use swizzle_cost::SkippedText;
@@ -36,27 +36,34 @@ impl Project<'_> {
     pub fn pack(&self, options: Options, check: &CheckOptions) -> (Report, Result<Packing, Error>) {
         let request = Request { detail: Detail::Names, ..check.request };
         let check = CheckOptions { request, links: true, ..*check };
-        let system = self.compiler.file_system();
-        let inputs: FxHashSet<_> =
-            self.inputs.iter().map(|it| system.real_path(&it.path)).collect();
-        let (mut report, mut prepared) = self.inspect(&check, |it| self.prepare(it, &inputs));
+        let readers = ProjectReaders::new(self);
+        let (mut report, mut prepared) = self.inspect(&check, |it| self.prepare(it, &readers));
         if let Some(failure) = report.failures.pop() {
             return (report, Err(failure));
         }
         let request = Request { variants: Variants::First, ..request };
         let mut others = self.rest_of_project().schedule(Scheme::Programs, &|roots| {
-            let analysis = self.compiler.analyze_roots(roots, &request)?;
-            Ok((Outcome::new(&analysis, &CheckOptions::default()), self.prepare(analysis, &inputs)))
+            let analysis = match self.compiler.analyze_roots(roots, &request) {
+                // Settings that the user did not ask about block nothing, and their shaders still read.
+                Err(Error::Config { path, .. }) => {
+                    self.compiler.with_texts([(&*path, "")]).analyze_roots(roots, &request)?
+                }
+                result => result?,
+            };
+            Ok((
+                Outcome::new(&analysis, &CheckOptions::default()),
+                self.prepare(analysis, &readers),
+            ))
         });
         if let Some(failure) = others.failures.pop() {
             return (report, Err(failure));
         }
         prepared
             .extend(others.tasks.into_iter().filter(|it| it.input.is_some()).map(|it| it.value));
-        (report, self.plan(&prepared, options))
+        (report, self.plan(&prepared, &readers, options))
     }
 
-    fn prepare(&self, analysis: Analysis, inputs: &FxHashSet<PathBuf>) -> Prepared {
+    fn prepare(&self, analysis: Analysis, readers: &ProjectReaders) -> Prepared {
         let mut unlinked = FxHashSet::default();
         let suspects = if analysis.has_errors() { &analysis.programs[..] } else { &[] };
         for program in suspects {
@@ -72,7 +79,7 @@ impl Project<'_> {
             let is_input = analysis.sources[shader.file]
                 .path
                 .as_ref()
-                .is_some_and(|it| inputs.contains(&it.real));
+                .is_some_and(|it| readers.is_input(&it.real));
             let state = match shader.coverage {
                 _ if !is_input => UnitState::NotNamed,
                 _ if !shader.is_sound || unlinked.contains(&position) => UnitState::HasErrors,
@@ -81,17 +88,26 @@ impl Project<'_> {
             };
             let (view, includer) =
                 (analysis.view(shader), self.compiler.search_path(&shader.settings));
-            let skipped = if shader.is_sound && shader.coverage == Coverage::Whole {
+            let mut skipped = if shader.is_sound && shader.coverage == Coverage::Whole {
                 SkippedText::of(view, &includer)
             } else {
                 SkippedText::of_all(view, analysis.sources[shader.text].span(), &includer)
             };
+            let varied = shader.settings.varied_defines.iter();
+            for value in varied.flat_map(|define| &define.values).flatten() {
+                skipped.add_macro_value(value);
+            }
             (state, skipped)
         };
         Prepared { shaders: analysis.shaders.iter().enumerate().map(describe).collect(), analysis }
     }
 
-    fn plan(&self, prepared: &[Prepared], options: Options) -> Result<Packing, Error> {
+    fn plan(
+        &self,
+        prepared: &[Prepared],
+        readers: &ProjectReaders,
+        options: Options,
+    ) -> Result<Packing, Error> {
         let (mut units, mut programs) = (Vec::new(), Vec::new());
         for Prepared { analysis, shaders } in prepared {
             let first = units.len();
@@ -103,7 +119,7 @@ impl Project<'_> {
                 units.push(Unit { shader: view, file: shader.file, state: *state, skipped });
             }
         }
-        let plan = pack::plan(&units, &programs, &ProjectReaders::new(self), options);
+        let plan = pack::plan(&units, &programs, readers, options);
         let mut edits = Edits::default();
         for (unit, edit) in &plan.edits {
             let Unit { shader, file, .. } = units[*unit];

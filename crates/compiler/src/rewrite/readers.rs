@@ -6,16 +6,17 @@
 
 use std::ffi::OsStr;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
 use rustc_hash::{FxHashMap, FxHashSet};
-use swizzle_core::word::{is_word_byte, is_word_letter};
+use swizzle_core::word::is_word_letter;
 use swizzle_core::{FilePath, Site, SourceFile, raw};
 use swizzle_cost::pack::Readers;
 
 use super::host_file::{HostFile, HostString, StringRole};
+use super::host_index::{FileNameIndex, WordIndex, word_places, words};
 use crate::cache::Cache;
 use crate::project::hosts::HostKind;
 use crate::{Project, SourceKind};
@@ -24,14 +25,16 @@ pub(crate) struct ProjectReaders<'a> {
     project: &'a Project<'a>,
     hosts: OnceLock<Vec<HostFile>>,
     searches: OnceLock<Searches>,
-    /// For each name of a GLSL file, where each host has it.
-    file_names: OnceLock<FxHashMap<String, Vec<HostPlace>>>,
-    /// By the name of a varying.
+    words: OnceLock<WordIndex>,
+    file_names: OnceLock<FileNameIndex<'a>>,
+    captures_varyings: OnceLock<bool>,
+    /// The real paths of the inputs.
+    inputs: OnceLock<FxHashSet<PathBuf>>,
+    /// The verdict on each varying, each member and each script that has been asked about.
     varyings: Cache<Option<String>>,
+    members: Cache<Option<String>>,
+    imports: Cache<Option<Site>>,
 }
-
-/// The position of a host, and some bytes of it.
-type HostPlace = (usize, Range<usize>);
 
 /// The text that scripts and hosts may be looking for in shaders.
 struct Searches {
@@ -42,28 +45,56 @@ struct Searches {
     declared: FxHashMap<String, Site>,
 }
 
-/// Where `word` stands in `text`, other than as a part of a longer name.
-fn word_places<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Range<usize>> {
-    let places = memchr::memmem::find_iter(text.as_bytes(), word).map(|at| at..at + word.len());
-    places.filter(move |place| is_whole_word(text, place))
+/// What stands before `offset` on its line, as far as it could be a part of a declaration.
+fn declaration_before(text: &str, offset: usize) -> &str {
+    let belongs = |letter| is_word_letter(letter) || " \t,\\\"[]".contains(letter);
+    let before = &text[..offset];
+    &before[before.trim_end_matches(belongs).len()..]
 }
 
-fn is_whole_word(text: &str, place: &Range<usize>) -> bool {
-    let around = [text.as_bytes()[..place.start].last(), text.as_bytes().get(place.end)];
-    !around.into_iter().flatten().copied().any(is_word_byte)
-}
-
-/// The words just before `offset`, the nearest first.
-fn words_before(text: &str, offset: usize) -> impl Iterator<Item = &str> {
-    let statement =
-        text[..offset].rsplit([';', '\n', '(', ')', '{', '}']).next().unwrap_or_default();
-    statement.rsplit(|letter| !is_word_letter(letter)).filter(|word| !word.is_empty())
+/// Whether the name at `place` is declared as an input or an output.
+fn declares_varying(text: &str, place: &Range<usize>) -> bool {
+    let before = declaration_before(text, place.start);
+    // The type, a precision and an interpolation may stand between, and the earlier names.
+    let mut qualifiers = words(before).rev().skip(1).take(3 + before.matches([',', '[']).count());
+    text[place.end..].trim_start().starts_with([';', ',', '['])
+        && qualifiers.any(|word| ["in", "out", "varying"].contains(&word))
 }
 
 impl<'a> ProjectReaders<'a> {
     pub fn new(project: &'a Project<'a>) -> ProjectReaders<'a> {
-        let (hosts, searches, file_names, varyings) = Default::default();
-        ProjectReaders { project, hosts, searches, file_names, varyings }
+        let (hosts, searches, words, file_names, captures_varyings, inputs) = Default::default();
+        let (varyings, members, imports) = Default::default();
+        ProjectReaders {
+            project,
+            hosts,
+            searches,
+            words,
+            file_names,
+            captures_varyings,
+            inputs,
+            varyings,
+            members,
+            imports,
+        }
+    }
+
+    /// Whether the user named the file at `real_path`, or a folder that has it.
+    pub fn is_input(&self, real_path: &Path) -> bool {
+        let system = self.project.compiler.file_system();
+        let inputs = self.project.inputs.iter().map(|input| system.real_path(&input.path));
+        self.inputs.get_or_init(|| inputs.collect()).contains(real_path)
+    }
+
+    fn hosts_with(&self, word: &str) -> impl Iterator<Item = &HostFile> {
+        let index = self.words.get_or_init(|| WordIndex::of(self.hosts()));
+        index.hosts_with(word).iter().map(|&position| &self.hosts()[position])
+    }
+
+    /// The strings of the scripts that have `word`.
+    fn script_strings_near(&self, word: &str) -> impl Iterator<Item = &HostString> {
+        let scripts = self.hosts_with(word).filter(|host| host.kind == HostKind::Script);
+        scripts.flat_map(|script| self.strings(script))
     }
 
     fn hosts(&self) -> &[HostFile] {
@@ -78,7 +109,7 @@ impl<'a> ProjectReaders<'a> {
         self.searches.get_or_init(|| {
             let (mut patterns, mut origins, mut declared) =
                 (Vec::new(), Vec::new(), FxHashMap::default());
-            for host in self.hosts().iter().filter(|host| host.may_patch_shaders()) {
+            for host in self.hosts().iter().filter(|host| host.may_patch_shaders) {
                 for string in self.strings(host) {
                     for fragment in string.fragments() {
                         patterns.push(fragment);
@@ -103,10 +134,7 @@ impl<'a> ProjectReaders<'a> {
 
     /// Where a script has `name` in a string that is no part of a shader of its own.
     fn script_string_with(&self, name: &str) -> Option<Site> {
-        let scripts = self.hosts().iter().filter(|host| host.kind == HostKind::Script);
-        let strings =
-            scripts.filter(|it| it.file.text.contains(name)).flat_map(|it| self.strings(it));
-        let mut naming = strings.filter(|string| {
+        let mut naming = self.script_strings_near(name).filter(|string| {
             string.role != StringRole::ImportPath
                 && word_places(&string.text, name).next().is_some()
         });
@@ -119,7 +147,7 @@ impl<'a> ProjectReaders<'a> {
 
     /// Where a script that patches shaders has `name` in a piece of GLSL.
     pub fn patch_with(&self, name: &str) -> Option<Site> {
-        let patching = self.hosts().iter().filter(|host| host.may_patch_shaders());
+        let patching = self.hosts_with(name).filter(|host| host.may_patch_shaders);
         let mut strings = patching.flat_map(|host| self.strings(host));
         let names_it = |it: &&HostString| {
             it.text.contains(';') && word_places(&it.text, name).next().is_some()
@@ -133,7 +161,7 @@ impl<'a> ProjectReaders<'a> {
     }
 
     fn captures_varyings(&self) -> bool {
-        self.hosts().iter().any(|host| host.captures_varyings)
+        *self.captures_varyings.get_or_init(|| self.hosts().iter().any(|it| it.captures_varyings))
     }
 
     /// The first place of `name` in a host that is no script, of which `test` holds.
@@ -142,55 +170,26 @@ impl<'a> ProjectReaders<'a> {
         name: &str,
         test: impl Fn(&str, &Range<usize>) -> bool,
     ) -> Option<Site> {
-        let mut hosts = self.hosts().iter().filter(|host| host.kind != HostKind::Script);
+        let mut hosts = self.hosts_with(name).filter(|host| host.kind != HostKind::Script);
         hosts.find_map(|HostFile { file, .. }| {
             let place = word_places(&file.text, name).find(|place| test(&file.text, place))?;
             Some(Site::new(file, place))
         })
     }
 
-    fn file_names(&self) -> &FxHashMap<String, Vec<HostPlace>> {
-        self.file_names.get_or_init(|| {
-            let names = self.project.files_of_kind(SourceKind::Glsl).filter_map(Path::file_name);
-            let names = Vec::from_iter(names.filter_map(OsStr::to_str).collect::<FxHashSet<_>>());
-            let mut places = FxHashMap::<_, Vec<_>>::default();
-            let Ok(searcher) = AhoCorasick::new(&names) else { return places };
-            for (position, host) in self.hosts().iter().enumerate() {
-                for found in searcher.find_overlapping_iter(&*host.file.text) {
-                    if is_whole_word(&host.file.text, &found.range()) {
-                        let name = names[found.pattern()].to_owned();
-                        places.entry(name).or_default().push((position, found.range()));
-                    }
-                }
-            }
-            places
-        })
-    }
-
-    /// Where the hosts name `file`, and do not put another folder before its name.
-    fn places_of(&self, file: &FilePath) -> impl Iterator<Item = &HostPlace> {
-        let name = file.real.file_name().and_then(OsStr::to_str);
-        let folder = file.real.parent().and_then(Path::file_name);
-        let places = name.and_then(|name| self.file_names().get(name)).into_iter().flatten();
-        places.filter(move |(host, place)| {
-            let before = &self.hosts()[*host].file.text[..place.start];
-            let written =
-                before.strip_suffix('/').and_then(|it| it.rsplit(['/', '"', '\'', '`']).next());
-            // A build often writes its products to a folder of another name.
-            written.is_none_or(|written| {
-                folder.is_some_and(|folder| folder == written)
-                    || !self.has_namesake_in(written, file)
-            })
-        })
-    }
-
-    fn has_namesake_in(&self, folder: &str, file: &FilePath) -> bool {
-        let ending = Path::new(folder).join(file.real.file_name().unwrap_or_default());
-        !folder.starts_with('.') && self.project.files().iter().any(|path| path.ends_with(&ending))
+    /// Where each host names `file`, with the position of that host.
+    fn places_of(&self, file: &FilePath) -> Vec<&(usize, Site)> {
+        self.file_names
+            .get_or_init(|| FileNameIndex::of(self.project, self.hosts()))
+            .places_of(file)
     }
 
     /// Where a script that makes materials imports the script at `file`.
-    fn import_of_script(&self, file: &FilePath) -> Option<Site> {
+    pub fn import_of_script(&self, file: &FilePath) -> Option<Site> {
+        self.imports.get_or(&file.real, || self.find_import_of_script(file))
+    }
+
+    fn find_import_of_script(&self, file: &FilePath) -> Option<Site> {
         let stem = |path: &Path| path.file_stem().and_then(OsStr::to_str).map(str::to_owned);
         let own =
             stem(&file.real).filter(|it| it != "index").or_else(|| stem(file.real.parent()?))?;
@@ -201,7 +200,8 @@ impl<'a> ProjectReaders<'a> {
                 && text.contains(&own)
                 && ["vertex", "fragment"].iter().any(|stage| text.contains(stage))
         };
-        let mut strings = self.hosts().iter().filter(is_importer).flat_map(|it| self.strings(it));
+        let importers = self.hosts_with(words(&own).next()?).filter(is_importer);
+        let mut strings = importers.flat_map(|it| self.strings(it));
         let leads_here = |string: &&HostString| {
             let mut parts = string.text.rsplit('/').filter_map(|it| stem(Path::new(it)));
             string.role == StringRole::ImportPath
@@ -226,34 +226,56 @@ impl Readers for ProjectReaders<'_> {
         Some(format!("{} includes its file", link.site))
     }
 
+    fn against_changing_include(
+        &self,
+        file: &FilePath,
+        includers: &FxHashSet<&Path>,
+    ) -> Option<String> {
+        let name = file.spelled.display();
+        if !self.is_input(&file.real) || SourceKind::of_named(&file.real) != SourceKind::Glsl {
+            return Some(format!(
+                "it is in the include {name}, which is not among the files to pack"
+            ));
+        }
+        let mut dependents = self.project.outermost_dependents(&file.real).into_iter();
+        if let Some(other) = dependents.find(|it| !includers.contains(&*it.real)) {
+            let other = other.spelled.display();
+            return Some(format!("{other} may include {name} too, and does not have it like this"));
+        }
+        let (_, site) = self.places_of(file).into_iter().next()?;
+        Some(format!("{site} names the include {name}, and may put it into other shaders"))
+    }
+
+    fn against_moving_location(&self, file: &FilePath, location: u32) -> Option<String> {
+        let hosts = self.places_of(file).into_iter().map(|(host, _)| &self.hosts()[*host]);
+        let mut hosts = hosts.filter(|host| host.kind != HostKind::Script);
+        let site = hosts.find_map(|host| host.varying_at(location))?;
+        Some(format!("a shader at {site} has its location, and may run with this one"))
+    }
+
     fn against_removing_varying(&self, name: &str) -> Option<String> {
         self.varyings.get_or(Path::new(name), || {
             let is_captured = self.captures_varyings();
             let matters = |text: &str, place: &Range<usize>| {
-                let is_declared = text[place.end..].trim_start().starts_with([';', ',', '['])
-                    && words_before(text, place.start)
-                        .skip(1)
-                        .take(3)
-                        .any(|it| ["in", "out", "varying"].contains(&it));
-                is_declared || is_captured && is_whole_string(text, place)
+                declares_varying(text, place) || is_captured && is_whole_string(text, place)
             };
-            let site =
-                self.script_string_with(name).or_else(|| self.in_other_hosts(name, matters))?;
+            let site = self
+                .script_string_with(name)
+                .or_else(|| self.in_other_hosts(name, matters))
+                .or_else(|| self.patch_with(name))?;
             Some(format!("{site} has its name in a string"))
         })
     }
 
     fn against_moving_block(&self, name: &str) -> Option<String> {
         let is_declared = |text: &str, place: &Range<usize>| {
-            words_before(text, place.start)
-                .next()
+            words(declaration_before(text, place.start))
+                .next_back()
                 .is_some_and(|it| ["uniform", "buffer"].contains(&it))
                 && text[place.end..].trim_start().starts_with(['{', '\\', '"'])
         };
         let in_script = || {
-            let scripts = self.hosts().iter().filter(|it| it.kind == HostKind::Script);
-            let mut strings =
-                scripts.filter(|it| it.file.text.contains(name)).flat_map(|it| self.strings(it));
+            let mut strings = self.script_strings_near(name);
             let declares =
                 |it: &&HostString| word_places(&it.text, name).any(|at| is_declared(&it.text, &at));
             strings.find(declares).map(|string| string.site.clone())
@@ -268,9 +290,13 @@ impl Readers for ProjectReaders<'_> {
             text[..place.start].ends_with('.') && ends_string
                 || is_whole_string(text, place) && word_places(text, block).next().is_some()
         };
-        let site =
-            self.script_string_with(name).or_else(|| self.in_other_hosts(name, is_looked_up))?;
-        Some(format!("{site} has its name in a string"))
+        self.members.get_or(&Path::new(block).join(name), || {
+            let site = self
+                .script_string_with(name)
+                .or_else(|| self.in_other_hosts(name, is_looked_up))
+                .or_else(|| self.patch_with(name))?;
+            Some(format!("{site} has its name in a string"))
+        })
     }
 
     fn against_editing(&self, site: &Site) -> Option<String> {
@@ -285,13 +311,7 @@ impl Readers for ProjectReaders<'_> {
         Some(format!("the string at {} may be looking for this text", origins[hit.pattern()]))
     }
 
-    fn is_named_by_host(&self, file: &FilePath) -> bool {
-        self.places_of(file).next().is_some()
-    }
-
-    fn naming_both(&self, first: &FilePath, second: &FilePath) -> Option<Site> {
-        let hosts: FxHashSet<_> = self.places_of(second).map(|(host, _)| host).collect();
-        let (host, place) = self.places_of(first).find(|(host, _)| hosts.contains(host))?;
-        Some(Site::new(&self.hosts()[*host].file, place.clone()))
+    fn host_mentions_of(&self, file: &FilePath) -> Vec<Site> {
+        self.places_of(file).into_iter().map(|(_, site)| site.clone()).collect()
     }
 }

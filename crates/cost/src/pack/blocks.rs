@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use swizzle_core::{Edit, Swizzle};
 use swizzle_glsl::layout::Layouts;
-use swizzle_glsl::{Member, Type, builtin_type_name};
+use swizzle_glsl::{Member, Type, Usage, builtin_type_name};
 
 use super::members::{Body, Piece};
 use super::uses::{Named, Uses, lanes_of};
@@ -34,19 +34,47 @@ pub(super) fn plan(shaders: &[Uses], programs: &[Vec<usize>], options: Options, 
         let mut skip = |name: String, reason| {
             plan.left_alone.push(LeftAlone { place: place.clone(), name, reason })
         };
-        let frozen = views::frozen_declaration(group);
+        let frozen = views::frozen_declaration(group).or_else(|| frozen_include(group));
         let options = Options { fuse: options.fuse && frozen.is_none() };
         let Some(slots) = arrange(group, options, &mut skip) else { continue };
-        let packed = summary(group, &slots);
-        let refusal = frozen.or_else(|| views.other_view(number, &packed));
+        let packed: Vec<_> = by_name(group).iter().map(|named| summary(named, &slots)).collect();
+        let refusal = frozen.or_else(|| views.other_view(number, &packed[0]));
         match refusal.map_or_else(|| edits(group, &slots), Err) {
             Ok(edits) => {
                 plan.edits.extend(edits);
-                plan.blocks.push(packed);
+                plan.blocks.extend(packed);
             }
-            Err(reason) => skip(packed.name, reason),
+            Err(reason) => skip(first.name(), reason),
         }
     }
+}
+
+/// The declarations of each block name, in the order of the first of each.
+fn by_name<'a>(group: &[Declared<'a>]) -> Vec<Vec<Declared<'a>>> {
+    let mut named = BTreeMap::<_, Vec<_>>::new();
+    for &declared in group {
+        named.entry(declared.name()).or_default().push(declared);
+    }
+    let mut named: Vec<_> = named.into_values().collect();
+    named.sort_by_key(|declarations| declarations[0].position);
+    named
+}
+
+/// Why a block must stay, if it is in an include that has other readers than the `group`.
+fn frozen_include(group: &[Declared]) -> Option<Refusal> {
+    let (mut includes, mut includers) = (BTreeMap::new(), FxHashSet::default());
+    for declared in group {
+        let (unit, body) = (declared.unit, declared.module()[declared.id].body);
+        includers.extend(unit.path().map(|path| &*path.real));
+        if let Some(file) = unit.file_with(body)
+            && file != unit.file
+            && let Some(path) = &unit.shader.sources[file].path
+        {
+            includes.insert(&path.real, path);
+        }
+    }
+    let readers = group[0].uses.readers;
+    includes.values().find_map(|path| readers.against_changing_include(path, &includers))
 }
 
 /// The new members in their new order; `None` if nothing would change.
@@ -118,8 +146,22 @@ fn check_fusing(declared: &Declared, position: usize) -> Result<(), Refusal> {
     if shader.uses_own_macro(site.statement) {
         return Err("its declaration uses a macro".into());
     }
+    if declared.members()[position].usage.contains(Usage::WRITTEN) {
+        let place = declared.mention();
+        return Err(format!(
+            "the shader at {place} writes it, and a store to some lanes may rewrite the others"
+        ));
+    }
+    if shader.module.main.is_none() {
+        let place = declared.mention();
+        return Err(format!("{place} has no `main`, so the host may join it to text that uses it"));
+    }
     declared.uses.check(Named::Member(declared.id, position as u32), name)?;
-    declared.uses.readers.against_removing_member(&declared.name(), name).map_or(Ok(()), Err)
+    let readers = declared.uses.readers;
+    let against_file = declared.unit.path().and_then(|path| readers.against_interface_of(path));
+    against_file
+        .or_else(|| readers.against_removing_member(&declared.name(), name))
+        .map_or(Ok(()), Err)
 }
 
 /// Gives each `vec3` the scalar that follows it, and then the others the scalars that are left.
@@ -157,7 +199,8 @@ fn fuse(group: &[Declared], slots: &mut Vec<Slot>, skip: &mut impl FnMut(String,
 fn edits(group: &[Declared], slots: &[Slot]) -> Result<Vec<(usize, Edit)>, Refusal> {
     let mut edits = Vec::new();
     for &declared in group {
-        declared.uses.require_editable(declared.module()[declared.id].body, "declared")?;
+        let text = declared.module()[declared.id].body;
+        declared.uses.require_editable(text, declared.unit.file_with(text), "declared")?;
         let body = Body::read(&declared.unit, declared.id)?;
         let mut pieces = Vec::new();
         for (slot, member) in slots.iter().zip(new_members(declared, slots)) {
@@ -220,7 +263,8 @@ fn summary(group: &[Declared], slots: &[Slot]) -> PackedBlock {
     }
     let mut places: Vec<_> =
         group.iter().map(|it| it.unit.place(it.module()[it.id].span)).collect();
-    places.dedup();
+    let mut seen = FxHashSet::default();
+    places.retain(|place| seen.insert(place.clone()));
     PackedBlock {
         name: declared.name(),
         places,

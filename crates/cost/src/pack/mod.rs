@@ -5,8 +5,10 @@
 mod blocks;
 mod members;
 mod partners;
+mod ports;
 mod uses;
 mod varyings;
+mod view_shapes;
 mod views;
 
 use std::path::Path;
@@ -45,6 +47,14 @@ pub enum UnitState {
 pub trait Readers {
     /// Against changing the interface of a shader in this file, which others include or import.
     fn against_interface_of(&self, file: &FilePath) -> Option<String>;
+    /// Against changing an included file for the sake of the shaders in the files at `includers`.
+    fn against_changing_include(
+        &self,
+        file: &FilePath,
+        includers: &FxHashSet<&Path>,
+    ) -> Option<String>;
+    /// Against moving what a shader in this file has at a location.
+    fn against_moving_location(&self, file: &FilePath, location: u32) -> Option<String>;
     /// Against taking away a varying of this name.
     fn against_removing_varying(&self, name: &str) -> Option<String>;
     /// Against moving the members of a block of this name.
@@ -53,10 +63,8 @@ pub trait Readers {
     fn against_removing_member(&self, block: &str, name: &str) -> Option<String>;
     /// Against changing this text, which a script may be looking for.
     fn against_editing(&self, text: &Site) -> Option<String>;
-    /// Whether the host's code or a script names this file at all.
-    fn is_named_by_host(&self, file: &FilePath) -> bool;
-    /// Where one file of the host's code, or one script, names both.
-    fn naming_both(&self, first: &FilePath, second: &FilePath) -> Option<Site>;
+    /// Where the host's code and the scripts name this file.
+    fn host_mentions_of(&self, file: &FilePath) -> Vec<Site>;
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,7 +83,7 @@ pub struct Plan {
     pub left_alone: Vec<LeftAlone>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Place {
     pub file: String,
     pub line: u32,
@@ -157,7 +165,7 @@ impl<'a> Unit<'a> {
     }
 
     fn mention(&self, span: Span) -> Mention {
-        Mention::of(self.shader, span)
+        Mention::of(self.shader.sources, span)
     }
 
     /// Whether the user asked for it to be packed, and it has no errors to mend first.
@@ -165,11 +173,15 @@ impl<'a> Unit<'a> {
         matches!(self.state, UnitState::Editable | UnitState::PartlyUnknown)
     }
 
-    /// Refuses text that is not in this shader's own file, byte for byte. `verb` says what is there.
-    fn require_own(&self, span: Span, verb: &str) -> Result<(), Refusal> {
-        let sources = self.shader.sources;
-        match sources.editable_span(span).and_then(|span| sources.file_of(span)) {
-            Some(file) if file == self.file => Ok(()),
+    /// The user's file that has the text at `span`, byte for byte.
+    fn file_with(&self, span: Span) -> Option<FileId> {
+        self.shader.sources.file_of(self.shader.sources.editable_span(span)?)
+    }
+
+    /// Refuses text that is not in this shader's own file or in `shared`. `verb` says what is there.
+    fn require_own(&self, span: Span, shared: Option<FileId>, verb: &str) -> Result<(), Refusal> {
+        match self.file_with(span) {
+            Some(file) if file == self.file || Some(file) == shared => Ok(()),
             Some(_) => Err(format!(
                 "it is {verb} in the include {}, which other shaders may share",
                 self.mention(span)

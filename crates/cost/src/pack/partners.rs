@@ -2,167 +2,139 @@
 //!
 //! Only the host knows which stages it puts together. A shader is taken for a possible partner if
 //! its interface does not rule that out, and if it has no partner of its own or the host names it
-//! in one file with the pair.
+//! in one file with the pair. Its own partner has its name, or is named with it wherever it is.
+
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use swizzle_core::{ScalarKind, Span};
-use swizzle_glsl::{Module, Stage, Stages, Storage, Type, Usage, VariableId, locations};
+use swizzle_core::Site;
+use swizzle_glsl::{Module, Stage, Stages, Storage, VariableId};
 
-use super::{Readers, Refusal, Unit, UnitState};
+use super::ports::{Interface, Key, Port};
+use super::{Readers, Refusal, Unit};
 use crate::Mention;
 
-/// What one stage finds another's varying by.
+const WITHOUT_VARYINGS: Stages = Stages::RAY.union(Stages::COMPUTE).union(Stages::TASK);
+
+/// With which stages a shader may run.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key<'a> {
-    Location(u32),
-    Name(&'a str),
-}
-
-/// An input or an output, or a member of a block of them.
-#[derive(Clone, Copy)]
-struct Port<'a> {
-    name: &'a str,
-    location: Option<u32>,
-    /// `None` for anything but a scalar or a vector.
-    lanes: Option<(ScalarKind, u8)>,
-    /// Whether it is declared like this in every configuration.
-    is_certain: bool,
-    is_used: bool,
-    span: Span,
-}
-
-#[derive(Default)]
-struct Interface<'a> {
-    inputs: Vec<Port<'a>>,
-    outputs: Vec<Port<'a>>,
-    /// Whether another configuration may have further varyings.
-    is_open: bool,
+enum Company<'a> {
+    /// It has no partner of its own.
+    Anyone,
+    /// Those that no host names. It has a partner only by what the hosts name.
+    Unnamed,
+    /// Those that the host's file at this path also names.
+    NamedIn(&'a Path),
 }
 
 pub(super) struct Partners<'a> {
     units: &'a [Unit<'a>],
-    readers: &'a dyn Readers,
+    /// Where the hosts name each unit's file.
+    host_mentions: &'a [Vec<Site>],
     interfaces: Vec<Interface<'a>>,
-    has_partner: Vec<bool>,
-    /// The shaders that may be another's partner, by each input or output that they have.
-    suspects: FxHashMap<(Storage, Key<'a>), Vec<usize>>,
-    /// Those of them whose interface is open.
-    open_suspects: Vec<usize>,
+    /// The shaders that may be another's partner, by each input or output that they may have.
+    suspects: FxHashMap<(Company<'a>, Storage, Key<'a>), Vec<usize>>,
 }
 
-fn ports<'a>(unit: &Unit<'a>, storage: Storage) -> Vec<Port<'a>> {
-    let module = unit.shader.module;
-    let mut ports = Vec::new();
-    for id in module.declared(storage) {
-        let span = module[id].span;
-        let lanes = |ty: Type| ty.scalar().zip(ty.width());
-        let whole = Port {
-            name: module.interface_name(id),
-            location: None,
-            lanes: lanes(module.varying_type(id)),
-            is_certain: !module.preprocessing.conditionals.iter().any(|it| it.contains(span)),
-            is_used: module[id].usage.contains(Usage::NAMED),
-            span,
-        };
-        let before = ports.len();
-        for part in locations::placed(module, id) {
-            let slots = part.slots(module).map(|(location, _)| Some(location));
-            ports.extend(slots.map(|location| Port { location, lanes: lanes(part.ty), ..whole }));
-        }
-        if ports.len() == before {
-            ports.push(whole);
-        }
-    }
-    ports
-}
-
-impl<'a> Port<'a> {
-    fn keys(&self) -> impl Iterator<Item = Key<'a>> + use<'a> {
-        self.location.map(Key::Location).into_iter().chain([Key::Name(self.name)])
-    }
-
-    fn meets(&self, other: &Port) -> bool {
-        match (self.location, other.location) {
-            (Some(own), Some(others)) => own == others,
-            _ => self.name == other.name,
-        }
-    }
-
-    /// Whether this output surely can't feed `input`. Vulkan lets a stage read fewer lanes.
-    fn contradicts(&self, input: &Port) -> bool {
-        let differs = |((kind, width), (wanted, read))| kind != wanted || read > width;
-        self.is_certain && input.is_certain && self.lanes.zip(input.lanes).is_some_and(differs)
-    }
-}
-
-impl<'a> Interface<'a> {
-    fn of(unit: &Unit<'a>) -> Interface<'a> {
-        let module = unit.shader.module;
-        if module.language.is_stage(Stages::RAY | Stages::COMPUTE | Stages::TASK) {
-            return Interface::default();
-        }
-        let (is_first, is_last) =
-            (module.language.is_stage(Stages::VERTEX), module.language.is_stage(Stages::FRAGMENT));
-        let skips = |word| unit.skipped.possible_mention_of(word).is_some();
-        Interface {
-            inputs: if is_first { Vec::new() } else { ports(unit, Storage::Input) },
-            outputs: if is_last { Vec::new() } else { ports(unit, Storage::Output) },
-            is_open: module.main.is_none() || ["in", "out", "varying"].into_iter().any(skips),
-        }
-    }
-
-    /// Whether `consumer` could follow this stage in some configuration.
-    fn may_feed(&self, consumer: &Interface) -> bool {
-        consumer.inputs.iter().filter(|input| input.is_used && input.is_certain).all(|input| {
-            match self.outputs.iter().find(|output| output.meets(input)) {
-                Some(output) => !output.contradicts(input),
-                None => self.is_open,
-            }
-        })
-    }
+pub(super) fn host_mentions(units: &[Unit], readers: &dyn Readers) -> Vec<Vec<Site>> {
+    let mentions = |unit: &Unit| unit.path().map(|path| readers.host_mentions_of(path));
+    units.iter().map(|unit| mentions(unit).unwrap_or_default()).collect()
 }
 
 fn port_of<'a>(ports: &[Port<'a>], module: &Module, variable: VariableId) -> Option<Port<'a>> {
     ports.iter().find(|port| port.span == module[variable].span).copied()
 }
 
+/// Whether each of `units` is in a whole program whose stages can follow each other.
+fn have_partners(units: &[Unit], interfaces: &[Interface], programs: &[Vec<usize>]) -> Vec<bool> {
+    let mut has_partner = vec![false; units.len()];
+    for program in programs {
+        let module = |position: usize| units[position].shader.module;
+        let has_stage = |stages| program.iter().any(|&it| module(it).language.is_stage(stages));
+        let is_complete = has_stage(Stages::VERTEX | Stages::MESH)
+            && has_stage(Stages::FRAGMENT)
+            && program.windows(2).all(|it| interfaces[it[0]].may_feed(&interfaces[it[1]]));
+        for &position in program {
+            has_partner[position] |= is_complete && module(position).main.is_some();
+        }
+    }
+    has_partner
+}
+
+/// The stage of a whole shader that has varyings between it and the next or the last.
+fn drawing_stage(module: &Module) -> Option<Stage> {
+    if module.main.is_none() || module.language.is_stage(WITHOUT_VARYINGS) {
+        return None;
+    }
+    module.language.stage
+}
+
+/// Whether each of `units` that has no namesakes for partners is named by the hosts, and always
+/// with the stages that it needs.
+fn have_partners_in_hosts(
+    units: &[Unit],
+    interfaces: &[Interface],
+    host_mentions: &[Vec<Site>],
+    has_namesakes: &[bool],
+) -> Vec<bool> {
+    let mut named_in = FxHashMap::<_, Vec<_>>::default();
+    for (position, mentions) in host_mentions.iter().enumerate() {
+        let module = units[position].shader.module;
+        if let Some(stage) = drawing_stage(module) {
+            for company in companies(mentions) {
+                named_in.entry(company).or_default().push((stage, &interfaces[position]));
+            }
+        }
+    }
+    let has_partners = |position: usize| {
+        let (module, own) = (units[position].shader.module, &interfaces[position]);
+        let Some(stage) = drawing_stage(module) else { return false };
+        let is_complete = |company| {
+            let named = &named_in[&company];
+            let has_producer =
+                || named.iter().any(|(other, it)| *other < stage && it.may_feed(own));
+            let has_consumer =
+                || named.iter().any(|(other, it)| *other > stage && own.may_feed(it));
+            (matches!(stage, Stage::Vertex | Stage::Mesh) || has_producer())
+                && (stage == Stage::Fragment || has_consumer())
+        };
+        !host_mentions[position].is_empty() && companies(&host_mentions[position]).all(is_complete)
+    };
+    (0..units.len()).map(|position| !has_namesakes[position] && has_partners(position)).collect()
+}
+
+fn companies(host_mentions: &[Site]) -> impl Iterator<Item = Company<'_>> {
+    host_mentions.iter().map(|site| Company::NamedIn(site.real_path()))
+}
+
 impl<'a> Partners<'a> {
     pub fn new(
         units: &'a [Unit<'a>],
         programs: &[Vec<usize>],
-        readers: &'a dyn Readers,
+        host_mentions: &'a [Vec<Site>],
     ) -> Partners<'a> {
-        let mut has_partner = vec![false; units.len()];
-        for program in programs {
-            let has_stage = |stages: Stages| {
-                program.iter().any(|&it| units[it].shader.module.language.is_stage(stages))
-            };
-            let is_complete =
-                has_stage(Stages::VERTEX | Stages::MESH) && has_stage(Stages::FRAGMENT);
-            for &position in program {
-                has_partner[position] |=
-                    is_complete && units[position].shader.module.main.is_some();
-            }
-        }
         let interfaces: Vec<_> = units.iter().map(Interface::of).collect();
-        let (mut suspects, mut open_suspects) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
-        for (position, interface) in interfaces.iter().enumerate() {
-            let is_named = units[position].path().is_some_and(|it| readers.is_named_by_host(it));
-            if has_partner[position] && !is_named {
-                continue;
-            }
-            let sides =
-                [(Storage::Input, &interface.inputs), (Storage::Output, &interface.outputs)];
-            for (storage, ports) in sides {
-                for key in ports.iter().flat_map(Port::keys) {
-                    suspects.entry((storage, key)).or_default().push(position);
+        let has_partner = have_partners(units, &interfaces, programs);
+        let has_partner_in_hosts =
+            have_partners_in_hosts(units, &interfaces, host_mentions, &has_partner);
+        let mut suspects = FxHashMap::<_, Vec<_>>::default();
+        for (position, (unit, interface)) in units.iter().zip(&interfaces).enumerate() {
+            let companies = if has_partner[position] {
+                companies(&host_mentions[position]).collect()
+            } else if has_partner_in_hosts[position] {
+                companies(&host_mentions[position]).chain([Company::Unnamed]).collect()
+            } else {
+                vec![Company::Anyone]
+            };
+            for storage in [Storage::Input, Storage::Output] {
+                for key in interface.possible_keys(unit, storage) {
+                    for &company in &companies {
+                        suspects.entry((company, storage, key)).or_default().push(position);
+                    }
                 }
             }
-            if interface.is_open {
-                open_suspects.push(position);
-            }
         }
-        Partners { units, readers, interfaces, has_partner, suspects, open_suspects }
+        Partners { units, host_mentions, interfaces, suspects }
     }
 
     /// Refuses if another shader may read or write the varying that `variables` are in the vertex
@@ -176,15 +148,19 @@ impl<'a> Partners<'a> {
         ];
         for (storage, own, port) in sides {
             let Some(port) = port else { continue };
-            let declaring =
-                port.keys().filter_map(|key| self.suspects.get(&(storage, key))).flatten();
-            for &other in declaring.chain(&self.open_suspects).filter(|it| !pair.contains(it)) {
-                if let Some(place) = self.place_of_use(other, storage, &port)
-                    && self.fits(other, storage, own)
-                    && let Some(why) = self.why_a_partner(other, own)
-                {
-                    let verb = if storage == Storage::Input { "reads" } else { "writes" };
-                    return Err(format!("{place} also {verb} it, and that shader {why}"));
+            let mentions = &self.host_mentions[own];
+            let unnamed = mentions.is_empty().then_some(Company::Unnamed);
+            for company in [Company::Anyone].into_iter().chain(unnamed).chain(companies(mentions)) {
+                let keys = port.keys().chain([Key::Any]);
+                let suspects = keys.filter_map(|key| self.suspects.get(&(company, storage, key)));
+                for &other in suspects.flatten().filter(|it| !pair.contains(it)) {
+                    if self.fits(other, storage, own)
+                        && let Some(place) = self.place_of_use(other, storage, &port)
+                    {
+                        let verb = if storage == Storage::Input { "reads" } else { "writes" };
+                        let why = self.why_a_partner(other, company);
+                        return Err(format!("{place} also {verb} it, and that shader {why}"));
+                    }
                 }
             }
         }
@@ -194,25 +170,23 @@ impl<'a> Partners<'a> {
     /// Where `other` has, or may have, an input or an output that meets `port`.
     fn place_of_use(&self, other: usize, storage: Storage, port: &Port) -> Option<Mention> {
         let (unit, interface) = (&self.units[other], &self.interfaces[other]);
-        let (ports, keyword) = match storage {
-            Storage::Input => (&interface.inputs, "in"),
-            _ => (&interface.outputs, "out"),
-        };
-        if let Some(theirs) = ports.iter().find(|theirs| theirs.meets(port)) {
+        if let Some(theirs) = interface.ports(storage).iter().find(|it| it.may_meet(port)) {
             return Some(unit.mention(theirs.span));
         }
-        let by_name = unit.skipped.possible_declaration_of(port.name);
-        let may_take_location = port.location.is_some()
-            && unit.state != UnitState::HasErrors
-            && unit.skipped.mention_of(keyword).is_some();
-        let by_location = may_take_location.then(|| unit.skipped.mention_of("location")).flatten();
-        by_name.or(by_location).cloned()
+        if !interface.is_open && unit.skipped.varyings.is_empty() {
+            return None;
+        }
+        let by_location = || unit.skipped.varying_at(storage, port.location?);
+        let by_name = unit.skipped.outer_declaration_of(port.name);
+        by_name.or_else(by_location).or(unit.skipped.lost_include()).cloned()
     }
 
     /// Whether `other` may be the stage on the far side of `own`, or a further file of the stage there.
     fn fits(&self, other: usize, storage: Storage, own: usize) -> bool {
         let (theirs, ours) = (&self.interfaces[other], &self.interfaces[own]);
-        match (storage, self.units[other].shader.module.language.stage) {
+        let language = &self.units[other].shader.module.language;
+        match (storage, language.stage) {
+            _ if language.is_stage(WITHOUT_VARYINGS) => false,
             (Storage::Input, Some(Stage::Vertex)) | (Storage::Output, Some(Stage::Fragment)) => {
                 false
             }
@@ -221,14 +195,11 @@ impl<'a> Partners<'a> {
         }
     }
 
-    fn why_a_partner(&self, other: usize, own: usize) -> Option<String> {
-        if !self.has_partner[other] {
-            return Some("has no partner of its own".into());
+    fn why_a_partner(&self, other: usize, company: Company) -> String {
+        let is_in_company = |site: &&Site| company == Company::NamedIn(site.real_path());
+        match self.host_mentions[other].iter().find(is_in_company) {
+            Some(site) => format!("is named together with this one at {site}"),
+            None => "has no partner of its own".into(),
         }
-        let (theirs, ours) = (self.units[other].path()?, self.units[own].path()?);
-        Some(format!(
-            "is named together with this one at {}",
-            self.readers.naming_both(theirs, ours)?
-        ))
     }
 }

@@ -1,7 +1,7 @@
 //! Finding every use of a variable or a member, and rewriting it as lanes of another.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use swizzle_core::{Edit, LetterSet, Selector, Site, Span, Swizzle, raw};
+use swizzle_core::{Edit, FileId, LetterSet, Selector, Site, Span, Swizzle, raw};
 use swizzle_glsl::builtins::Role;
 use swizzle_glsl::{Definition, ExprId, ExprKind, StructId, Type, VariableId};
 
@@ -120,14 +120,25 @@ impl<'a> Uses<'a> {
         } else if let Some(span) = name_spans().find(|&span| shader.text(span) != name) {
             format!("its name is split across lines, at {}", unit.mention(span))
         } else {
-            return name_spans().try_for_each(|span| self.require_editable(span, "used"));
+            // Every shader that has the file of a block has the block, and means the same by it.
+            let shared = match named {
+                Named::Member(block, _) => unit.file_with(shader.module[block].body),
+                Named::Variable(_) => None,
+            };
+            return name_spans().try_for_each(|span| self.require_editable(span, shared, "used"));
         };
         Err(reason)
     }
 
-    /// Refuses text that is not this shader's own, or that a script looks for. `verb` says what is there.
-    pub fn require_editable(&self, span: Span, verb: &str) -> Result<(), Refusal> {
-        self.unit.require_own(span, verb)?;
+    /// Refuses text that is neither this shader's own nor in the include `shared`, or that a script
+    /// looks for. `verb` says what is there.
+    pub fn require_editable(
+        &self,
+        span: Span,
+        shared: Option<FileId>,
+        verb: &str,
+    ) -> Result<(), Refusal> {
+        self.unit.require_own(span, shared, verb)?;
         let site = Site::of(self.unit.shader.sources, span);
         site.and_then(|site| self.readers.against_editing(&site)).map_or(Ok(()), Err)
     }

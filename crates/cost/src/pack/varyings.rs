@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use swizzle_core::{Edit, Span, Swizzle};
+use swizzle_core::{Edit, Span, Swizzle, raw};
 use swizzle_glsl::link::matching_output;
 use swizzle_glsl::{
     Global, LayoutKey, Module, Site, Stage, Storage, Type, VariableId, builtin_type_name, locations,
 };
 
-use super::partners::Partners;
+use super::partners::{self, Partners};
 use super::uses::{Named, Uses, lanes_of};
 use super::{LeftAlone, PackedVaryings, Plan, Readers, Refusal, Unit, fresh_name};
 use crate::has_comment;
@@ -56,7 +56,8 @@ pub(super) fn plan(uses: &[Uses], programs: &[Vec<usize>], readers: &dyn Readers
             && program.iter().all(|&it| units[it].is_asked_for())
     };
     let pairs: Vec<_> = programs.iter().filter(is_pair).map(|it| [it[0], it[1]]).collect();
-    let partners = Partners::new(&units, programs, readers);
+    let host_mentions = partners::host_mentions(&units, readers);
+    let partners = Partners::new(&units, programs, &host_mentions);
     for &positions in &pairs {
         let pair = Pair {
             positions,
@@ -90,6 +91,13 @@ fn unpaired(unit: &Unit) -> Option<LeftAlone> {
         name: module.variable_name(first).to_owned(),
         reason,
     })
+}
+
+/// Says so if another configuration may put a varying into the spare lanes of `location`.
+fn sharing_in_skipped_text(unit: &Unit, storage: Storage, location: u32) -> Option<Refusal> {
+    unit.skipped.mention_of("component")?;
+    let place = unit.skipped.varying_at(storage, location)?;
+    Some(format!("an inactive `#if` branch may share its location, at {place}"))
 }
 
 struct Pair<'a> {
@@ -181,7 +189,7 @@ impl<'a> Pair<'a> {
     ) -> Result<(), Refusal> {
         let (unit, variable) = (&self.units[stage], candidate.variables[stage]);
         let (module, statement) = (self.module(stage), self.site(stage, variable).statement);
-        self.uses[stage].require_editable(statement, "declared")?;
+        self.uses[stage].require_editable(statement, None, "declared")?;
         let location = module[variable].qualifiers.layout.get(LayoutKey::Location);
         let storage = module[variable].storage;
         let mut others = module
@@ -190,7 +198,9 @@ impl<'a> Pair<'a> {
             .flat_map(|it| locations::placed(module, it));
         let reason = if unit.shader.uses_own_macro(statement) {
             "its declaration uses a macro"
-        } else if module.preprocessing.conditionals.iter().any(|it| it.contains(statement)) {
+        } else if unit.shader.is_conditional(statement)
+            || unit.skipped.start_of_statement_at(unit.shader, statement).is_some()
+        {
             "it is declared under an `#if`"
         } else if has_comment(unit.shader.text(statement)) {
             "its declaration has a comment inside"
@@ -203,8 +213,13 @@ impl<'a> Pair<'a> {
         } else {
             let (name, readers) = (self.name(stage, candidate), self.uses[stage].readers);
             self.uses[stage].check(Named::Variable(variable), name)?;
-            let against_file = unit.path().and_then(|path| readers.against_interface_of(path));
-            return against_file
+            let against_file = |path| {
+                let against_location = || readers.against_moving_location(path, location?);
+                readers.against_interface_of(path).or_else(against_location)
+            };
+            return location
+                .and_then(|location| sharing_in_skipped_text(unit, storage, location))
+                .or_else(|| unit.path().and_then(against_file))
                 .or_else(|| readers.against_removing_varying(name))
                 .map_or(Ok(()), Err);
         };
@@ -215,8 +230,18 @@ impl<'a> Pair<'a> {
         let is_placed = |it: &Candidate| {
             self.module(0)[it.variables[0]].qualifiers.layout.has(LayoutKey::Location)
         };
-        let items: Vec<_> =
-            candidates.iter().map(|it| ((it.class, is_placed(it)), it.width)).collect();
+        // Under other defines, a default precision may no longer be the one that another states.
+        let may_change_precision = |candidate: &Candidate| {
+            [0, 1].map(|stage| {
+                let statement = self.site(stage, candidate.variables[stage]).statement;
+                let mut words = raw::words(self.units[stage].shader.text(statement));
+                self.units[stage].skipped.mention_of("precision").is_some()
+                    && !words.any(|word| ["lowp", "mediump", "highp"].contains(&word.text))
+            })
+        };
+        let item =
+            |it: &&Candidate| ((it.class, is_placed(it), may_change_precision(it)), it.width);
+        let items: Vec<_> = candidates.iter().map(item).collect();
         let (mut vectors, mut taken) = (Vec::new(), FxHashSet::default());
         for positions in into_vectors(&items).into_iter().filter(|it| it.len() > 1) {
             let mut width = 0;

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use swizzle_glsl::layout::{Layouts, Rules};
+use swizzle_core::Site;
+use swizzle_glsl::layout::Rules;
 use swizzle_glsl::link::Identity;
 use swizzle_glsl::{ArraySize, Holds, LayoutKey, Member, Module, StructId, Type};
 
 use super::uses::Uses;
+use super::view_shapes::{Claim, Group, Likeness, Shape};
 use super::{PackedBlock, Refusal, Unit, UnitState};
 use crate::Mention;
 use crate::block::memory_blocks;
+use crate::skipped::LayoutValue;
 
 /// A block, or a struct in a block, as one unit declares it.
 #[derive(Clone, Copy)]
@@ -39,69 +42,32 @@ impl<'a> Declared<'a> {
         &self.module()[self.members()[position].name]
     }
 
-    fn mention(&self) -> Mention {
+    pub fn mention(&self) -> Mention {
         self.unit.mention(self.module()[self.id].span)
     }
 
-    fn shape(&self) -> Shape<'a> {
-        let module = self.module();
-        let layout = Layouts::new(&module.types).structure(self.id, self.rules);
-        let members = self.members().iter().zip(&layout.members).map(|(member, placement)| Field {
-            offset: placement.offset,
-            type_name: module.type_name(member.ty),
-            name: &module[member.name],
-        });
-        Shape {
-            name: self.name(),
-            is_block: module[self.id].block.is_some(),
-            fields: members.collect(),
-            layout: format!("{:?} {:?}", self.rules.packing, layout.members),
-        }
+    /// Whether a directive or a macro may give it other members under other defines.
+    fn varies(&self) -> bool {
+        let (shader, body) = (self.unit.shader, self.module()[self.id].body);
+        shader.uses_own_macro(body) || shader.text(body).contains('#')
     }
 
     /// Whether it is nothing but numbers without end, as a shader that clears or copies a buffer has.
-    fn is_raw(&self) -> bool {
+    pub fn is_raw(&self) -> bool {
         let [only] = self.members() else { return false };
         let array = self.module().types.as_array(only.ty);
         array.is_some_and(|it| it.size == ArraySize::Runtime && it.element.width().is_some())
     }
 }
 
-/// The same for declarations that describe the same bytes under the same names.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Shape<'a> {
-    name: String,
-    is_block: bool,
-    fields: Vec<Field<'a>>,
-    layout: String,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Field<'a> {
-    offset: u32,
-    type_name: String,
-    name: &'a str,
-}
-
-/// Where a declaration claims to be the one view of a buffer, so that any other there is a rival.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Claim<'a> {
-    NameInFolder(&'a std::path::Path, String),
-    ResourceInProgram(usize, Identity<'a>),
-}
-
-/// The declarations of one shape.
-struct Group<'a> {
-    shape: Shape<'a>,
-    declarations: Vec<Declared<'a>>,
-    /// The set and the binding of each, with no binding for push constants.
-    bindings: FxHashSet<(u32, Option<u32>)>,
-    claims: FxHashSet<Claim<'a>>,
-}
-
 pub(super) struct Views<'a> {
-    shaders: &'a [Uses<'a>],
     groups: Vec<Group<'a>>,
+    /// The positions of the groups that have each likeness, so that not all need be compared.
+    alike: FxHashMap<Likeness<'a>, Vec<usize>>,
+    /// The shaders whose skipped text may declare a block, by each name that it declares.
+    skipping_name: FxHashMap<&'a str, Vec<Unit<'a>>>,
+    /// The shaders whose skipped text declares a block with a binding.
+    skipping_binding: Vec<Unit<'a>>,
 }
 
 /// The blocks in the user's text, and the structs that they hold.
@@ -136,7 +102,13 @@ pub(super) fn frozen_declaration(group: &[Declared]) -> Option<Refusal> {
             UnitState::HasErrors => "has errors",
             UnitState::NotNamed => "is not among the files to pack",
         };
-        Some(format!("{} declares it too, and that shader {why}", declared.mention()))
+        let Unit { shader, file, .. } = declared.unit;
+        let place = declared.mention();
+        Some(if declared.unit.file_with(shader.module[declared.id].span) == Some(file) {
+            format!("{place} declares it too, and that shader {why}")
+        } else {
+            format!("{} includes its declaration at {place}, and {why}", shader.sources[file].name)
+        })
     })
 }
 
@@ -152,13 +124,14 @@ impl<'a> Views<'a> {
             let resources: FxHashMap<_, _> =
                 module.resources().map(|it| (module.types.block(module[it.1].ty), it)).collect();
             for declared in declarations(position, uses) {
-                let group = groups.entry(declared.shape()).or_insert_with_key(|shape| {
-                    let (declarations, bindings, claims) = Default::default();
-                    Group { shape: shape.clone(), declarations, bindings, claims }
-                });
+                let group = groups.entry(Shape::of(&declared)).or_insert_with_key(Group::new);
                 group.declarations.push(declared);
+                group.names.insert(declared.name());
+                group.varies |= declared.varies();
+                let text = Site::of(uses.unit.shader.sources, module[declared.id].span);
                 if group.shape.is_block {
                     group.claims.insert(Claim::NameInFolder(uses.unit.folder(), declared.name()));
+                    group.claims.extend(text.map(Claim::Text));
                 }
                 let Some(&(identity, variable)) = resources.get(&Some(declared.id)) else {
                     continue;
@@ -174,7 +147,28 @@ impl<'a> Views<'a> {
         }
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort_by_key(|it| (it.declarations[0].position, it.declarations[0].id.index()));
-        Views { shaders, groups }
+        let mut alike = FxHashMap::<_, Vec<_>>::default();
+        for (number, group) in groups.iter().enumerate() {
+            for likeness in group.likenesses() {
+                alike.entry(likeness).or_default().push(number);
+            }
+        }
+        let (mut skipping_name, mut skipping_binding) =
+            (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        for unit in shaders.iter().map(|it| it.unit) {
+            if ["uniform", "buffer", "struct"]
+                .iter()
+                .any(|it| unit.skipped.mention_of(it).is_some())
+            {
+                for name in unit.skipped.declared_names() {
+                    skipping_name.entry(name).or_default().push(unit);
+                }
+            }
+            if unit.skipped.blocks.iter().any(|block| block.binding != LayoutValue::Absent) {
+                skipping_binding.push(unit);
+            }
+        }
+        Views { groups, alike, skipping_name, skipping_binding }
     }
 
     /// The declarations of each block, with the number that [`Views::other_view`] knows it by.
@@ -188,58 +182,22 @@ impl<'a> Views<'a> {
         let own = &self.groups[number];
         let moved = packed.members.iter().filter(|it| it.old_offset != it.new_offset);
         let moved: FxHashSet<_> = moved.map(|member| member.old_offset).collect();
-        let mut others = self.groups.iter().enumerate().filter(|&(other, _)| other != number);
-        if let Some((_, other)) = others.find(|(_, other)| own.is_viewed_by(other, &moved)) {
+        let alike = own.sought_likenesses().filter_map(|likeness| self.alike.get(&likeness));
+        let mut others = alike.flatten().filter(|&&it| it != number).map(|&it| &self.groups[it]);
+        if let Some(other) = others.find(|other| own.is_viewed_by(other, &moved)) {
             let place = other.declarations[0].mention();
             return Some(format!("{place} declares what may be the same buffer in another way"));
         }
-        if let Some(place) = self.shaders.iter().find_map(|it| own.skipped_view(&it.unit)) {
+        let names =
+            own.names.iter().map(String::as_str).chain([own.declarations[0].member_name(0)]);
+        let by_name = names.filter_map(|name| self.skipping_name.get(name)).flatten();
+        let mut units = by_name.chain(&self.skipping_binding);
+        if let Some(place) = units.find_map(|unit| own.skipped_view(unit, &moved)) {
             let unread = "an inactive `#if` branch, or a shader that is not fully known,";
             return Some(format!("{unread} may declare the same buffer, at {place}"));
         }
-        own.declarations[0].uses.readers.against_moving_block(&own.shape.name)
-    }
-}
-
-impl Group<'_> {
-    /// Whether `other` may describe this buffer, and would be wrong once the members at the offsets
-    /// in `moved` have moved.
-    fn is_viewed_by(&self, other: &Group, moved: &FxHashSet<u32>) -> bool {
-        if !self.claims.is_disjoint(&other.claims) {
-            return true;
-        }
-        let shares_binding = !self.bindings.is_disjoint(&other.bindings);
-        if shares_binding && other.declarations[0].is_raw() && !moved.is_empty() {
-            let folders: FxHashSet<_> =
-                self.declarations.iter().map(|it| it.unit.folder()).collect();
-            return other.declarations.iter().any(|it| folders.contains(it.unit.folder()));
-        }
-        let (own, theirs) = (&self.shape.fields, &other.shape.fields);
-        let same_bytes = own.iter().filter_map(|field| {
-            let at = theirs.binary_search_by_key(&field.offset, |it| it.offset).ok()?;
-            (theirs[at].type_name == field.type_name).then_some((field, &theirs[at]))
-        });
-        let same_members = same_bytes.clone().filter(|(field, other)| field.name == other.name);
-        let shorter = own.len().min(theirs.len());
-        let moves = |(field, _): (&Field, _)| moved.contains(&field.offset);
-        let is_same_by_members = same_members.clone().any(moves)
-            && (shares_binding
-                || self.shape.name == other.shape.name
-                || same_members.count() >= shorter.min(2));
-        is_same_by_members
-            || shares_binding
-                && same_bytes.clone().count() == shorter
-                && same_bytes.clone().any(moves)
-    }
-
-    /// Where the text that `unit` skipped declares a block of this name, or with these first members.
-    fn skipped_view<'u>(&self, unit: &'u Unit) -> Option<&'u Mention> {
-        let skipped = unit.skipped;
-        skipped.mention_of("uniform").or(skipped.mention_of("buffer"))?;
-        let first_members = self.shape.fields.iter().take(2);
-        let places: Option<Vec<_>> =
-            first_members.map(|it| skipped.declaration_of(it.name)).collect();
-        let by_members = places.and_then(|places| places.first().copied());
-        skipped.declaration_of(&self.shape.name).or(by_members)
+        own.names
+            .iter()
+            .find_map(|name| own.declarations[0].uses.readers.against_moving_block(name))
     }
 }
