@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use swizzle_core::Site;
+use swizzle_cost::SitePrinter;
 use swizzle_cost::pack::Readers;
 
 use super::Rewrite;
 use super::edits::{Edits, FileEdit};
+use super::proposals::{Proposal, Proposals};
 use super::readers::ProjectReaders;
 use crate::project::outcome::Outcome;
-use crate::{Analysis, CheckOptions, Compiler, Error, Project};
+use crate::{CheckOptions, Compiler, Error, Project};
 
 /// A fix can uncover another, and two that overlap take a round each.
 const ROUNDS: usize = 16;
@@ -32,47 +34,6 @@ pub struct Unfixed {
     pub place: String,
     /// It names the place that stands in the way.
     pub reason: String,
-}
-
-/// What one compilation would fix.
-struct Proposals {
-    roots: Vec<PathBuf>,
-    /// The real paths of its roots and includes.
-    files_read: FxHashSet<PathBuf>,
-    error_count: usize,
-    fixes: Vec<Proposal>,
-}
-
-struct Proposal {
-    edits: Vec<FileEdit>,
-    /// The expression whose type it takes for granted, if it does.
-    relies_on: Option<Site>,
-}
-
-impl Proposals {
-    fn of(analysis: &Analysis) -> Proposals {
-        let sources = &analysis.sources;
-        let fixes = analysis.diagnostics.iter().filter_map(|diagnostic| {
-            let fix =
-                diagnostic.fix.as_ref().filter(|fix| fix.keeps_meaning && !fix.edits.is_empty())?;
-            let edits = fix.edits.iter().map(|edit| FileEdit::of(sources, edit));
-            Some(Proposal {
-                edits: edits.collect::<Option<_>>()?,
-                relies_on: Site::of(sources, fix.relies_on),
-            })
-        });
-        let roots = analysis.roots.iter().filter_map(|&root| sources[root].path.as_ref());
-        Proposals {
-            roots: roots.map(|path| path.spelled.clone()).collect(),
-            files_read: analysis.files_read().into_iter().map(|it| it.real.clone()).collect(),
-            error_count: analysis.language_errors().count(),
-            fixes: fixes.collect(),
-        }
-    }
-
-    fn edited_files(&self) -> impl Iterator<Item = &Site> {
-        self.fixes.iter().map(|fix| &fix.edits[0].site)
-    }
 }
 
 impl Compiler {
@@ -161,17 +122,19 @@ impl Fixer<'_> {
 
     fn agreed_edits(&self) -> (Edits, Vec<Unfixed>) {
         let mut proposers = FxHashMap::<&[FileEdit], FxHashSet<usize>>::default();
+        let mut objections = FxHashMap::default();
         let mut readers_of = FxHashMap::<&Path, Vec<usize>>::default();
         for (position, compilation) in self.compilations.iter().enumerate() {
             for fix in &compilation.fixes {
                 proposers.entry(&fix.edits).or_default().insert(position);
+                objections.extend(fix.objection.as_ref().map(|reason| (&fix.edits, reason)));
             }
             for file in &compilation.files_read {
                 readers_of.entry(file).or_default().push(position);
             }
         }
         let (mut edits, mut unfixed) = (Edits::default(), Vec::new());
-        let mut unreached = FxHashMap::default();
+        let (mut unreached, mut printer) = (FxHashMap::default(), SitePrinter::default());
         for fix in self.compilations.iter().flat_map(|it| &it.fixes) {
             let site = &fix.edits[0].site;
             let is_editable = |edit: &FileEdit| self.editable.contains(edit.site.real_path());
@@ -184,29 +147,38 @@ impl Fixer<'_> {
                 let unreached = unreached
                     .entry(site.real_path())
                     .or_insert_with(|| self.unreached_include(site.real_path(), readers));
-                let dissent = readers.iter().find(|reader| !agreeing.contains(reader)).map(|&it| {
-                    let other = self.compilations[it].roots[0].display();
-                    format!("{other} has this text too, and the fix is not known to be right there")
-                });
+                let dissenter = readers.iter().find(|reader| !agreeing.contains(reader));
+                let dissent = dissenter.map(|&it| self.compilations[it].dissent());
                 dissent
+                    .or(objections.get(&fix.edits).map(|reason| reason.to_string()))
                     .or(unreached.clone())
+                    .or_else(|| self.importer_of_piece(fix))
                     .or_else(|| self.readers.against_relying_on(expression))
             });
             let by_text = || fix.edits.iter().find_map(|it| self.readers.against_editing(&it.site));
             match by_type.or_else(by_text) {
-                Some(reason) => unfixed.push(Unfixed { place: site.to_string(), reason }),
+                Some(reason) => unfixed.push(Unfixed { place: printer.print(site), reason }),
                 None => _ = edits.add(&fix.edits),
             }
         }
         (edits, unfixed)
     }
 
+    /// Says so if another script may put the text of `fix` into a shader of its own.
+    fn importer_of_piece(&self, fix: &Proposal) -> Option<String> {
+        if !fix.is_in_script_piece {
+            return None;
+        }
+        let import = self.readers.import_of_script(&fix.edits[0].site.file.path)?;
+        Some(format!("{import} imports its script, and may put this text into another shader"))
+    }
+
     /// Says so if some shader includes `file` only in a branch that was not compiled.
     fn unreached_include(&self, file: &Path, readers: &[usize]) -> Option<String> {
-        let graph = self.project.includes();
-        let unreached = graph.includers_at_any_depth(file).into_iter().find(|includer| {
-            !readers.iter().any(|&it| self.compilations[it].files_read.contains(&includer.real))
-        })?;
+        let reached: FxHashSet<_> =
+            readers.iter().flat_map(|&it| self.compilations[it].files_beside(file)).collect();
+        let mut includers = self.project.includes().includers_at_any_depth(file).into_iter();
+        let unreached = includers.find(|includer| !reached.contains(&includer.real))?;
         let other = unreached.spelled.display();
         Some(format!("{other} includes this text under defines that were not compiled"))
     }

@@ -2,12 +2,14 @@
 //!
 //! A rewrite is made only if it is right for every configuration and every reader in the project.
 
+mod copies;
 mod edits;
 mod fix;
 mod host_file;
 mod host_index;
 mod literals;
 mod pack;
+mod proposals;
 mod readers;
 mod rename;
 
