@@ -213,3 +213,40 @@ fn one_block_name_at_two_bindings_shows_a_vulkan_program() {
     assert_eq!(project.check("--link ."), NOTHING);
     assert_eq!(project.check("--link --target-env opengl ."), ["a.frag:2 error uniform-mismatch"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_all_the_files_changed_or_none_and_no_stray() {
+    const FILES: usize = 600;
+    let project = Project::new(&[]);
+    let old =
+        "#version 450\nlayout(std140) uniform B { float a; vec4 b; float c; };\nvoid main() {}";
+    let names: Vec<_> = (0..FILES).map(|number| format!("s{number}.comp")).collect();
+    let entries = || std::fs::read_dir(project.path("")).unwrap().count();
+    // The signal may come too late to matter, and then proves nothing.
+    for _ in 0..20 {
+        for name in &names {
+            project.write(name, old);
+        }
+        // Started beforehand, it needs no time to send the signal.
+        let mut sender = Command::new("sh");
+        sender.args(["-c", "read process && kill -INT $process"]).stdin(Stdio::piped());
+        let mut sender = sender.spawn().unwrap();
+        let mut pack = project.command("pack --write .").stdout(Stdio::null()).spawn().unwrap();
+        // New texts are put beside the old ones first.
+        while entries() == FILES && pack.try_wait().unwrap().is_none() {}
+        if pack.try_wait().unwrap().is_none() {
+            use std::io::Write;
+            writeln!(sender.stdin.as_ref().unwrap(), "{}", pack.id()).unwrap();
+        }
+        sender.wait().unwrap();
+        let status = pack.wait().unwrap();
+        let changed = names.iter().filter(|name| project.read(name) != old.as_bytes()).count();
+        assert!(changed == 0 || changed == FILES, "{changed} files are changed");
+        assert_eq!(entries(), FILES);
+        if std::os::unix::process::ExitStatusExt::signal(&status).is_some() {
+            return;
+        }
+    }
+    panic!("no signal came while the files were being written");
+}
