@@ -45,6 +45,7 @@ const PARTS: &[(&str, Part)] = &[
     ("block-offsets", cost::offsets),
     ("host-types", cost::host_types),
     ("packed-pixels", cost::pixels),
+    ("rewritten-projects", cost::rewritten_projects),
     ("packed-samples", cost::packed_samples),
     ("dream-corpus", dream::corpus),
     ("dream-moontoon", dream::moontoon),

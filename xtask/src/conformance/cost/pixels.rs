@@ -96,6 +96,15 @@ fn draw(
             );
         }
     }
+    probed_colours(judge, piglit, test)
+}
+
+/// Ends a piglit test by drawing over the whole window, runs it, and gives the colours on a grid.
+pub(super) fn probed_colours(
+    judge: &Judge,
+    piglit: &Path,
+    mut test: String,
+) -> Result<Vec<String>> {
     test += "draw rect -1 -1 2 2\n";
     // The runner prints a pixel only when a probe fails, so each asks for a colour that none can have.
     test.extend((0..GRID * GRID).map(|at| {
