@@ -26,6 +26,10 @@ impl Site {
         Some(Site { file: source.file()?, range: source.range(span) })
     }
 
+    pub fn first_line(&self) -> &str {
+        self.text().split(['\n', '\r']).next().unwrap_or_default()
+    }
+
     pub fn real_path(&self) -> &Path {
         &self.file.path.real
     }

@@ -45,13 +45,12 @@ pub enum Evidence {
 
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let first_line = |site: &Site| site.text().lines().next().unwrap_or_default().to_owned();
         match self {
             Evidence::Setting => f.write_str("a setting says so"),
             Evidence::FileName => f.write_str("the file's name says so"),
-            Evidence::Text(site) => write!(f, "{site} has `{}`", first_line(site)),
+            Evidence::Text(site) => write!(f, "{site} has `{}`", site.first_line()),
             Evidence::Neighbour(site) => {
-                write!(f, "its neighbour has `{}` at {site}", first_line(site))
+                write!(f, "its neighbour has `{}` at {site}", site.first_line())
             }
             Evidence::OutputWithoutPosition(site) => {
                 write!(f, "{site} declares an output, and nothing writes a position")

@@ -40,7 +40,7 @@ pub(super) fn analysis(analysis: &Analysis) -> String {
         text.extend(analysis.variants.iter().map(|defines| format!("    {defines}\n")));
     }
     for branch in variants::untaken_branches(analysis) {
-        let directive = branch.text().lines().next().unwrap_or_default();
+        let directive = branch.first_line();
         let _ = writeln!(text, "  not checked: the branch `{directive}` at {branch}");
     }
     for site in analysis.unchecked_shaders.iter().filter_map(|&it| Site::of(&analysis.sources, it))
