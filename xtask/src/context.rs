@@ -20,6 +20,9 @@ pub struct Inputs {
     /// The folder `Test` of the repository KhronosGroup/glslang
     #[arg(long, value_name = "DIR", env = "SWIZZLE_GLSLANG_TESTS")]
     pub glslang_tests: Option<PathBuf>,
+    /// The folder `sdk/tests` of the repository KhronosGroup/WebGL
+    #[arg(long, value_name = "DIR", env = "SWIZZLE_WEBGL_SUITE")]
+    pub webgl_suite: Option<PathBuf>,
     /// The folder `DShader` of the repository TypeDreamMoon/MoonToon
     #[arg(long, value_name = "DIR", env = "SWIZZLE_MOONTOON")]
     pub moontoon: Option<PathBuf>,

@@ -20,6 +20,7 @@ mod swizzles;
 mod validity;
 mod vulkan_shaders;
 mod web;
+mod webgl_suite;
 
 use std::time::Instant;
 
@@ -33,6 +34,7 @@ type Part = fn(&Context, &Selection) -> Result<Report>;
 const PARTS: &[(&str, Part)] = &[
     ("piglit-compile", piglit_compile::run),
     ("piglit-link", piglit_link::run),
+    ("webgl-suite", webgl_suite::run),
     ("piglit-execution", piglit_execution::run),
     ("vulkan-samples", vulkan_shaders::samples),
     ("shaders", vulkan_shaders::further),
