@@ -75,7 +75,7 @@ keywords! {
     "precise" => flag(Flags::PRECISE), GPU_SHADER5.or(&[OES_tessellation_shader, EXT_tessellation_shader]);
     "smooth" => flag(Flags::SMOOTH), V130;
     "flat" => flag(Flags::FLAT), V130;
-    "noperspective" => flag(Flags::NOPERSPECTIVE), Gate::desktop(130);
+    "noperspective" => flag(Flags::NOPERSPECTIVE), Gate::desktop(130).or(&[NV_shader_noperspective_interpolation]);
     "centroid" => flag(Flags::CENTROID), V120;
     "sample" => flag(Flags::SAMPLE), SAMPLE_INTERPOLATION;
     "patch" => flag(Flags::PATCH), TESSELLATION;

@@ -10,6 +10,10 @@ use crate::{
     locations,
 };
 
+/// The built-in colour outputs that may be written together.
+const BLENDING_PAIRS: [[&str; 2]; 2] =
+    [["gl_FragColor", "gl_SecondaryFragColorEXT"], ["gl_FragData", "gl_SecondaryFragDataEXT"]];
+
 impl Checker<'_> {
     pub(super) fn finish(&mut self) {
         self.module.types.settle_sizes();
@@ -132,8 +136,13 @@ impl Checker<'_> {
             })
         };
         let written: Vec<_> = colours().filter(|it| it.usage.contains(Usage::WRITTEN)).collect();
-        let diagnostic = if let Some(row) =
-            written.iter().find_map(|it| it.builtin).filter(|_| written.len() > 1)
+        let is_written =
+            |name| written.iter().any(|it| it.builtin.is_some_and(|row| row.name == name));
+        let is_blending_pair = written.len() == 2
+            && BLENDING_PAIRS.iter().any(|pair| pair.iter().copied().all(is_written));
+        let diagnostic = if written.len() > 1
+            && !is_blending_pair
+            && let Some(row) = written.iter().find_map(|it| it.builtin)
         {
             Some(codes::FRAGMENT_OUTPUTS.at(
                 self.first_use(row.name),

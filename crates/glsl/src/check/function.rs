@@ -60,7 +60,10 @@ impl<'a> Checker<'a> {
         let ty = self.declared_type(&base, &[]);
         self.check_qualifiers(written, Storage::Local, Form::Result, ty);
 
-        self.check_not_a_definition(spec);
+        // Browsers take a struct that is defined in a result, and none that is in a parameter.
+        if self.language.at_least(feature::NEVER, 300) && !self.language.target.is_webgl() {
+            self.check_not_a_definition(spec, "result");
+        }
         let holds = self.module.types.holds(ty);
         if holds.contains(Holds::OPAQUE) {
             self.add(codes::OPAQUE_MISUSE.at(
@@ -73,13 +76,12 @@ impl<'a> Checker<'a> {
         self.require_sizes(ty, 0, spec.span, "an array that is returned")
     }
 
-    fn check_not_a_definition(&mut self, spec: &ast::TypeSpec) {
-        if matches!(spec.name, TypeName::Struct(..)) && self.language.at_least(feature::NEVER, 300)
-        {
+    fn check_not_a_definition(&mut self, spec: &ast::TypeSpec, place: &str) {
+        if matches!(spec.name, TypeName::Struct(..)) {
             self.add(
                 codes::MISPLACED_DECLARATION.at(
                     spec.span,
-                    "in GLSL ES, a struct cannot be defined in a function's signature",
+                    format!("a struct cannot be defined in a function's {place} here; define it first, and use its name"),
                 ),
             );
         }
@@ -117,7 +119,9 @@ impl<'a> Checker<'a> {
             Direction::In
         };
         self.check_qualifiers(&written, Storage::Parameter(direction), Form::Variable, ty);
-        self.check_not_a_definition(&syntax.ty);
+        if self.language.at_least(feature::NEVER, 300) || self.language.target.is_webgl() {
+            self.check_not_a_definition(&syntax.ty, "parameter");
+        }
         if direction != Direction::In {
             let holds = self.module.types.holds(ty);
             if holds.contains(Holds::OPAQUE) && ty != Type::RayQuery {

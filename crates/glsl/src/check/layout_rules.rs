@@ -145,7 +145,7 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
         ],
         Component => [(VARYING, &[Form::Variable, Form::Member], ENHANCED_LAYOUTS)],
         Index => [
-            (OUT, VARIABLE, Gate::desktop(330).or(&[ARB_explicit_attrib_location]).only(Stages::FRAGMENT)),
+            (OUT, VARIABLE, Gate::desktop(330).or(&[ARB_explicit_attrib_location, EXT_blend_func_extended]).only(Stages::FRAGMENT)),
             (&[Storage::Local], &[Form::Result], UNIFORM_LOCATIONS)
         ],
         Binding => [(MEMORY, WHOLE, BINDINGS)],
@@ -170,7 +170,7 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
         OriginUpperLeft => [(IN, VARIABLE, COORDINATE_CONVENTIONS)],
         PixelCenterInteger => [(IN, VARIABLE, COORDINATE_CONVENTIONS.opengl())],
         EarlyFragmentTests => [(IN, DEFAULT, IMAGES.only(Stages::FRAGMENT))],
-        Depth(_) => [(OUT, VARIABLE, Gate::desktop(420).or(&[ARB_conservative_depth]).only(Stages::FRAGMENT))],
+        Depth(_) => [(OUT, VARIABLE, CONSERVATIVE_DEPTH.only(Stages::FRAGMENT))],
         LocalSize(_) => [(IN, DEFAULT, stage(Stages::WORKGROUP))],
         LocalSizeId(_) => [(IN, DEFAULT, stage(Stages::WORKGROUP).vulkan())],
         Primitive(Shape::Points) => [GEOMETRY_IN, GEOMETRY_OR_MESH_OUT],

@@ -1,6 +1,6 @@
 //! Declaring again what exists: built-in variables and blocks, and `invariant x;`.
 
-use spirv::BuiltIn;
+use spirv::{BuiltIn, ExecutionMode};
 use swizzle_core::Span;
 
 use super::Checker;
@@ -22,7 +22,7 @@ fn redeclaration_gate(row: &BuiltinVariable) -> Option<Gate> {
         (_, BuiltinType::Array(_, Length::UpTo(_) | Length::PerVertex), _)
         | (Some(BuiltIn::SampleMask), ..) => Gate::ALWAYS,
         (Some(BuiltIn::FragCoord), ..) => Gate::desktop(150).or(&[ARB_fragment_coord_conventions]),
-        (Some(BuiltIn::FragDepth), ..) => Gate::desktop(420).or(&[ARB_conservative_depth]),
+        (Some(BuiltIn::FragDepth), ..) => feature::CONSERVATIVE_DEPTH,
         (Some(BuiltIn::Position | BuiltIn::PointSize), ..) => {
             Gate::with(&[ARB_separate_shader_objects])
         }
@@ -210,6 +210,11 @@ impl<'a> Checker<'a> {
     fn check_builtin_layout(&mut self, row: &BuiltinVariable, storage: Storage, layout: &Layout) {
         for &item in layout.items() {
             match (item.key, row.spirv) {
+                (LayoutKey::Depth(Some(ExecutionMode::DepthUnchanged)), _)
+                    if self.language.target.is_webgl() =>
+                {
+                    self.add(codes::WEBGL_RESTRICTION.at(item.span, "WebGL does not have `depth_unchanged`"));
+                }
                 (
                     LayoutKey::OriginUpperLeft | LayoutKey::PixelCenterInteger,
                     Some(BuiltIn::FragCoord),

@@ -118,10 +118,12 @@ impl Checker<'_> {
                 .root_variable(base)
                 .is_some_and(|root| self.module[root].storage == Storage::Uniform)
             && !self.module.types.holds(self.ty(base)).contains(Holds::OPAQUE);
-        if self.builtin_of(base).is_some_and(|it| it.name == "gl_FragData") {
+        if self.language.target == Target::WebGl2
+            && self.builtin_of(base).is_some_and(|it| it.name == "gl_FragData")
+        {
             self.add(
                 codes::WEBGL_RESTRICTION
-                    .at(self.span(index), "WebGL allows only a constant index into `gl_FragData`"),
+                    .at(self.span(index), "WebGL 2 allows only a constant index into `gl_FragData`"),
             );
         } else if !is_free && !self.is_made_of_counters(index) {
             self.add(codes::WEBGL_RESTRICTION.at(

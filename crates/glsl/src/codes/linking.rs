@@ -1,6 +1,11 @@
 //! The stages of one program, taken together.
 
 swizzle_core::codes! {
+    /// Two stages are written in versions of GLSL that cannot be linked.
+    ///
+    /// If one stage is GLSL ES, all must have its `#version`. A WebGL shader without that line is
+    /// GLSL ES 1.00. Desktop versions may be mixed, and so may any for Vulkan.
+    VERSION_MISMATCH = Error "version-mismatch";
     /// A stage reads an input that the stage before does not output.
     ///
     /// An input with a `location` is matched by that, and any other by its name.

@@ -37,10 +37,13 @@ extensions! {
 
     es(100).removed(NEVER, 300) =>
         EXT_frag_depth, EXT_shader_texture_lod, OES_texture_3D;
-    es(100) => OES_standard_derivatives, EXT_draw_buffers, OES_EGL_image_external, ANGLE_multi_draw;
+    es(100) =>
+        OES_standard_derivatives, EXT_draw_buffers, OES_EGL_image_external, ANGLE_multi_draw,
+        EXT_blend_func_extended;
     es(300) =>
         OES_EGL_image_external_essl3, ANGLE_clip_cull_distance, EXT_clip_cull_distance,
-        OES_sample_variables, OES_shader_multisample_interpolation;
+        OES_sample_variables, OES_shader_multisample_interpolation, EXT_conservative_depth,
+        NV_shader_noperspective_interpolation;
     Gate::since(130, 300) => OVR_multiview, OVR_multiview2;
     es(310) =>
         OES_geometry_shader, EXT_geometry_shader, OES_geometry_point_size, EXT_geometry_point_size,
@@ -75,6 +78,7 @@ const WEBGL1: Extensions = Extensions::of(&[
     EXT_draw_buffers,
     EXT_shader_texture_lod,
     ANGLE_multi_draw,
+    EXT_blend_func_extended,
 ]);
 
 const WEBGL2: Extensions = Extensions::of(&[
@@ -83,6 +87,9 @@ const WEBGL2: Extensions = Extensions::of(&[
     OVR_multiview2,
     OES_sample_variables,
     OES_shader_multisample_interpolation,
+    EXT_blend_func_extended,
+    EXT_conservative_depth,
+    NV_shader_noperspective_interpolation,
 ]);
 
 impl Extension {

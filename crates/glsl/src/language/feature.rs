@@ -39,6 +39,9 @@ pub const DESKTOP_GPU_SHADER5: Gate = Gate::desktop(400).or(&[ARB_gpu_shader5]);
 pub const BIT_FUNCTIONS: Gate = Gate::since(400, 310).or(&[ARB_gpu_shader5]);
 pub const SAMPLE_INTERPOLATION: Gate =
     Gate::since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]);
+pub const CONSERVATIVE_DEPTH: Gate =
+    Gate::desktop(420).or(&[ARB_conservative_depth, EXT_conservative_depth]);
+pub const DUAL_SOURCE_BLENDING: Gate = Gate::with(&[EXT_blend_func_extended]);
 
 pub const COMPUTE: Gate = Gate::since(430, 310).or(&[ARB_compute_shader]);
 pub const GEOMETRY: Gate = Gate::since(150, 320).or(&[OES_geometry_shader, EXT_geometry_shader]);

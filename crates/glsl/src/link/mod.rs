@@ -2,8 +2,10 @@
 
 mod builtins;
 mod limits;
+mod precision;
 mod resources;
 mod varyings;
+mod versions;
 
 pub use resources::Identity;
 use swizzle_core::Diagnostic;
@@ -13,6 +15,10 @@ use crate::{Module, Stage, Stages, Storage, Type, VariableId, locations};
 
 /// Checks `modules`, which have no errors and stand in pipeline order, as one program.
 pub fn link(modules: &[&Module]) -> Vec<Diagnostic> {
+    // The other rules depend on the version.
+    if let Some(mismatch) = versions::mismatch(modules) {
+        return vec![mismatch];
+    }
     let mut diagnostics = Vec::new();
     let raster: Vec<_> = modules
         .iter()

@@ -6,10 +6,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use swizzle_core::{Diagnostic, Span};
 
-use super::same_type;
+use super::{precision, same_type};
 use crate::layout::{Layouts, Rules};
 use crate::{
-    Holds, LayoutKey, MatrixOrder, Module, Storage, StructId, Usage, VariableId, Version, codes,
+    Holds, LayoutKey, MatrixOrder, Module, Storage, StructId, Usage, VariableId, codes,
 };
 
 /// What makes two declarations the same resource.
@@ -94,6 +94,19 @@ impl Pair<'_> {
             .label(self.first[self.other].span, "declared there")
     }
 
+    fn precision_differs(&self, difference: &precision::Difference) -> Diagnostic {
+        let precision::Difference { members, first, second, first_span } = difference;
+        let message = format!(
+            "`{}{members}` is `{}` here, and `{}` in the {} shader",
+            self.second.interface_name(self.id),
+            second.keyword(),
+            first.keyword(),
+            self.first.stage_name()
+        );
+        let diagnostic = codes::UNIFORM_MISMATCH.at(self.second[self.id].span, message);
+        diagnostic.label(*first_span, "declared there")
+    }
+
     fn blocks(&self) -> Option<(StructId, StructId)> {
         self.first
             .types
@@ -115,9 +128,6 @@ impl Pair<'_> {
             .initializer
             .and_then(|it| first.value_of(it))
             .zip(b.initializer.and_then(|it| second.value_of(it)));
-        // Browsers, and drivers for ES 1.00, let the precision of an unused uniform differ.
-        let compares_unused =
-            !second.language.target.is_webgl() && second.language.version != Version::ES_100;
         let how = if !same_type((first, a.ty), (second, b.ty), true) {
             match (second.type_name(b.ty), first.type_name(a.ty)) {
                 (ours, theirs) if ours == theirs => "has other members".into(),
@@ -128,15 +138,8 @@ impl Pair<'_> {
             .find(|&key| differing(key))
         {
             format!("has another `{}`", key.name())
-        } else if second.language.is_es()
-            && (compares_unused || (a.usage & b.usage).contains(Usage::NAMED))
-            && a.qualifiers.precision != b.qualifiers.precision
-        {
-            format!(
-                "is `{}` here, and `{}`",
-                b.qualifiers.precision?.keyword(),
-                a.qualifiers.precision?.keyword()
-            )
+        } else if let Some(difference) = precision::difference((first, a), (second, b)) {
+            return Some(self.precision_differs(&difference));
         } else if values.is_some_and(|(a, b)| a != b) {
             "has another initial value".into()
         } else {

@@ -9,8 +9,15 @@ use crate::keyword::{self, Keyword, flag};
 use crate::token::{Marks, Punct, Token, TokenKind};
 use crate::{Flags, Storage, Type, codes};
 
+/// Where a declaration stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Position {
+    Statement,
+    Member,
+}
+
 impl Parser<'_> {
-    /// Whether a declaration comes next. No symbol table is needed to tell:
+    /// Whether a declaration comes next. It hardly takes a symbol table to tell:
     /// no expression has a name straight after a name or a `]`.
     #[inline]
     pub(super) fn at_declaration(&mut self) -> bool {
@@ -26,6 +33,9 @@ impl Parser<'_> {
             TokenKind::Type(_) => !self.after_brackets(1).is(Punct::LeftParen),
             TokenKind::Word(_) | TokenKind::Unknown => {
                 let next = self.after_brackets(1);
+                if next.is(Punct::Comma) {
+                    return self.at_struct_name();
+                }
                 // On a new line it is more likely the next statement, after a missing `;`.
                 next.word().is_some()
                     && (self.peek(1).word().is_none()
@@ -34,6 +44,12 @@ impl Parser<'_> {
             }
             _ => false,
         }
+    }
+
+    /// Only this tells `Light, sun;`, whose first declarator is empty, from a list of variables.
+    #[cold]
+    fn at_struct_name(&self) -> bool {
+        self.token.word().is_some_and(|word| self.struct_names.contains(&word))
     }
 
     /// The first token from `ahead` on that is not inside square brackets.
@@ -108,6 +124,10 @@ impl Parser<'_> {
 
     /// A declaration with its `;`, or a function definition.
     pub(super) fn declaration(&mut self) -> Declaration {
+        self.declaration_at(Position::Statement)
+    }
+
+    fn declaration_at(&mut self, position: Position) -> Declaration {
         let start = self.token.span;
         let qualifiers = self.qualifiers();
         let mut is_broken = false;
@@ -129,13 +149,16 @@ impl Parser<'_> {
                             instance: self.eat_name().map(|name| self.declarator(name)),
                         }
                     }
+                    TokenKind::Punct(Punct::Comma) if self.at_struct_name() => {
+                        self.typed_declaration(position, &mut is_broken)
+                    }
                     TokenKind::Punct(Punct::Comma | Punct::Semicolon) => {
                         DeclarationKind::Requalify(self.names("a variable's name"))
                     }
-                    _ => self.typed_declaration(&mut is_broken),
+                    _ => self.typed_declaration(position, &mut is_broken),
                 }
             }
-            _ => self.typed_declaration(&mut is_broken),
+            _ => self.typed_declaration(position, &mut is_broken),
         };
         if !matches!(&kind, DeclarationKind::Function(function) if function.body.is_some()) {
             self.end_statement();
@@ -171,7 +194,7 @@ impl Parser<'_> {
         DeclarationKind::Defaults
     }
 
-    fn typed_declaration(&mut self, is_broken: &mut bool) -> DeclarationKind {
+    fn typed_declaration(&mut self, position: Position, is_broken: &mut bool) -> DeclarationKind {
         let ty = self.type_spec();
         let mut declarators = SmallVec::new();
         let ends_struct = matches!(ty.name, TypeName::Struct(..))
@@ -180,8 +203,10 @@ impl Parser<'_> {
         if self.at(Punct::Semicolon) || ends_struct {
             return DeclarationKind::Variables { ty, declarators };
         }
+        // The grammar lets the first declarator be empty, as in `float, shade;`.
+        let starts_with_comma = position == Position::Statement && self.eat(Punct::Comma);
         while let Some(name) = self.name("a name") {
-            if declarators.is_empty() && self.eat(Punct::LeftParen) {
+            if declarators.is_empty() && !starts_with_comma && self.eat(Punct::LeftParen) {
                 let parameters = self.parameters();
                 *is_broken = self.recover_from_parentheses();
                 self.ast.skipped_names.extend(is_broken.then_some(name.symbol));
@@ -248,7 +273,9 @@ impl Parser<'_> {
             TokenKind::Word(symbol) => TypeName::Named(Name { symbol, span: self.bump().span }),
             TokenKind::Keyword(Keyword::Struct) => {
                 self.bump();
-                TypeName::Struct(self.eat_name(), self.members())
+                let name = self.eat_name();
+                self.struct_names.extend(name.map(|it| it.symbol));
+                TypeName::Struct(name, self.members())
             }
             TokenKind::Unknown => {
                 self.has_unknown = true;
@@ -277,7 +304,7 @@ impl Parser<'_> {
             } else if self.skip_unknown_item() {
                 is_partial = true;
             } else {
-                let declaration = self.declaration();
+                let declaration = self.declaration_at(Position::Member);
                 is_partial |= declaration.is_broken;
                 declarations.push(declaration);
             }

@@ -8,7 +8,8 @@ mod expression;
 mod statement;
 
 pub use expression::binary_operator;
-use swizzle_core::{Diagnostic, Edit, Span, limits};
+use rustc_hash::FxHashSet;
+use swizzle_core::{Diagnostic, Edit, Span, Symbol, limits};
 
 use crate::ast::{Ast, Declaration, ExprId, Name, StmtId};
 use crate::keyword::Keyword;
@@ -20,7 +21,7 @@ pub struct Parser<'a> {
     pub preprocessor: Preprocessor<'a>,
     pub ast: Ast,
     /// The words that were reported as macros that nothing defines.
-    pub undefined_macros: Vec<(Span, swizzle_core::Symbol)>,
+    pub undefined_macros: Vec<(Span, Symbol)>,
     /// The next token, and those after it that have been made.
     token: Token,
     tokens: Vec<Token>,
@@ -37,6 +38,8 @@ pub struct Parser<'a> {
     /// The items of the lists that are being read, innermost last.
     expression_stack: Vec<ExprId>,
     statement_stack: Vec<StmtId>,
+    /// The structs that have been defined, in any scope.
+    struct_names: FxHashSet<Symbol>,
 }
 
 impl<'a> Parser<'a> {
@@ -58,6 +61,7 @@ impl<'a> Parser<'a> {
             block_depth: 0,
             expression_stack: Vec::new(),
             statement_stack: Vec::new(),
+            struct_names: FxHashSet::default(),
         }
     }
 

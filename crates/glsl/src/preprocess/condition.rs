@@ -117,6 +117,7 @@ impl Preprocessor<'_> {
         let mut tokens = Vec::with_capacity(line.len());
         self.fenced(line, |this, mut token| {
             if token.word() == Some(defined) {
+                this.check_defined_is_written_out(token.span);
                 token.kind = this.defined_operator(token.span);
             }
             if !this.expand(&mut token) {
@@ -126,6 +127,21 @@ impl Preprocessor<'_> {
         let (value, rest) = self.evaluate_prefix(&tokens, directive)?;
         self.expect_no_more(rest, "if");
         Some(value != 0)
+    }
+
+    /// C leaves open what a `defined` that comes out of a macro means. Drivers take it; browsers don't.
+    fn check_defined_is_written_out(&mut self, span: Span) {
+        // One that is passed as an argument keeps its own span, and browsers read it first.
+        if self.language.target.is_webgl()
+            && self.expansion_depth > 0
+            && self.sources.text(span) != "defined"
+        {
+            self.report.add(
+                codes::WEBGL_RESTRICTION
+                    .at(span, "WebGL does not allow a macro to expand to `defined`")
+                    .note("write `defined` in the condition itself"),
+            );
+        }
     }
 
     fn defined_operator(&mut self, span: Span) -> TokenKind {

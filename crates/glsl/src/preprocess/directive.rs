@@ -103,7 +103,11 @@ impl Preprocessor<'_> {
         let line = self.rest_of_line();
         let tokens = self.expand_all(&line);
         let (tokens, name) = match tokens.split_last() {
-            Some((Token { kind: TokenKind::String(quoted), .. }, rest)) => {
+            Some((Token { kind: TokenKind::String(quoted), span, .. }, rest)) => {
+                if self.language.target.is_webgl() {
+                    let message = "WebGL does not allow a file name in `#line`";
+                    self.report.add(codes::WEBGL_RESTRICTION.at(*span, message));
+                }
                 (rest, Some(self.names[*quoted].trim_matches('"').into()))
             }
             _ => (&tokens[..], None),

@@ -134,10 +134,9 @@ impl Preprocessor<'_> {
                 );
             }
         };
-        let version = self.language.version;
-        if version.is_es()
+        if self.language.is_es()
             && self.tokens_made > self.file.first_token
-            && !(self.options.has_webgl_liberties(&self.language) && version == Version::ES_100)
+            && !self.allows_late_extension(behaviour)
         {
             let code = self.language.strict(&codes::LATE_EXTENSION);
             self.report
@@ -155,6 +154,13 @@ impl Preprocessor<'_> {
             // Extensions bring keywords.
             self.words.iter_mut().for_each(|word| word.plain = None);
         }
+    }
+
+    /// Only WebGL 1 lets code come first. In WebGL 2, Chromium refuses it in GLSL ES 1.00 too.
+    fn allows_late_extension(&self, behaviour: Behaviour) -> bool {
+        self.options.has_webgl_liberties(&self.language)
+            && self.language.target != Target::WebGl2
+            && behaviour != Behaviour::Disable
     }
 
     fn named_extensions(&mut self, name: Token, behaviour: Behaviour) -> Option<Extensions> {

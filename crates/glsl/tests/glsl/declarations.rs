@@ -85,3 +85,21 @@ fn per_vertex_arrays_take_their_size_from_the_layout() {
         "#version 450\nout gl_PerVertex { vec4 gl_Position; };\nvoid main() { gl_PointSize = 1.0; } //~ undeclared",
     );
 }
+
+#[test]
+fn the_first_declarator_may_be_empty() {
+    check(
+        Vertex,
+        "#version 300 es
+        struct Light { float power; }, sun;
+        uniform Light, lamp;
+        const float, gain = 2.0;
+        void main() {
+            Light, moon;
+            for (int, i = 0; i < 2; i++) moon.power = sun.power + lamp.power * gain;
+            sun, moon;
+        }
+        float, ; //~ unexpected-token
+        struct Pair { float, second; }; //~ unexpected-token",
+    );
+}

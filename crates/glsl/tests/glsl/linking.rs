@@ -140,3 +140,42 @@ fn browsers_ignore_the_precision_of_an_unused_uniform() {
     check_pair(Target::WebGl2, vertex, fragment);
     check_pair(Target::OpenGl, vertex, &format!("{fragment} //~ uniform-mismatch"));
 }
+
+#[test]
+fn the_members_of_a_uniform_have_one_precision() {
+    let uniform = "struct Sun { vec3 direction; }; struct Sky { Sun suns[2]; }; uniform Sky sky;";
+    let main = "void main() { sky; }";
+    let fragment = |precision| format!("precision {precision} float; {uniform} {main}");
+    let vertex = format!("{uniform} {main}");
+    check_pair(Target::WebGl1, &vertex, &fragment("highp"));
+    check_pair(Target::WebGl1, &vertex, &(fragment("mediump") + "//~ uniform-mismatch"));
+    check_pair(Target::WebGl1, &format!("{uniform} void main() {{}}"), &fragment("mediump"));
+}
+
+#[test]
+fn only_browsers_compare_the_precision_of_a_block() {
+    let vertex = "#version 300 es\nvoid main() {} uniform Scene { highp vec4 tint; };";
+    let fragment = vertex.replace("highp", "mediump");
+    check_pair(Target::OpenGl, vertex, &fragment);
+    check_pair(Target::WebGl2, vertex, &format!("{fragment} //~ uniform-mismatch"));
+}
+
+#[test]
+fn only_browsers_ask_es_stages_to_agree_on_sample() {
+    let start = "#version 300 es\n#extension GL_OES_shader_multisample_interpolation : require";
+    let vertex = format!("{start}\nvoid main() {{}} sample out float depth;");
+    let fragment = format!("{start}\nvoid main() {{}} in highp float depth;");
+    check_pair(Target::OpenGl, &vertex, &fragment);
+    check_pair(Target::WebGl2, &vertex, &format!("{fragment} //~ varying-mismatch"));
+}
+
+#[test]
+fn es_stages_have_one_version() {
+    let shader = |version| format!("#version {version}\nvoid main() {{}}");
+    let refused = |version| shader(version) + " //~ version-mismatch";
+    check_pair(Target::WebGl2, &shader("300 es"), &refused("100"));
+    check_pair(Target::OpenGl, &shader("310 es"), &refused("300 es"));
+    check_pair(Target::OpenGl, &shader("330"), &refused("300 es"));
+    check_pair(Target::OpenGl, &shader("330"), &shader("450"));
+    check_pair(VULKAN, &shader("310 es"), &shader("450"));
+}

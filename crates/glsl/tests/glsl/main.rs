@@ -12,6 +12,7 @@ mod preprocessor;
 mod recovery;
 mod swizzles;
 mod targets;
+mod webgl;
 
 use swizzle_core::{Diagnostic, MemoryIncluder, Origin, SourceMap};
 use swizzle_glsl::Stage::{self, *};
@@ -130,6 +131,7 @@ fn every_code_has_a_test() {
         include_str!("recovery.rs"),
         include_str!("swizzles.rs"),
         include_str!("targets.rs"),
+        include_str!("webgl.rs"),
     ];
     let words = || tests.iter().flat_map(|text| text.split([' ', '\n', '"', '\\']));
     let is_tested = |id: &str| words().any(|word| word == id);

@@ -103,6 +103,8 @@ variables! {
     gl_MaxTessGenLevel { TESSELLATION => is(&[64]), int; }
     /// The upper limit on viewports.
     gl_MaxViewports { Gate::desktop(410).or(&[ARB_viewport_array]) => is(&[16]), int; }
+    /// The upper limit on draw buffers that blend two colours.
+    gl_MaxDualSourceDrawBuffersEXT { DUAL_SOURCE_BLENDING => is(&[1]), int; }
     /// The upper limit on samples.
     gl_MaxSamples { Gate::since(450, 320).or(&[OES_sample_variables]) => is(&[4]), int; }
     /// The upper limit on image units.

@@ -13,6 +13,7 @@ const DRAW_PARAMETERS: Gate = Gate::with(&[ARB_shader_draw_parameters]).only(VER
 const LAYER_ARRAY: Gate = Gate::with(&[ARB_shader_viewport_layer_array]).only(BEFORE_GEOMETRY);
 const SAMPLES: Gate = Gate::since(400, 320).or(&[ARB_sample_shading, OES_sample_variables]);
 const SHADING_RATE: Gate = Gate::with(&[EXT_fragment_shading_rate]).vulkan();
+const SECOND_COLOUR: Gate = DUAL_SOURCE_BLENDING.removed(NEVER, 300).only(FRAGMENT);
 const CONTROL: Gate = TESSELLATION.only(Stages::TESS_CONTROL);
 const EVALUATION: Gate = TESSELLATION.only(Stages::TESS_EVALUATION);
 const MESH_STAGE: Gate = MESH.only(Stages::MESH);
@@ -162,6 +163,10 @@ variables! {
     gl_FragColor { DEPRECATED.only(FRAGMENT) => OUT, vec4; }
     /// The fragment's colour for each draw buffer. Later versions declare `out` variables instead.
     gl_FragData { DEPRECATED.only(FRAGMENT) => OUT, Array(&vec4, Length::Limit("gl_MaxDrawBuffers")); }
+    /// The second colour for blending, beside `gl_FragColor`.
+    gl_SecondaryFragColorEXT { SECOND_COLOUR => OUT, vec4; }
+    /// The second colours for blending, beside `gl_FragData`.
+    gl_SecondaryFragDataEXT { SECOND_COLOUR => OUT, Array(&vec4, Length::Limit("gl_MaxDualSourceDrawBuffersEXT")); }
     /// The depth to test and store in place of `gl_FragCoord.z`.
     gl_FragDepth { Gate::since(110, 300).only(FRAGMENT) => OUT, float, FragDepth; }
     /// The depth to test and store in place of `gl_FragCoord.z`.
