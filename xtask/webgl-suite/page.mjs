@@ -6,12 +6,12 @@ import vm from 'node:vm';
 /** @typedef {1 | 2} WebGlVersion */
 /** @typedef {{ title: string, vertex: string, fragment: string, mustLink: boolean }} Pair */
 
-/** What each version of WebGL guarantees. Pages size their shaders by these. */
+/** Pages size their shaders by these. They are the limits that `check --link` applies. */
 const LIMITS = {
-  1: { MAX_VERTEX_UNIFORM_VECTORS: 128, MAX_FRAGMENT_UNIFORM_VECTORS: 16, MAX_VARYING_VECTORS: 8 },
+  1: { MAX_VERTEX_UNIFORM_VECTORS: 4096, MAX_FRAGMENT_UNIFORM_VECTORS: 4096, MAX_VARYING_VECTORS: 8 },
   2: {
-    MAX_VERTEX_UNIFORM_VECTORS: 256,
-    MAX_FRAGMENT_UNIFORM_VECTORS: 224,
+    MAX_VERTEX_UNIFORM_VECTORS: 4096,
+    MAX_FRAGMENT_UNIFORM_VECTORS: 4096,
     MAX_VARYING_VECTORS: 15,
     MIN_PROGRAM_TEXEL_OFFSET: -8,
     MAX_PROGRAM_TEXEL_OFFSET: 7,

@@ -110,14 +110,29 @@ pub(crate) fn overlaps(module: &Module, storage: Storage) -> Vec<Diagnostic> {
 /// The fewest rows of four components that hold varyings of `types`, by GLSL ES's packing rule.
 /// It lets small varyings share a row, and keeps an array or a matrix in one run of columns.
 pub fn rows(module: &Module, types: impl IntoIterator<Item = Type>) -> u32 {
-    // The width and the height of each.
-    let mut boxes: Vec<(u32, u32)> = Vec::new();
-    let mut open: Vec<_> = types.into_iter().collect();
-    let locations =
-        open.iter().fold(0_u32, |sum, &ty| sum.saturating_add(module.types.locations(ty)));
+    let types: Vec<_> = types.into_iter().collect();
+    let locations = unpacked_rows(module, &types);
     if locations > MOST_LOCATIONS {
         return locations;
     }
+    let boxes = boxes(module, types);
+    let least = boxes.iter().map(|(width, height)| width * height).sum::<u32>().div_ceil(4);
+    (least..locations).find(|&rows| fits(&boxes, rows)).unwrap_or(locations)
+}
+
+/// Whether variables of `types` can be packed into `rows`, by the rule of [`rows`].
+pub(crate) fn fit_in_rows(module: &Module, types: Vec<Type>, rows: u32) -> bool {
+    let locations = unpacked_rows(module, &types);
+    locations <= rows || (locations <= 4 * rows && fits(&boxes(module, types), rows))
+}
+
+fn unpacked_rows(module: &Module, types: &[Type]) -> u32 {
+    types.iter().fold(0, |sum, &ty| sum.saturating_add(module.types.locations(ty)))
+}
+
+/// The width and the height of each variable or member, widest and then tallest first.
+fn boxes(module: &Module, mut open: Vec<Type>) -> Vec<(u32, u32)> {
+    let mut boxes = Vec::new();
     while let Some(ty) = open.pop() {
         let width = match module.types.innermost(ty) {
             Type::Struct(id) => {
@@ -135,8 +150,7 @@ pub fn rows(module: &Module, types: impl IntoIterator<Item = Type>) -> u32 {
         boxes.push((width, module.types.locations(ty)));
     }
     boxes.sort_unstable_by(|a, b| b.cmp(a));
-    let least = boxes.iter().map(|(width, height)| width * height).sum::<u32>().div_ceil(4);
-    (least..locations).find(|&rows| fits(&boxes, rows)).unwrap_or(locations)
+    boxes
 }
 
 /// Whether `boxes`, widest and then tallest first, can be packed into `rows`.

@@ -172,6 +172,7 @@ impl Checker<'_> {
     }
 
     fn new_number(&mut self, symbol: Symbol, span: Span) -> ExprId {
+        self.check_token_length(symbol, span);
         let text = self.name(symbol);
         let literal = match literal::parse(text) {
             Ok(literal) => literal,

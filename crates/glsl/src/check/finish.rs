@@ -135,7 +135,9 @@ impl Checker<'_> {
                 it.storage == Storage::Output && it.builtin.is_none_or(|row| row.spirv.is_none())
             })
         };
-        let written: Vec<_> = colours().filter(|it| it.usage.contains(Usage::WRITTEN)).collect();
+        // To a browser, reading a built-in colour is as good as writing it.
+        let usage = if self.language.target.is_webgl() { Usage::NAMED } else { Usage::WRITTEN };
+        let written: Vec<_> = colours().filter(|it| it.usage.contains(usage)).collect();
         let is_written =
             |name| written.iter().any(|it| it.builtin.is_some_and(|row| row.name == name));
         let is_blending_pair = written.len() == 2
@@ -146,7 +148,7 @@ impl Checker<'_> {
         {
             Some(codes::FRAGMENT_OUTPUTS.at(
                 self.first_use(row.name),
-                format!("a shader that writes `{}` can write no other colour output", row.name),
+                format!("a shader that uses `{}` can have no other colour output", row.name),
             ))
         } else {
             let unplaced = colours()

@@ -213,7 +213,10 @@ impl<'a> Checker<'a> {
                 (LayoutKey::Depth(Some(ExecutionMode::DepthUnchanged)), _)
                     if self.language.target.is_webgl() =>
                 {
-                    self.add(codes::WEBGL_RESTRICTION.at(item.span, "WebGL does not have `depth_unchanged`"));
+                    self.add(
+                        codes::WEBGL_RESTRICTION
+                            .at(item.span, "WebGL does not have `depth_unchanged`"),
+                    );
                 }
                 (
                     LayoutKey::OriginUpperLeft | LayoutKey::PixelCenterInteger,

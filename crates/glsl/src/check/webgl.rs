@@ -1,6 +1,6 @@
 //! What WebGL forbids beyond GLSL ES.
 
-use swizzle_core::{Arithmetic, Span};
+use swizzle_core::{Arithmetic, Span, Symbol};
 
 use super::Checker;
 use crate::ast::Name;
@@ -18,17 +18,21 @@ impl Checker<'_> {
 
     pub(super) fn check_webgl_name(&mut self, name: Name) {
         let text = self.name(name.symbol);
-        let longest = if self.language.target == Target::WebGl1 { 256 } else { 1024 };
         let problem = if text.trim_start_matches('_').starts_with("webgl_") {
-            "WebGL reserves names that start with `webgl_` or `_webgl_`".into()
+            "WebGL reserves names that start with `webgl_` or `_webgl_`"
         } else if text.contains("__") {
-            "WebGL reserves names with two underscores in a row".into()
-        } else if text.len() > longest {
-            format!("WebGL allows names of at most {longest} characters")
+            // The specification of WebGL has come to allow them, and Chromium still refuses them.
+            "WebGL reserves names with two underscores in a row"
         } else {
-            return;
+            return self.check_token_length(name.symbol, name.span);
         };
         self.add(codes::WEBGL_RESTRICTION.at(name.span, problem));
+    }
+
+    pub(super) fn check_token_length(&mut self, token: Symbol, span: Span) {
+        if let Some(error) = self.language.target.refuse_long_token(self.name(token), span) {
+            self.add(error);
+        }
     }
 
     /// Checks that a loop counts from a constant to a constant, and notes its counter.
@@ -122,8 +126,10 @@ impl Checker<'_> {
             && self.builtin_of(base).is_some_and(|it| it.name == "gl_FragData")
         {
             self.add(
-                codes::WEBGL_RESTRICTION
-                    .at(self.span(index), "WebGL 2 allows only a constant index into `gl_FragData`"),
+                codes::WEBGL_RESTRICTION.at(
+                    self.span(index),
+                    "WebGL 2 allows only a constant index into `gl_FragData`",
+                ),
             );
         } else if !is_free && !self.is_made_of_counters(index) {
             self.add(codes::WEBGL_RESTRICTION.at(

@@ -35,7 +35,8 @@ swizzle_core::codes! {
     ///
     /// In GLSL ES 1.00, WebGL allows only `for` loops with a constant start, bound and step, and
     /// indexes only by constants and loop counters. In every version it reserves names that start
-    /// with `webgl_`, and limits the length of names and the nesting of structs.
+    /// with `webgl_`, and limits the length of names and the nesting of structs. A macro may not
+    /// expand to `defined`, and `#line` takes no file name.
     WEBGL_RESTRICTION = Error "webgl-restriction";
     /// `#version` names no version, stands too late, or does not suit the target.
     ///

@@ -40,7 +40,8 @@ swizzle_core::codes! {
     INCLUDE_NOT_FOUND = Error "include-not-found";
     /// In GLSL ES, an `#extension` stands after code.
     ///
-    /// Move it up, to just after `#version`. A `precision` statement counts as code.
+    /// Move it up, to just after `#version`. A `precision` statement counts as code, and so does
+    /// what an engine such as Three.js puts in front. Only WebGL 1 lets a shader enable one later.
     LATE_EXTENSION = Error "late-extension";
     /// A `/*` comment never ends.
     UNCLOSED_COMMENT = Error "unclosed-comment";

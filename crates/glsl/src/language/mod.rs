@@ -9,7 +9,10 @@ mod version;
 pub use extension::{Extension, Extensions};
 pub use gate::{Gate, Refusal};
 pub use stage::{Stage, Stages};
+use swizzle_core::{Diagnostic, Span};
 pub use version::{Profile, Version};
+
+use crate::codes;
 
 /// The API whose rules apply on top of the language's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +34,20 @@ impl Target {
 
     pub fn is_webgl(self) -> bool {
         matches!(self, Target::WebGl1 | Target::WebGl2)
+    }
+
+    /// The error for the name or number `text`, if it is longer than a browser takes.
+    pub(crate) fn refuse_long_token(self, text: &str, span: Span) -> Option<Diagnostic> {
+        let longest = match self {
+            Target::WebGl1 => 256,
+            Target::WebGl2 => 1024,
+            Target::OpenGl | Target::Vulkan { .. } => return None,
+        };
+        (text.len() > longest).then(|| {
+            let message =
+                format!("{self} allows names and numbers of at most {longest} characters");
+            codes::WEBGL_RESTRICTION.at(span, message)
+        })
     }
 }
 

@@ -2,8 +2,34 @@
 
 use swizzle_core::Diagnostic;
 
-use crate::locations::{placed, rows};
-use crate::{Module, Stage, Storage, Target, Usage, Version, builtins, codes};
+use crate::locations::{fit_in_rows, placed, rows};
+use crate::{Holds, Module, Stage, Storage, Target, Usage, Version, builtins, codes};
+
+/// What Chromium's software renderer has, which is more than common GPUs do. WebGL guarantees far
+/// fewer, but working pages go past that.
+const MOST_WEBGL_UNIFORM_ROWS: u32 = 4096;
+
+/// Checks the uniforms outside blocks that a WebGL shader uses.
+pub(super) fn check_uniforms(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
+    if !module.language.target.is_webgl() {
+        return;
+    }
+    let counted = module.declared(Storage::Uniform).map(|it| &module[it]).filter(|it| {
+        it.usage.contains(Usage::NAMED)
+            && module.types.block(it.ty).is_none()
+            && !module.types.holds(it.ty).contains(Holds::OPAQUE)
+    });
+    let types = counted.clone().map(|it| it.ty).collect();
+    if !fit_in_rows(module, types, MOST_WEBGL_UNIFORM_ROWS)
+        && let Some(largest) = counted.max_by_key(|it| module.types.locations(it.ty))
+    {
+        let message = format!(
+            "the uniforms of the {} shader need more than {MOST_WEBGL_UNIFORM_ROWS} rows",
+            module.stage_name()
+        );
+        diagnostics.push(codes::TOO_MANY_UNIFORMS.at(largest.span, message));
+    }
+}
 
 /// Checks the inputs that `consumer` reads.
 pub(super) fn check_varyings(consumer: &Module, diagnostics: &mut Vec<Diagnostic>) {

@@ -34,6 +34,7 @@ pub fn link(modules: &[&Module]) -> Vec<Diagnostic> {
     for (position, module) in modules.iter().enumerate() {
         diagnostics.extend(locations::overlaps(module, Storage::Output));
         limits::check_ends(module, &mut diagnostics);
+        limits::check_uniforms(module, &mut diagnostics);
         // OpenGL lets several files make one stage, and any of them give its layout.
         if modules.iter().filter(|it| it.language.stage == module.language.stage).count() == 1 {
             diagnostics.extend(module.main.iter().flat_map(|_| module.missing_layouts()));

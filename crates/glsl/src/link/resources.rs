@@ -9,7 +9,7 @@ use swizzle_core::{Diagnostic, Span};
 use super::{precision, same_type};
 use crate::layout::{Layouts, Rules};
 use crate::{
-    Holds, LayoutKey, MatrixOrder, Module, Storage, StructId, Usage, VariableId, codes,
+    Holds, LayoutKey, MatrixOrder, Module, Qualifiers, Storage, StructId, Usage, VariableId, codes,
 };
 
 /// What makes two declarations the same resource.
@@ -142,6 +142,13 @@ impl Pair<'_> {
             return Some(self.precision_differs(&difference));
         } else if values.is_some_and(|(a, b)| a != b) {
             "has another initial value".into()
+        } else if second.language.target.is_webgl() && a.name.is_some() != b.name.is_some() {
+            let instance = if a.name.is_some() { "an" } else { "no" };
+            format!("has {instance} instance name")
+        } else if second.language.target.is_webgl() && order(&a.qualifiers) != order(&b.qualifiers)
+        {
+            // Browsers compare the blocks' own qualifiers, even where no matrix takes them.
+            "has another matrix order".into()
         } else {
             let (a, b) = self.blocks()?;
             let is_moved = offsets(first, a).map(|it| it.1).ne(offsets(second, b).map(|it| it.1));
@@ -195,5 +202,9 @@ fn offsets(module: &Module, id: StructId) -> impl Iterator<Item = (&str, u32, Sp
 fn matrix_orders(module: &Module, id: StructId) -> impl Iterator<Item = MatrixOrder> {
     let members = module[id].members.iter();
     let matrices = members.filter(|it| module.types.holds(it.ty).contains(Holds::MATRIX));
-    matrices.map(|it| it.qualifiers.layout.matrix_order().unwrap_or(MatrixOrder::ColumnMajor))
+    matrices.map(|it| order(&it.qualifiers))
+}
+
+fn order(qualifiers: &Qualifiers) -> MatrixOrder {
+    qualifiers.layout.matrix_order().unwrap_or(MatrixOrder::ColumnMajor)
 }

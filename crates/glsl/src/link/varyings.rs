@@ -141,7 +141,7 @@ fn mismatch(
     let mut binding = Flags::PATCH | Flags::PER_PRIMITIVE;
     binding.set(Flags::FLAT | Flags::NOPERSPECTIVE, !is_vulkan && !language.at_least(440, NEVER));
     let is_before = |number| !is_vulkan && !language.at_least(number, 100);
-    binding.set(Flags::SAMPLE, is_before(430));
+    binding.set(Flags::SAMPLE, is_before(430) || language.target.is_webgl());
     binding.set(
         Flags::INVARIANT,
         language.version == Version::ES_100

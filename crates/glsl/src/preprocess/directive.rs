@@ -57,9 +57,24 @@ impl Preprocessor<'_> {
     /// Reads the rest of the directive, and its line break.
     pub(super) fn rest_of_line(&mut self) -> Vec<Token> {
         let Preprocessor { file, names, .. } = self;
-        std::iter::repeat_with(|| file.lexer.next(names))
+        let line: Vec<_> = std::iter::repeat_with(|| file.lexer.next(names))
             .take_while(|token| !token.ends_line())
-            .collect()
+            .collect();
+        if self.language.target.is_webgl() {
+            self.check_token_lengths(&line);
+        }
+        line
+    }
+
+    fn check_token_lengths(&mut self, line: &[Token]) {
+        let target = self.language.target;
+        for token in line {
+            if let TokenKind::Word(text) | TokenKind::Number(text) = token.kind
+                && let Some(error) = target.refuse_long_token(&self.names[text], token.span)
+            {
+                self.report.add(error);
+            }
+        }
     }
 
     pub(super) fn malformed(&mut self, span: Span, message: impl Into<String>) {

@@ -179,3 +179,31 @@ fn es_stages_have_one_version() {
     check_pair(Target::OpenGl, &shader("330"), &shader("450"));
     check_pair(VULKAN, &shader("310 es"), &shader("450"));
 }
+
+#[test]
+fn browsers_compare_how_a_block_is_written() {
+    let shader = |block| format!("#version 300 es\nvoid main() {{}} {block}");
+    let vertex = shader("uniform B { highp vec4 v; };");
+    let refused = |block| shader(block) + " //~ uniform-mismatch";
+    check_pair(
+        Target::WebGl2,
+        &vertex,
+        &shader("layout(column_major) uniform B { highp vec4 v; };"),
+    );
+    check_pair(Target::WebGl2, &vertex, &refused("layout(row_major) uniform B { highp vec4 v; };"));
+    check_pair(Target::WebGl2, &vertex, &refused("uniform B { highp vec4 v; } named;"));
+}
+
+#[test]
+fn the_uniforms_that_a_webgl_shader_uses_are_packed_into_rows() {
+    let check_uses = |uses: &str, mark: &str| {
+        let fragment = format!(
+            "uniform lowp vec3 a[4096]; uniform lowp float b[4096];
+            uniform lowp float c[4097]; {mark}
+            void main() {{ {uses} }}"
+        );
+        check_pair(Target::WebGl1, "void main() {}", &fragment);
+    };
+    check_uses("a[0]; b[0];", "");
+    check_uses("c[0];", "//~ too-many-uniforms");
+}

@@ -119,3 +119,16 @@ fn a_shader_names_only_one_of_the_built_in_colours() {
         void main() { gl_FragData[0] = gl_FragColor; } //~ fragment-outputs",
     );
 }
+
+#[test]
+fn names_and_numbers_have_a_longest_length() {
+    for (target, longest) in [(WebGl1, 256), (WebGl2, 1024)] {
+        for (length, mark) in [(longest, ""), (longest + 1, "//~ webgl-restriction")] {
+            let (name, number) = ("n".repeat(length), format!("1.{}", "0".repeat(length - 2)));
+            let text = format!(
+                "float {name}; {mark}\nfloat f = {number}; {mark}\n#define UNUSED {name} {mark}"
+            );
+            check_for(target, Vertex, &text);
+        }
+    }
+}
