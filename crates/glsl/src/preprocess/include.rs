@@ -94,6 +94,9 @@ impl Preprocessor<'_> {
         }
         let Some((&root, rest)) = self.roots.split_first() else { return false };
         self.roots = rest;
+        if matches!(self.sources[self.file.id].origin, Origin::Root) {
+            self.prelude_tokens += self.tokens_made - self.file.first_token;
+        }
         let whole = self.sources[root].span();
         if self.spend_source(whole.len(), Span::at(whole.start)) {
             self.enter(root);

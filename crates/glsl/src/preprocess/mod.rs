@@ -57,6 +57,8 @@ pub struct Preprocessor<'a> {
     macro_tokens: usize,
     source_bytes: usize,
     tokens_made: usize,
+    /// How many of them came from a user's prelude, which stands for text in an unknown place.
+    prelude_tokens: usize,
     recent_words: lexer::RecentWords,
 }
 
@@ -110,6 +112,7 @@ impl<'a> Preprocessor<'a> {
             macro_tokens: 0,
             source_bytes: 0,
             tokens_made: 0,
+            prelude_tokens: 0,
             recent_words: lexer::RecentWords::default(),
         };
         preprocessor.check_version_suits_target();

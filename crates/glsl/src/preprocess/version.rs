@@ -134,10 +134,7 @@ impl Preprocessor<'_> {
                 );
             }
         };
-        if self.language.is_es()
-            && self.tokens_made > self.file.first_token
-            && !self.allows_late_extension(behaviour)
-        {
+        if self.language.is_es() && self.follows_code() && !self.allows_late_extension(behaviour) {
             let code = self.language.strict(&codes::LATE_EXTENSION);
             self.report
                 .add(code.at(directive, "in GLSL ES, `#extension` must come before all code"));
@@ -154,6 +151,16 @@ impl Preprocessor<'_> {
             // Extensions bring keywords.
             self.words.iter_mut().for_each(|word| word.plain = None);
         }
+    }
+
+    fn follows_code(&self) -> bool {
+        // Text that is known only at run time may be all directives.
+        let in_this_file =
+            self.tokens_made > self.file.first_token && self.file.lexer.first_unknown.is_none();
+        // A browser gets one string, with the includers and the engine's prefix in it.
+        let in_earlier_text =
+            self.language.target.is_webgl() && self.file.first_token > self.prelude_tokens;
+        in_this_file || in_earlier_text
     }
 
     /// Only WebGL 1 lets code come first. In WebGL 2, Chromium refuses it in GLSL ES 1.00 too.

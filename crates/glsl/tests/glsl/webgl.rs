@@ -132,3 +132,36 @@ fn names_and_numbers_have_a_longest_length() {
         }
     }
 }
+
+#[test]
+fn an_engines_prefix_makes_an_extension_late_and_a_prelude_does_not() {
+    for (origin, expected) in
+        [(Origin::Foreign(None), &["late-extension"][..]), (Origin::Root, &[])]
+    {
+        let mut sources = SourceMap::default();
+        let roots = [
+            sources.add("before", "uniform mat4 view;", origin),
+            sources.add("main", "#extension GL_ANGLE_multi_draw : enable", Origin::Root),
+        ];
+        let options = Options::new(Some(Vertex), WebGl2);
+        let (module, diagnostics) =
+            swizzle_glsl::compile(&mut sources, &roots, &options, &MemoryIncluder::default());
+        assert_eq!(Compiled { sources, module, diagnostics }.codes(), expected);
+    }
+}
+
+#[test]
+fn an_includers_code_makes_an_extension_late() {
+    let includes = [("draws.glsl", "#extension GL_ANGLE_multi_draw : enable")];
+    let options = Options::new(Some(Vertex), WebGl2);
+    let compiled = |text| compile_with(text, &options, &includes);
+    assert_eq!(compiled("#include \"draws.glsl\"\nfloat a;").diagnostics, []);
+    assert_eq!(compiled("float a;\n#include \"draws.glsl\"").codes(), ["late-extension"]);
+}
+
+#[test]
+fn unknown_text_does_not_make_an_extension_late() {
+    let options = Options { has_unknown_text: true, ..Options::new(Some(Vertex), WebGl2) };
+    let text = format!("{}\n#extension GL_ANGLE_multi_draw : enable", swizzle_glsl::UNKNOWN);
+    check_with(&text, &options);
+}
