@@ -26,8 +26,8 @@ pub struct Analysis {
     /// One for each DreamShader file.
     #[cfg(feature = "dreamshader")]
     pub materials: Vec<crate::MaterialSource>,
-    /// Where a script has a shader that could not be checked at all.
-    pub(crate) unchecked_shaders: Vec<Span>,
+    /// Where a script has a shader that could not be checked at all, and why.
+    pub(crate) unchecked_shaders: Vec<(Span, String)>,
     /// The defines of each variant that was compiled, if there were several: "with A=2".
     pub(crate) variants: Vec<String>,
     /// For a file that holds several stages, the defines that give each, and the evidence.

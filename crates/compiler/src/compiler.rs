@@ -31,7 +31,7 @@ pub(crate) struct Caches {
     pub neighbours: neighbours::Caches,
     pub project: project::Caches,
     #[cfg(feature = "web")]
-    pub packages: Cache<Arc<crate::web_file::Package>>,
+    pub web: crate::web::Caches,
     #[cfg(feature = "dreamshader")]
     pub catalogs: crate::dream_file::Catalogs,
 }
@@ -120,9 +120,9 @@ impl Compiler {
         self.caches.neighbours.forget(&file_path.real);
         self.caches.project.forget(&self.files, &file_path);
         #[cfg(feature = "web")]
-        if SourceKind::of(path) == Some(SourceKind::Script) {
-            self.caches.packages = Cache::default();
-        }
+        self.caches.web.texts.forget_where(|folder, _| {
+            file_path.real.starts_with(self.files.system.real_path(folder))
+        });
     }
 
     /// Whether a change to this file may change how any other is compiled: `swizzle.toml`,
@@ -130,7 +130,7 @@ impl Compiler {
     pub fn is_settings_file(path: &Path) -> bool {
         let is_json = path.extension().is_some_and(|extension| extension == "json");
         is_json && path.file_name().is_some_and(|name| name.to_string_lossy().contains("catalog"))
-            || [config::FILE_NAME, "package.json", ".gitignore", ".ignore"]
+            || [config::FILE_NAME, "package.json", "tsconfig.json", ".gitignore", ".ignore"]
                 .iter()
                 .any(|it| path.ends_with(it))
     }

@@ -24,7 +24,7 @@ pub(crate) struct Compiled {
 impl Job<'_> {
     pub fn glsl_file(&mut self) -> Result<(), Error> {
         #[cfg(feature = "web")]
-        if self.three_file()? {
+        if self.web_file()? {
             return Ok(());
         }
         let roots: Vec<_> = self.prelude()?.into_iter().chain([self.file]).collect();

@@ -7,7 +7,7 @@ use crate::configuration::file_name;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceKind {
     Glsl,
-    /// JavaScript or TypeScript, which may hold shaders.
+    /// JavaScript, TypeScript, or a page or a component with scripts, which may hold shaders.
     Script,
     DreamShader,
 }
@@ -17,6 +17,7 @@ impl SourceKind {
     pub fn of(path: &Path) -> Option<SourceKind> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Some(SourceKind::Script),
+            "html" | "htm" | "vue" | "svelte" | "astro" => Some(SourceKind::Script),
             "dsm" | "dsf" | "dsh" | "dss" | "dsi" | "dsp" => Some(SourceKind::DreamShader),
             "glsl" => Some(SourceKind::Glsl),
             extension => file_name::stage_of_extension(extension).map(|_| SourceKind::Glsl),

@@ -62,7 +62,7 @@ pub mod rewrite;
 mod settings;
 mod variants;
 #[cfg(feature = "web")]
-mod web_file;
+mod web;
 mod workers;
 
 pub use analysis::{Analysis, Coverage, Shader};

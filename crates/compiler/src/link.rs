@@ -48,6 +48,13 @@ impl Analysis {
         {
             let modules: Vec<_> = program.iter().map(|&it| &self.shaders[it].module).collect();
             let mut diagnostics = swizzle_glsl::link::link(&modules);
+            // Two versions that were both inferred prove nothing.
+            let states_version = |&it: &usize| {
+                swizzle_glsl::stated_version(&self.sources[self.shaders[it].text].text).is_some()
+            };
+            if !program.iter().any(states_version) {
+                diagnostics.retain(|it| *it.code != swizzle_glsl::codes::VERSION_MISMATCH);
+            }
             self.shaders[last].settings.apply_levels(&self.sources, &mut diagnostics);
             self.diagnostics.append(&mut diagnostics);
         }

@@ -277,6 +277,12 @@ impl SourceMap {
         })
     }
 
+    /// The text that holds `span`, and then each that it was made from.
+    pub fn origin_files(&self, span: Span) -> impl Iterator<Item = FileId> {
+        let spans = std::iter::once(span).chain(self.ancestry(span).map(|parent| parent.span));
+        spans.filter_map(|span| self.file_of(span))
+    }
+
     fn ancestry(&self, span: Span) -> impl Iterator<Item = Parent> {
         let parent = |span: Span| self[self.file_of(span)?].parent_span(span);
         std::iter::successors(parent(span), move |previous| parent(previous.span))

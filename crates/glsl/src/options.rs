@@ -18,6 +18,9 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// Whether the caller has put [`UNKNOWN`](crate::UNKNOWN) into the text. If not, it is a stray character.
     pub has_unknown_text: bool,
+    /// Whether a name is reported as undeclared even where unknown text may have declared it, for a
+    /// caller that knows more.
+    pub reports_names_after_unknown_text: bool,
     pub purpose: Purpose,
     /// Whether to fill [`Module::index`](crate::Module::index), which editors and rewriting need.
     pub index: bool,
@@ -47,6 +50,7 @@ impl Options {
             default_version: None,
             defines: Vec::new(),
             has_unknown_text: false,
+            reports_names_after_unknown_text: false,
             purpose: Purpose::Check,
             index: false,
         }

@@ -44,7 +44,11 @@ fn extension_of_language(language_id: &str) -> Option<&'static str> {
         "javascript" | "javascriptreact" => Some("jsx"),
         "typescript" => Some("ts"),
         "typescriptreact" => Some("tsx"),
-        "html" | "vue" | "svelte" | "astro" | "json" | "toml" | "markdown" => None,
+        "html" => Some("html"),
+        "vue" => Some("vue"),
+        "svelte" => Some("svelte"),
+        "astro" => Some("astro"),
+        "json" | "toml" | "markdown" => None,
         _ => Some("glsl"),
     }
 }

@@ -1,21 +1,18 @@
-//! Checks the shaders of a script or a file, each in the one configuration that the rules choose.
-//!
-//! A material is first compiled as its script says. That tells which of its text is active and
-//! which names it lacks. It is compiled again only if the rules, given those facts, change something.
+//! Checks the shaders of a script or a file, each in the configuration that the rules choose.
 
-use swizzle_core::{Diagnostic, FileId, IncludeRequest, Includer, Origin, SourceMap, Span};
+use swizzle_core::{Diagnostic, FileId, Includer, SourceMap, Span};
 use swizzle_glsl::{Module, Options, Stage, Target};
 
-use crate::compile::{Compiled, Extent};
-use crate::material::{Import, Material, Shader};
-use crate::rules::{self, Configuration, Facts};
-use crate::script::Script;
-use crate::text::Text;
-use crate::three::{self, Installation, MaterialKind};
-use crate::{codes, words};
+use crate::engine::{ENGINES, Engine};
+use crate::evidence::Evidence;
+use crate::material::{EngineChoice, Extent, Loose, Material, Shader, Unchecked};
+use crate::script::{Script, source_for};
+use crate::text::{Text, word_places};
+use crate::three::{self, MaterialKind};
+use crate::{Host, page, words};
 
-/// A branch that one round turns on may lack names of its own. Nearly always one round is all.
-const MOST_ROUNDS: usize = 8;
+/// So many of the scripts that may take a shader from a file are asked how they use it.
+const MOST_USERS: usize = 8;
 
 pub struct Checker<'a> {
     pub sources: &'a mut SourceMap,
@@ -27,8 +24,8 @@ pub struct Checker<'a> {
     pub target: Option<Target>,
     pub prelude: Option<FileId>,
     pub includer: &'a dyn Includer,
-    pub three: &'a dyn Installation,
-    /// Whether the shaders are for Three.js. If `None`, a script's are when it uses Three.js.
+    pub host: &'a dyn Host,
+    /// What the user says about Three.js. If `None`, the script and the project tell.
     pub is_for_three: Option<bool>,
     /// The stage of a shader that no material holds, from its name and its text.
     pub infer_stage: fn(&str, &str) -> Option<Stage>,
@@ -38,21 +35,22 @@ pub struct Checker<'a> {
 pub struct Checked {
     /// The shaders of each material. Any other shader is a program by itself.
     pub programs: Vec<Vec<CheckedShader>>,
-    /// Where the shaders are that could not be checked at all.
-    pub unchecked: Vec<Span>,
+    pub unchecked: Vec<Unchecked>,
     /// About the script itself.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 pub struct CheckedShader {
+    /// The user's file that has its `main`, or that patches it.
+    pub file: FileId,
     /// The text that was compiled, after any prefix.
     pub text: FileId,
     pub module: Module,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether nothing of it was unknown.
     pub is_whole: bool,
-    /// Whether it is a GLSL file that the script imports. Such shaders come last in their program.
-    pub is_imported: bool,
+    /// Whether errors were left out because they may follow from what is unknown.
+    pub has_excused_errors: bool,
     /// `None` if Three.js adds nothing to it.
     pub material: Option<MaterialKind>,
     /// A sentence for each decision about how to compile it, such as
@@ -60,141 +58,199 @@ pub struct CheckedShader {
     pub evidence: Vec<String>,
 }
 
+fn has_errors(program: &[CheckedShader]) -> bool {
+    program.iter().flat_map(|shader| &shader.diagnostics).any(Diagnostic::is_error)
+}
+
+/// Whether the words of a GLSL file show that it is for a web engine or a bundler.
+pub fn is_for_an_engine(text: &str) -> bool {
+    text.contains("main") && Engine::shown_by(text, |_| false).is_some()
+        || crate::bundler::is_needed_by(text)
+}
+
 impl Checker<'_> {
-    /// Finds and checks the shaders of a script.
+    /// Finds and checks the shaders of a script or a page.
     pub fn script(mut self) -> Checked {
-        let script = Script::parse(&self.sources[self.file]);
-        let mut shaders = script.materials.iter().flat_map(|it| &it.shaders);
-        let uses_three =
-            script.uses_three || shaders.any(|it| three::is_assumed_by(it.text.as_str()));
-        self.is_for_three = self.is_for_three.or(Some(uses_three));
-        let mut checked = Checked {
-            programs: Vec::new(),
-            unchecked: script.unknown,
-            diagnostics: Vec::from_iter(script.failure),
-        };
-        for mut material in script.materials {
-            let imports = std::mem::take(&mut material.imports);
-            material.shaders.extend(imports.iter().filter_map(|import| self.import(import)));
-            if !material.shaders.is_empty() {
-                checked.programs.push(shaders_of(self.material(&material)));
-            }
+        let mut script = Script::read(self.sources, self.file, self.host);
+        let (unchecked, diagnostics) =
+            (std::mem::take(&mut script.unchecked), std::mem::take(&mut script.diagnostics));
+        let mut checked = Checked { programs: Vec::new(), unchecked, diagnostics };
+        for material in &script.materials {
+            let program = self.material_of_script(material.clone(), &script);
+            let is_given_to_engine = material.is_final || material.patch.is_some();
+            checked
+                .programs
+                .extend(self.as_users_have_it(program, script.is_shared && !is_given_to_engine));
         }
-        for (name, text) in script.loose {
-            let stage = (self.infer_stage)(&name, text.as_str());
-            checked.programs.push(self.shader_or_snippet(stage, None, text, Extent::Piece));
-        }
-        for text in &script.snippets {
-            checked.programs.push(vec![self.snippet(text, Extent::Piece)]);
+        for loose in &script.loose {
+            let program = self.loose(loose, None, None, &script);
+            checked.programs.extend(self.as_users_have_it(program, script.is_shared));
         }
         checked
     }
 
-    /// Checks a GLSL file that a Three.js material will be given, which is of this `kind` if that is known.
+    /// Checks a GLSL file by itself. `kind` is that of the material of its program, if that is known.
     pub fn file(mut self, stage: Option<Stage>, kind: Option<MaterialKind>) -> Checked {
         let text = Text::of(&self.sources[self.file]);
-        let program = self.shader_or_snippet(stage, kind, text, Extent::File);
+        let loose = Loose { name: String::new(), text, extent: Extent::Whole };
+        let program = self.loose(&loose, stage, kind, &Script::default());
         Checked { programs: vec![program], ..Checked::default() }
     }
 
-    /// A file that can't be read may be one that only the bundler knows how to find.
-    fn import(&mut self, import: &Import) -> Option<Shader> {
-        let from = self.sources[self.file].path.as_deref();
-        let found = self
-            .includer
-            .include(IncludeRequest { path: &import.path, from, angled: false })
-            .ok()?;
-        let file = self.sources.add_file(found, Origin::Included(import.span));
-        Some(Shader {
-            stage: import.stage,
-            text: Text::of(&self.sources[file]),
-            imported: Some(file),
-        })
+    pub(crate) fn evidence(&self) -> Evidence<'_> {
+        Evidence { own: &self.sources[self.file].text, host: self.host }
     }
 
-    /// A text that belongs to no material here. It is a shader if it has a `main` that is active.
-    fn shader_or_snippet(
+    /// A shader that other scripts take is judged as they complete it. They are only looked for if
+    /// it has errors by itself.
+    fn as_users_have_it(
         &mut self,
+        program: Vec<CheckedShader>,
+        is_shared: bool,
+    ) -> Vec<Vec<CheckedShader>> {
+        if !is_shared || !has_errors(&program) {
+            return vec![program];
+        }
+        let errors =
+            program.iter().flat_map(|shader| &shader.diagnostics).filter(|it| it.is_error());
+        let places: Vec<_> = errors.map(|error| self.sources.user_span(error.span)).collect();
+        let has_one = |text: &Text| {
+            text.origins().any(|origin| places.iter().any(|it| origin.touches(it.start)))
+        };
+        let (own_file, mut programs) = (self.file, Vec::new());
+        for user in self.users() {
+            self.file =
+                source_for(self.sources, user, Span::at(self.sources[own_file].span().start));
+            let script = Script::read(self.sources, self.file, self.host);
+            for material in
+                script.materials.iter().filter(|it| it.shaders.iter().any(|it| has_one(&it.text)))
+            {
+                programs.push(self.material_of_script(material.clone(), &script));
+            }
+            for loose in script.loose.iter().filter(|it| has_one(&it.text)) {
+                programs.push(self.loose(loose, None, None, &script));
+            }
+        }
+        self.file = own_file;
+        // Their other faults are reported when they are checked.
+        for shader in programs.iter_mut().flatten() {
+            let is_own = |it: &Diagnostic| {
+                self.sources.include_chain(it.span).next().and_then(|it| self.sources.file_of(it))
+                    == Some(own_file)
+            };
+            let count = shader.diagnostics.len();
+            shader
+                .diagnostics
+                .retain(|it| is_own(it) || places.contains(&self.sources.user_span(it.span)));
+            shader.has_excused_errors |= shader.diagnostics.len() < count;
+        }
+        if programs.is_empty() { vec![program] } else { programs }
+    }
+
+    /// The scripts that may import this one, or that this page loads.
+    fn users(&self) -> Vec<swizzle_core::SourceFile> {
+        let Some(own) = self.sources[self.file].file() else { return Vec::new() };
+        let stem =
+            |path: &std::path::Path| path.file_stem().map(|it| it.to_string_lossy().into_owned());
+        let name = stem(&own.path.real)
+            .filter(|it| it != "index")
+            .or_else(|| stem(own.path.real.parent()?));
+        let is_user =
+            |other: &&swizzle_core::SourceFile| match (page::is_page(&own.path.real), &name) {
+                _ if other.path.real == own.path.real
+                    || crate::script::is_shader_file(&other.path.real) =>
+                {
+                    false
+                }
+                (true, _) => {
+                    ["getElementById", "querySelector"].iter().any(|it| other.text.contains(it))
+                        && other.text.contains("hader")
+                        && !page::is_page(&other.path.real)
+                }
+                (false, Some(name)) => {
+                    word_places(&other.text, name).any(|it| other.text[..it.start].ends_with('/'))
+                }
+                (false, None) => false,
+            };
+        self.host.project_files().iter().filter(is_user).take(MOST_USERS).cloned().collect()
+    }
+
+    /// A text that belongs to no material here. It is a shader if it has an entry point that is active.
+    fn loose(
+        &mut self,
+        loose: &Loose,
         stage: Option<Stage>,
         kind: Option<MaterialKind>,
-        text: Text,
-        extent: Extent,
+        script: &Script,
     ) -> Vec<CheckedShader> {
-        if let Some(stage) = stage
-            && words::has_main(text.as_str())
-        {
-            let shaders = vec![Shader::inline(stage, text.clone())];
-            let compiled = self.material(&Material { shaders, kind, ..Material::default() });
-            if compiled.iter().all(|it| self.may_have_main(it)) {
-                return shaders_of(compiled);
+        let Loose { name, text, extent } = loose;
+        let engine = self.engine_for(&[text], script);
+        let is_entered = words::has_main(text.as_str())
+            || engine.as_ref().is_some_and(|it| it.engine.is_entered_in(text.as_str()));
+        let stage = stage.or_else(|| (self.infer_stage)(name, text.as_str()));
+        let entered_stage = || {
+            if words::defines_function(text.as_str(), "mainSupport") {
+                Stage::Vertex
+            } else {
+                Stage::Fragment
             }
-        }
-        vec![self.snippet(&text, extent)]
-    }
-
-    fn may_have_main(&self, compiled: &Compiled) -> bool {
-        let module = &compiled.shader.module;
-        module.main.is_some()
-            || !module.preprocessing.unknown.is_empty()
-            || Facts::of(compiled, self.sources).has_main()
-    }
-
-    fn material(&mut self, material: &Material) -> Vec<Compiled> {
-        let is_for_three = self.is_for_three == Some(true);
-        let mut configuration = rules::stated_setup(material, is_for_three, self.sources);
-        let mut compiled = self.compile_material(material, &configuration);
-        let stated = configuration.setup.clone();
-        if stated.is_some() && (material.kind.is_none() || material.is_glsl3.is_none()) {
-            rules::choose_setup(material, &self.facts(&compiled), &mut configuration);
-            if configuration.setup != stated {
-                compiled = self.compile_material(material, &configuration);
-            }
-        }
-        for _ in 0..MOST_ROUNDS {
-            // A shader without errors lacks nothing.
-            if !compiled.iter().flat_map(|it| &it.shader.diagnostics).any(Diagnostic::is_error) {
-                break;
-            }
-            let decisions = configuration.evidence.len();
-            rules::supply_names(self, material, &self.facts(&compiled), &mut configuration);
-            if configuration.evidence.len() == decisions {
-                break;
-            }
-            compiled = self.compile_material(material, &configuration);
-        }
-        record(&configuration, &mut compiled);
-        compiled
-    }
-
-    fn compile_material(
-        &mut self,
-        material: &Material,
-        configuration: &Configuration,
-    ) -> Vec<Compiled> {
-        let compile = |it: &Shader| {
-            self.compile(Some(it.stage), &it.text, it.imported, material, configuration)
         };
-        material.shaders.iter().map(compile).collect()
+        if is_entered && *extent == Extent::Whole {
+            let shaders =
+                vec![Shader { stage: stage.unwrap_or_else(entered_stage), text: text.clone() }];
+            let material =
+                Material { shaders, kind, engine: engine.clone(), ..Material::default() };
+            if let Some(program) = self.material_if_entered(&material, script.calls_webgl) {
+                return program;
+            }
+        }
+        vec![self.snippet(text, *extent, engine.is_some_and(|it| it.engine.is_on_three()))]
     }
 
-    fn facts<'a>(&'a self, compiled: &'a [Compiled]) -> Vec<Facts<'a>> {
-        compiled.iter().map(|it| Facts::of(it, self.sources)).collect()
+    fn material_of_script(
+        &mut self,
+        mut material: Material,
+        script: &Script,
+    ) -> Vec<CheckedShader> {
+        let is_plain_three = material.engine().is_some_and(|it| std::ptr::eq(it, Engine::three()));
+        if material.engine.is_none() {
+            let texts: Vec<_> = material.shaders.iter().map(|shader| &shader.text).collect();
+            material.engine = self.engine_for(&texts, script);
+        } else if self.is_for_three == Some(false) && is_plain_three {
+            material.engine = None;
+        }
+        self.material(&material, script.calls_webgl)
     }
-}
 
-/// Gives the shaders the evidence for their configuration, and a lint for each assumed define.
-fn record(configuration: &Configuration, compiled: &mut [Compiled]) {
-    for Compiled { shader, .. } in compiled.iter_mut() {
-        shader.evidence.clone_from(&configuration.evidence);
+    /// For shaders that are not seen to be handed to one. The first rule that applies decides.
+    fn engine_for(&self, texts: &[&Text], script: &Script) -> Option<EngineChoice> {
+        let choice =
+            |engine, reason: &str| Some(EngineChoice { engine, reason: reason.to_owned() });
+        let depends_on =
+            |engine: &Engine| engine.packages.iter().any(|it| self.host.depends_on(it));
+        if self.is_for_three == Some(false) {
+            return None;
+        }
+        if let Some((engine, sign)) =
+            texts.iter().find_map(|it| Engine::shown_by(it.as_str(), depends_on))
+        {
+            return choice(engine, &format!("it has `{sign}`"));
+        }
+        let has_version = texts.iter().any(|it| words::version_line(it.as_str()).is_some());
+        let fits = |engine: &Engine| !has_version || !engine.is_on_three();
+        if self.is_for_three == Some(true) && !has_version {
+            return choice(Engine::three(), "a setting says so");
+        }
+        if let Some(own) = script.engine.as_ref().filter(|it| fits(it.engine)) {
+            return Some(own.clone());
+        }
+        if !has_version && texts.iter().any(|it| three::is_assumed_by(it.as_str())) {
+            return choice(Engine::three(), "it uses its chunks or its matrices");
+        }
+        let engine = ENGINES.iter().find(|it| !script.calls_webgl && fits(it) && depends_on(it))?;
+        choice(
+            if engine.is_on_three() { Engine::three() } else { engine },
+            "the project depends on it",
+        )
     }
-    let Some(first) = compiled.first_mut() else { return };
-    for (name, &span) in &configuration.defines {
-        let message =
-            format!("`{name}` is not declared, and is taken for a define that is set elsewhere");
-        first.shader.diagnostics.push(codes::ASSUMED_DEFINE.at(span, message));
-    }
-}
-
-fn shaders_of(compiled: Vec<Compiled>) -> Vec<CheckedShader> {
-    compiled.into_iter().map(|it| it.shader).collect()
 }

@@ -3,7 +3,8 @@
 use swizzle_core::{Diagnostic, FileId, Origin, Span};
 use swizzle_glsl::{Options, Stage, Target, Version};
 
-use crate::material::Material;
+use crate::material::{Extent, Material};
+use crate::prepare::Prepared;
 use crate::rules::{self, Configuration, Facts, SnippetKind};
 use crate::text::{Text, UNKNOWN};
 use crate::three::{self, Expander, MaterialKind, Setup};
@@ -17,28 +18,30 @@ pub struct Compiled {
     pub prefix: Option<FileId>,
 }
 
-/// How much of a snippet is at hand.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
-    File,
-    /// A string, which may start or end anywhere.
-    Piece,
-}
-
 impl Checker<'_> {
     /// GLSL without a `main`, which may use whatever the rest of some shader declares. Unless it is
     /// a file of declarations, it need not be complete, and only its swizzles are judged.
-    pub(crate) fn snippet(&mut self, text: &Text, extent: Extent) -> CheckedShader {
-        let mut compiled = self.compile_snippet(text, SnippetKind::Declarations);
-        let whole = self.sources[compiled.shader.text].span();
+    pub(crate) fn snippet(
+        &mut self,
+        text: &Text,
+        extent: Extent,
+        is_for_three: bool,
+    ) -> CheckedShader {
+        let text = &self.prepare_text(text, false).text;
+        let mut compiled =
+            self.compile_snippet(text, SnippetKind::Declarations, true, is_for_three);
+        let (whole, facts) =
+            (self.sources[compiled.shader.text].span(), Facts::of(&compiled, self.sources));
         let own = Span::new(whole.start + SNIPPET_PREFIX.len() as u32, whole.end);
-        let (kind, evidence) = rules::choose_snippet_kind(&Facts::of(&compiled, self.sources), own);
-        if kind == SnippetKind::Statements {
-            compiled = self.compile_snippet(text, kind);
+        let (kind, evidence) = rules::choose_snippet_kind(&facts, own);
+        let old_version = rules::sign_of_version_1(&facts);
+        if kind == SnippetKind::Statements || old_version.is_some() {
+            compiled = self.compile_snippet(text, kind, old_version.is_none(), is_for_three);
         }
         let mut shader = compiled.shader;
+        shader.evidence.extend(old_version.map(|it| format!("GLSL ES 1.00, because {it}")));
         shader.evidence.push(format!("a snippet of {evidence}"));
-        if (extent, kind) != (Extent::File, SnippetKind::Declarations) {
+        if (extent, kind) != (Extent::Whole, SnippetKind::Declarations) {
             shader.diagnostics.retain(|it| it.code.id.contains("swizzle"));
             shader.evidence.push(
                 "only its swizzles are checked, because it is a part of another shader".into(),
@@ -47,68 +50,96 @@ impl Checker<'_> {
         shader
     }
 
-    fn compile_snippet(&mut self, text: &Text, kind: SnippetKind) -> Compiled {
+    fn compile_snippet(
+        &mut self,
+        text: &Text,
+        kind: SnippetKind,
+        is_version_3: bool,
+        is_for_three: bool,
+    ) -> Compiled {
         let (before, after) = match kind {
             SnippetKind::Declarations => ("", ""),
             SnippetKind::Statements => ("void snippet() {\n", "\n}"),
         };
+        let prefix = if is_version_3 { SNIPPET_PREFIX } else { "precision highp float;\n" };
         let mut whole = Text::default();
-        whole.make(text.origin(0..0), &format!("{SNIPPET_PREFIX}{UNKNOWN};\n{before}"));
-        whole.append(text);
+        whole.make(text.origin(0..0), &format!("{prefix}{UNKNOWN};\n{before}"));
+        whole.append(&without_version(text, &mut Vec::new()));
         whole.make(text.origin(text.len()..text.len()), after);
-        let raw = || Setup { kind: MaterialKind::Raw, is_glsl3: true, features: Vec::new() };
-        let setup = (self.is_for_three == Some(true)).then(raw);
-        let configuration = Configuration { setup, ..Configuration::default() };
-        self.compile(None, &whole, None, &Material::default(), &configuration)
+        let raw = || Setup { kind: MaterialKind::Raw, is_glsl3: is_version_3, ..Setup::default() };
+        let setup = is_for_three.then(raw);
+        let configuration = Configuration { setup, is_version_3, ..Configuration::default() };
+        let prepared =
+            Prepared { stage: None, before: String::new(), text: whole, given_names: Vec::new() };
+        self.compile(&prepared, &Material::default(), &configuration)
     }
 
     pub(crate) fn compile(
         &mut self,
-        stage: Option<Stage>,
-        text: &Text,
-        imported: Option<FileId>,
+        prepared: &Prepared,
         material: &Material,
         configuration: &Configuration,
     ) -> Compiled {
+        let Prepared { stage, before, text, .. } = prepared;
+        let (stage, file, setup) = (*stage, self.file_of(prepared), configuration.setup.as_ref());
         let options = self.options_for(stage, text, configuration);
-        let mut roots = Vec::from_iter(self.defines(material));
-        let mut diagnostics = Vec::new();
-        let setup = configuration.setup.as_ref();
+        let (mut roots, mut diagnostics) =
+            (Vec::from_iter(self.defines(material).filter(|_| setup.is_some())), Vec::new());
         let prefix = setup
             .map(|setup| self.prefix(stage.unwrap_or(Stage::Fragment), setup, material, &options));
         roots.extend(prefix);
-        let text = match setup {
+        let mut finish = |this: &mut Self, text: &Text| match setup {
             None => text.clone(),
             Some(setup) => {
-                let text = without_version(text, stage.is_some(), &mut diagnostics);
-                self.expander(&mut diagnostics).expand(&text, setup)
+                let text = without_version(text, &mut diagnostics);
+                this.expander(&mut diagnostics).expand(&text, setup)
             }
         };
+        if !before.is_empty() {
+            let engine =
+                self.sources.add("<the engine's prefix>", &**before, Origin::Foreign(None));
+            let before = Text::of(&self.sources[engine]);
+            roots.push(finish(self, &before).into_source(self.sources, engine));
+        }
+        let text = finish(self, text);
         let is_whole = configuration.defines.is_empty()
-            && !text.as_str().contains(UNKNOWN)
+            && !text.has_unknown()
             && material.defines.iter().all(|it| !it.value.is_unknown());
-        let text = text.into_source(self.sources, imported.unwrap_or(self.file));
+        let text = text.into_source(self.sources, file);
         roots.extend(self.prelude.into_iter().chain([text]));
         let (module, found) = swizzle_glsl::compile(self.sources, &roots, &options, self.includer);
         diagnostics.extend(found);
-        let is_final =
-            is_whole && !material.is_patched && !diagnostics.iter().any(Diagnostic::is_error);
-        if let (Some(stage), None, true) = (stage, module.main, is_final) {
+        let needs_main =
+            material.is_final && material.engine().is_none_or(|it| it.entry_points.is_empty());
+        if let (Some(stage), None) = (stage, module.main)
+            && is_whole
+            && needs_main
+            && !diagnostics.iter().any(Diagnostic::is_error)
+        {
             let message = format!("the {} shader has no `main`", stage.name());
             diagnostics.push(
                 swizzle_glsl::codes::BAD_MAIN.at(self.sources[text].span().slice(0, 0), message),
             );
         }
+        let (material, evidence) = (setup.map(|setup| setup.kind), Vec::new());
         let shader = CheckedShader {
+            file,
             text,
             module,
             diagnostics,
             is_whole,
-            is_imported: imported.is_some(),
-            material: setup.map(|setup| setup.kind),
-            evidence: Vec::new(),
+            has_excused_errors: false,
+            material,
+            evidence,
         };
         Compiled { shader, roots, prefix }
+    }
+
+    /// The user's file that has the shader's entry point, or else its end.
+    fn file_of(&self, Prepared { text, .. }: &Prepared) -> FileId {
+        let at = words::entry_point(text.as_str()).unwrap_or(text.len().saturating_sub(3));
+        let place = self.sources.user_span(text.origin(at..at));
+        self.sources.file_of(place).unwrap_or(self.file)
     }
 
     fn options_for(
@@ -117,19 +148,20 @@ impl Checker<'_> {
         text: &Text,
         configuration: &Configuration,
     ) -> Options {
+        let stated = swizzle_glsl::stated_version(text.as_str()).map(|it| it.0);
         let is_version_3 = match &configuration.setup {
             Some(setup) => setup.kind == MaterialKind::Shader || setup.is_glsl3,
-            None => {
-                stage.is_none()
-                    || words::version_line(text.as_str())
-                        .is_some_and(|(_, rest)| rest.starts_with("300"))
-            }
+            None => stated.map_or(configuration.is_version_3, |it| it.number >= 300),
         };
-        // Three.js runs on WebGL 2 alone.
-        let inferred = if is_version_3 || configuration.setup.is_some() {
-            Target::WebGl2
-        } else {
-            Target::WebGl1
+        let inferred = match stated {
+            // It is not known which loops the snippet's browser will take.
+            _ if stage.is_none() && !is_version_3 => Target::OpenGl,
+            // Three.js runs on WebGL 2 alone.
+            _ if configuration.setup.is_some() => Target::WebGl2,
+            // A script may also drive OpenGL, or compile shaders for something else.
+            Some(version) if !version.is_es() || version.number > 300 => Target::OpenGl,
+            _ if is_version_3 => Target::WebGl2,
+            _ => Target::WebGl1,
         };
         let assumed = configuration.defines.keys().map(|name| (name.clone(), UNKNOWN.to_owned()));
         Options {
@@ -138,6 +170,7 @@ impl Checker<'_> {
             default_version: Some(if is_version_3 { Version::ES_300 } else { Version::ES_100 }),
             defines: self.options.defines.iter().cloned().chain(assumed).collect(),
             has_unknown_text: true,
+            reports_names_after_unknown_text: stage.is_some(),
             ..self.options
         }
     }
@@ -155,15 +188,15 @@ impl Checker<'_> {
         };
         self.sources.add(
             "<Three.js prefix>",
-            three::prefix(stage, setup, self.three, is_defined),
+            three::prefix(stage, setup, self.host, is_defined),
             Origin::Foreign(None),
         )
     }
 
     fn expander<'a>(&'a mut self, diagnostics: &'a mut Vec<Diagnostic>) -> Expander<'a> {
-        let (host, three, includer) =
-            (self.sources[self.file].text.clone(), self.three, self.includer);
-        Expander { sources: self.sources, host, three, includer, diagnostics, bytes: 0 }
+        let (own_text, host, includer) =
+            (self.sources[self.file].text.clone(), self.host, self.includer);
+        Expander { sources: self.sources, own_text, host, includer, diagnostics, bytes: 0 }
     }
 
     /// The material's `defines` as directives, so that a fault in one is shown at its property.
@@ -185,22 +218,18 @@ impl Checker<'_> {
 /// Lets a snippet be written for either version of GLSL ES.
 const SNIPPET_PREFIX: &str =
     "precision highp float; precision highp sampler3D; precision highp sampler2DArray;
-#define attribute in
-#define varying in
+#define attribute
+#define varying
+#define flat
 #define texture2D texture
 #define textureCube texture
 ";
 
-/// Blanks the `#version` line, which can't follow a prefix, and reports it if `is_error`.
-fn without_version(text: &Text, is_error: bool, diagnostics: &mut Vec<Diagnostic>) -> Text {
+/// Blanks and reports the `#version` line, which can't follow a prefix.
+fn without_version(text: &Text, diagnostics: &mut Vec<Diagnostic>) -> Text {
     text.replacing(words::version_line(text.as_str()).map(|(line, _)| (line, ())), |_, line, ()| {
-        let diagnostic = codes::VERSION_IN_MATERIAL.at(
-            text.origin(line),
-            "`#version` must come first, and Three.js puts text in front of it",
-        );
-        diagnostics.extend(
-            is_error
-                .then(|| diagnostic.note("remove the line, and set the material's `glslVersion`")),
-        );
+        let message = "`#version` must come first, and Three.js puts text in front of it";
+        let error = codes::VERSION_IN_MATERIAL.at(text.origin(line), message);
+        diagnostics.push(error.note("remove the line, and set the material's `glslVersion`"));
     })
 }

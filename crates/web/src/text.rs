@@ -22,10 +22,24 @@ impl Text {
         text
     }
 
+    /// `text`, which what stands at `from` gives rise to.
+    pub fn made(from: Span, text: &str) -> Text {
+        let mut made = Text::default();
+        made.make(from, text);
+        made
+    }
+
     pub fn unknown(from: Span) -> Text {
-        let mut text = Text::default();
-        text.make(from, UNKNOWN);
-        text
+        Text::made(from, UNKNOWN)
+    }
+
+    pub fn has_unknown(&self) -> bool {
+        self.text.contains(UNKNOWN)
+    }
+
+    /// Where each piece came from.
+    pub fn origins(&self) -> impl Iterator<Item = Span> {
+        self.segments.iter().map(|segment| segment.from)
     }
 
     pub fn as_str(&self) -> &str {

@@ -60,7 +60,19 @@ pub(crate) fn stage_of_macro(name: &str) -> Option<Stage> {
 /// By the name that a script gives a shader: `vertexShader`, `blurFrag`, `fs`.
 #[cfg(feature = "web")]
 pub(crate) fn stage_of_variable(name: &str) -> Option<Stage> {
-    stage(Path::new(&format!("{name}.glsl")))
+    let mut words = String::new();
+    for (letter, before) in name.chars().zip([' '].into_iter().chain(name.chars())) {
+        if letter.is_ascii_uppercase() && !before.is_ascii_uppercase() {
+            words.push('_');
+        }
+        words.push(letter.to_ascii_lowercase());
+    }
+    // The last word that names one decides, as in `vertexColorsFragment`.
+    words.rsplit(|letter: char| !letter.is_ascii_alphabetic()).find_map(|word| match word {
+        "vertex" | "vert" | "vs" | "vsh" | "vshader" | "vertexshader" => Some(Stage::Vertex),
+        "fragment" | "frag" | "fs" | "fsh" | "fshader" | "fragmentshader" => Some(Stage::Fragment),
+        _ => None,
+    })
 }
 
 #[cfg(test)]

@@ -95,7 +95,7 @@ impl Compiler {
     }
 
     /// The newest version that the shaders beside the library at `path` state.
-    pub(super) fn version_beside(&self, path: &Path) -> Option<(Version, Evidence)> {
+    pub(crate) fn version_beside(&self, path: &Path) -> Option<(Version, Evidence)> {
         let folder = self.folder_of(path)?;
         let speakers = folder.shaders.iter().take(SPEAKERS).rev();
         let versions = speakers.filter_map(|shader| self.neighbour(shader).version.clone());

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use swizzle_core::branches::{Branch, branch_at, branches};
 use swizzle_core::{Diagnostic, FileId, Site, SourceMap, Span, raw};
-use swizzle_glsl::{Module, Options, Purpose, Stage, Stages, Survey, Target, Version, codes};
+use swizzle_glsl::{
+    Module, Options, Profile, Purpose, Stage, Stages, Survey, Target, Version, codes,
+};
 
 use super::{Evidence, ShaderEvidence, file_name};
 use crate::settings::stage_named;
@@ -14,6 +16,8 @@ use crate::{Compiler, Settings};
 
 /// What a Vulkan shader is checked against when no target is named.
 pub(crate) const NEWEST_VULKAN: Target = Target::Vulkan { minor: 4 };
+/// It has the words of both old and new shaders, and reserves few names.
+const LIBRARY_VERSION: Version = Version { number: 330, profile: Profile::Compatibility };
 const VULKAN_STAGES: Stages = Stages::RAY.union(Stages::MESH).union(Stages::TASK);
 
 #[derive(Clone, Debug)]
@@ -124,6 +128,7 @@ impl Chooser<'_> {
             None if self.settings.target.is_some_and(Target::is_webgl) => {
                 (Version::ES_100, Evidence::Setting)
             }
+            None if is_library => (LIBRARY_VERSION, Evidence::Absent),
             None => (Version::DESKTOP_110, Evidence::Absent),
         }
     }

@@ -43,9 +43,10 @@ pub(super) fn analysis(analysis: &Analysis) -> String {
         let directive = branch.first_line();
         let _ = writeln!(text, "  not checked: the branch `{directive}` at {branch}");
     }
-    for site in analysis.unchecked_shaders.iter().filter_map(|&it| Site::of(&analysis.sources, it))
-    {
-        let _ = writeln!(text, "{site}: not checked, because the shader's text is not known here");
+    for (span, reason) in &analysis.unchecked_shaders {
+        if let Some(site) = Site::of(&analysis.sources, *span) {
+            let _ = writeln!(text, "{site}: not checked, because {reason}");
+        }
     }
     text
 }

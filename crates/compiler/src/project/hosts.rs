@@ -7,10 +7,9 @@ use swizzle_core::SourceFile;
 use super::Project;
 use crate::SourceKind;
 
-const CODE_EXTENSIONS: [&str; 29] = [
+const CODE_EXTENSIONS: [&str; 24] = [
     "c", "cc", "cpp", "cxx", "h", "hh", "hpp", "inl", "m", "mm", "rs", "py", "java", "kt", "cs",
-    "go", "swift", "zig", "odin", "nim", "d", "lua", "dart", "hx", "html", "htm", "vue", "svelte",
-    "astro",
+    "go", "swift", "zig", "odin", "nim", "d", "lua", "dart", "hx",
 ];
 const BUILD_EXTENSIONS: [&str; 11] =
     ["cmake", "build", "mk", "ninja", "gn", "bzl", "bazel", "gradle", "sh", "bat", "ps1"];
@@ -18,9 +17,9 @@ const BUILD_NAMES: [&str; 4] = ["CMakeLists.txt", "Makefile", "makefile", "BUILD
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum HostKind {
-    /// JavaScript or TypeScript.
+    /// JavaScript or TypeScript, also in a page.
     Script,
-    /// A program in another language, or a web page.
+    /// A program in another language.
     Code,
     Build,
 }

@@ -12,7 +12,7 @@ pub(crate) mod hosts;
 mod inputs;
 pub(crate) mod outcome;
 pub(crate) mod programs;
-mod root;
+pub(crate) mod root;
 pub(crate) mod schedule;
 
 use std::path::{Path, PathBuf};

@@ -17,7 +17,7 @@ const BUILD_FILES: [&str; 8] = [
 ];
 
 /// The absolute folders of the projects that `paths` lie in, none inside another.
-pub(super) fn project_folders(system: &dyn FileSystem, paths: &[PathBuf]) -> Vec<PathBuf> {
+pub(crate) fn project_folders(system: &dyn FileSystem, paths: &[PathBuf]) -> Vec<PathBuf> {
     let folder_of = |path: &PathBuf| match system.kind(path) {
         Some(EntryKind::Folder) => path.clone(),
         _ => path.parent().map(Path::to_owned).unwrap_or_default(),

@@ -9,13 +9,11 @@ use swizzle_core::word::is_word_byte;
 const LONG_LITERALS: [(&str, &str); 4] =
     [("\"\"\"", "\"\"\""), ("'''", "'''"), ("R\"(", ")\""), ("r#\"", "\"#")];
 
-/// Elsewhere a backtick is only ever in a comment.
-const BACKTICK_EXTENSIONS: [&str; 6] = ["html", "htm", "vue", "svelte", "astro", "go"];
-
 /// What stands between the quotes of each. Some text that only looks like a literal does no harm.
 pub(super) fn string_literals(path: &Path, text: &str) -> Vec<Range<usize>> {
     let mut long_literals = LONG_LITERALS.to_vec();
-    if path.extension().is_some_and(|own| BACKTICK_EXTENSIONS.iter().any(|it| own == *it)) {
+    // Elsewhere a backtick is only ever in a comment.
+    if path.extension().is_some_and(|extension| extension == "go") {
         long_literals.push(("`", "`"));
     }
     let (bytes, mut literals, mut position) = (text.as_bytes(), Vec::new(), 0);

@@ -259,8 +259,12 @@ impl Checker<'_> {
     /// Reports that nothing is called `name`, once in each item. `what` is what was wanted.
     #[cold]
     pub(super) fn undeclared(&mut self, name: Name, what: &str) {
+        let is_excused = match self.options.reports_names_after_unknown_text {
+            true => self.unit.excused.contains(&name.symbol),
+            false => self.is_excused(name),
+        };
         if self.report.is_silent()
-            || self.is_excused(name)
+            || is_excused
             || self.report.has_error_at(name.span)
             || !self.body.undeclared.insert(name.symbol)
         {

@@ -20,6 +20,8 @@ pub enum Switch {
     Feature(usize),
     /// A define that a script sets.
     Define(String),
+    /// A define that Three.js makes for some other object, scene or renderer.
+    DefineOfThree(String),
 }
 
 pub type Switches = BTreeSet<Switch>;

@@ -9,10 +9,10 @@ mod names;
 mod setup;
 mod snippet;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use names::supply_names;
-pub use setup::{choose_setup, stated_setup};
+pub use setup::{choose_setup, has_open_setup, sign_of_version_1, stated_setup};
 pub use snippet::{SnippetKind, choose_snippet_kind};
 use swizzle_core::{SourceMap, Span};
 use swizzle_glsl::Stage;
@@ -27,6 +27,10 @@ use crate::three::{Feature, Setup};
 pub struct Configuration {
     /// `None` without Three.js.
     pub setup: Option<Setup>,
+    /// Whether a shader without `#version` that is not for Three.js is GLSL ES 3.00.
+    pub is_version_3: bool,
+    /// The names that are taken to be declared elsewhere. What uses them is not checked.
+    pub trusted_names: BTreeSet<String>,
     /// The names that are taken for defines of unknown value, each with where it was lacking.
     pub defines: BTreeMap<String, Span>,
     /// A sentence for each decision.
@@ -34,11 +38,16 @@ pub struct Configuration {
 }
 
 impl Configuration {
+    /// How many features and defines are on. If this has grown, compiling again may show more.
+    pub fn switch_count(&self) -> usize {
+        self.defines.len() + self.setup.as_ref().map_or(0, |setup| setup.features.len())
+    }
+
     fn has_feature(&self, feature: &Feature) -> bool {
         self.setup.as_ref().is_some_and(|setup| setup.features.contains(&feature))
     }
 
-    fn turn_on(&mut self, feature: &'static Feature, reason: &str) {
+    pub fn turn_on(&mut self, feature: &'static Feature, reason: &str) {
         if !self.has_feature(feature)
             && let Some(setup) = &mut self.setup
         {

@@ -4,15 +4,17 @@ use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use swizzle_core::Span;
-use swizzle_core::word::is_identifier;
 use swizzle_glsl::Stage;
 use swizzle_glsl::codes::{UNDECLARED, UNDEFINED_MACRO};
 
 use super::conditions::{Conditions, Switch, Switches, simplest};
 use super::{Configuration, Facts, colors};
 use crate::Checker;
+use crate::evidence::declares;
 use crate::material::Material;
 use crate::outline::Outline;
+use crate::prepare::is_in_capitals;
+use crate::text::UNKNOWN;
 use crate::three::{self, FEATURES, Feature, MaterialKind};
 
 /// Only this many of a name's skipped declarations are looked into.
@@ -24,6 +26,9 @@ struct LackingName<'a> {
     span: Span,
     /// Whether it is built in, though not in this version or without an extension.
     is_built_in: bool,
+    is_in_condition: bool,
+    /// Whether it looks like a slip for a name that is in scope.
+    has_near_name: bool,
 }
 
 struct Supplier<'a> {
@@ -59,16 +64,25 @@ pub fn supply_names(
 fn lacking_names<'a>(stage: &Facts<'a>) -> Vec<LackingName<'a>> {
     let (module, diagnostics) = (&stage.shader.module, &stage.shader.diagnostics);
     let spans_of = |code| diagnostics.iter().filter(move |it| it.code == code).map(|it| it.span);
-    let undeclared: FxHashSet<_> = spans_of(&UNDECLARED).collect();
-    let in_code = module.undeclared.iter().map(|&(span, name)| LackingName {
-        name: &module[name],
-        span,
-        is_built_in: !undeclared.contains(&span),
-    });
+    let undeclared = diagnostics.iter().filter(|it| *it.code == UNDECLARED);
+    let undeclared: FxHashMap<_, _> = undeclared.map(|it| (it.span, it.fix.is_some())).collect();
+    let reported: FxHashSet<_> = diagnostics.iter().map(|it| it.span).collect();
+    let in_code =
+        module.undeclared.iter().filter(|it| reported.contains(&it.0)).map(|&(span, name)| {
+            LackingName {
+                name: &module[name],
+                span,
+                is_built_in: !undeclared.contains_key(&span),
+                is_in_condition: false,
+                has_near_name: undeclared.get(&span) == Some(&true),
+            }
+        });
     let in_conditions = spans_of(&UNDEFINED_MACRO).map(|span| LackingName {
         name: stage.sources.text(span),
         span,
         is_built_in: false,
+        is_in_condition: true,
+        has_near_name: false,
     });
     let mut seen = FxHashSet::default();
     in_code.chain(in_conditions).filter(|it| seen.insert(it.name)).collect()
@@ -104,14 +118,15 @@ impl Supplier<'_> {
                 .map(|(position, token)| (token.span.start, position))
                 .collect::<FxHashMap<_, _>>()
         });
-        let tone_mapping = LazyCell::new(|| three::tone_mapping(self.checker.three));
+        let tone_mapping = LazyCell::new(|| three::tone_mapping(self.checker.host));
         let tone_mapping = LazyCell::new(|| Outline::of_text(&tone_mapping));
         let is_of_tone_mapping = |name| {
             stage.stage() == Some(Stage::Fragment)
                 && self.may_turn_on(three::TONE_MAPPING)
                 && tone_mapping.declarations_of(name).any(|it| it.is_global)
         };
-        for LackingName { name, span, is_built_in } in lacking_names(stage) {
+        for lacking in lacking_names(stage) {
+            let LackingName { name, span, .. } = lacking;
             let reason = stage.sentence("uses", name, span);
             // A name in a condition has no position. Whatever is global may be what it means.
             let position = positions.get(&span.start).copied().unwrap_or(usize::MAX - 1);
@@ -129,12 +144,24 @@ impl Supplier<'_> {
                             );
                             assume_define(configuration, &define, span, &reason);
                         }
+                        Switch::DefineOfThree(define) => {
+                            let reason = format!(
+                                "Three.js may set it and {reason}, which is declared under it"
+                            );
+                            assume_define(configuration, &define, span, &reason);
+                        }
                     }
                 }
-            } else if !is_built_in && let Some(reason) = self.reason_for_define(name) {
-                assume_define(configuration, name, span, reason);
             } else if is_of_tone_mapping(name) {
                 configuration.turn_on(three::TONE_MAPPING, &reason);
+            } else if let Some(reason) = self.excuse_for(&lacking, stage, position) {
+                if lacking.is_in_condition || is_in_capitals(name) {
+                    assume_define(configuration, name, span, reason);
+                } else if configuration.trusted_names.insert(name.to_owned()) {
+                    configuration.evidence.push(format!(
+                        "`{name}` is taken to be declared elsewhere, because {reason}"
+                    ));
+                }
             }
         }
     }
@@ -152,29 +179,73 @@ impl Supplier<'_> {
     }
 
     fn switch_for(&self, name: &str) -> Option<Switch> {
-        let define = || self.is_set_by_script(name).then(|| Switch::Define(name.to_owned()));
-        self.feature_for(name).map(Switch::Feature).or_else(define)
+        let by_script = || self.is_set_by_script(name).then(|| Switch::Define(name.to_owned()));
+        let by_three =
+            || self.is_defined_by_three(name).then(|| Switch::DefineOfThree(name.to_owned()));
+        self.feature_for(name).map(Switch::Feature).or_else(by_script).or_else(by_three)
+    }
+
+    fn is_defined_by_three(&self, name: &str) -> bool {
+        let is_ruled_out = FEATURES.iter().any(|it| it.gives(name) && !self.may_turn_on(it));
+        self.has_features
+            && is_in_capitals(name)
+            && !is_ruled_out
+            && three::may_define(self.checker.host, name)
     }
 
     fn is_set_by_script(&self, name: &str) -> bool {
-        let Checker { sources, file, is_for_three, three, .. } = self.checker;
-        three::may_add_name(&sources[*file].text, name)
-            || *is_for_three == Some(true)
-                && three.scripts().iter().any(|script| three::may_add_name(script, name))
+        let evidence = self.checker.evidence();
+        evidence.some_script_sets_define(name)
+            || is_in_capitals(name)
+                && !self.material.has_all_defines
+                && evidence.some_script_names_as_data(name)
     }
 
-    /// Why something outside the shader's text could be defining `name`.
-    fn reason_for_define(&self, name: &str) -> Option<&'static str> {
-        let is_capitals = name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase());
-        if !is_identifier(name) {
-            None
-        } else if self.material.is_patched {
-            Some("the script changes a material's shader after making it")
-        } else if is_capitals && !self.material.has_all_defines {
-            Some("it is in capitals and the material may have more defines")
-        } else {
-            self.is_set_by_script(name).then_some("a script sets it")
+    /// Why something outside the shader's text could be giving it the name at `position`.
+    fn excuse_for(
+        &self,
+        lacking: &LackingName,
+        stage: &Facts,
+        position: usize,
+    ) -> Option<&'static str> {
+        let (name, material, evidence) = (lacking.name, self.material, self.checker.evidence());
+        let unknown = &stage.shader.module.preprocessing.unknown;
+        if unknown.iter().any(|it| it.start < lacking.span.start) {
+            let is_called = stage.outline.text(position + 1) == "(";
+            let lacks_chunks = self.checker.host.three_revision().is_none()
+                && material.engine().is_some_and(|it| it.is_on_three());
+            let has_failed_include =
+                unknown.iter().any(|&it| !stage.sources.text(it).contains(UNKNOWN));
+            let is_slip =
+                lacking.has_near_name && !is_called && !lacks_chunks && !has_failed_include;
+            return (!is_slip || evidence.anything_declares(name) || self.is_of_three(name))
+                .then_some("unknown text stands before it");
         }
+        let is_part_of_built_in = material.patch.is_some_and(|it| !it.is_class_known)
+            || material.engine().is_some_and(|it| it.extends_built_in_materials);
+        if is_part_of_built_in
+            && (self.checker.host.three_revision().is_none() || self.is_of_three(name))
+        {
+            Some("some material of Three.js declares it")
+        } else if lacking.is_built_in {
+            (!material.is_final && evidence.some_piece_declares(name))
+                .then_some("a piece of GLSL in the project declares it")
+        } else if self.is_defined_by_three(name) {
+            Some("Three.js may set it")
+        } else if material.is_final && lacking.has_near_name && !is_in_capitals(name) {
+            // The commonest mistake of all should not wait for the whole project to be read.
+            evidence.own_script_sets_define(name).then_some("a script sets it")
+        } else if self.is_set_by_script(name) {
+            Some("a script sets it")
+        } else {
+            (!material.is_final && evidence.some_piece_declares(name))
+                .then_some("a piece of GLSL in the project declares it")
+        }
+    }
+
+    fn is_of_three(&self, name: &str) -> bool {
+        self.has_features
+            && three::chunk_texts(self.checker.host).any(|chunk| declares(chunk.as_str(), name))
     }
 }
 

@@ -5,46 +5,77 @@ use swizzle_core::SourceMap;
 use swizzle_glsl::{Language, Stage, Version, builtins, is_free_name};
 
 use super::{Configuration, Facts, at_line};
-use crate::material::Material;
+use crate::engine::Engine;
+use crate::material::{EngineChoice, Material};
 use crate::outline::Declaration;
-use crate::three::{self, MaterialKind, Setup};
+use crate::three::{MaterialKind, Setup};
 use crate::words;
 
 /// What the script says, with Three.js's defaults for what it does not.
-pub fn stated_setup(material: &Material, is_for_three: bool, sources: &SourceMap) -> Configuration {
+pub fn stated_setup(material: &Material, sources: &SourceMap) -> Configuration {
     let mut configuration = Configuration::default();
-    let has_version =
-        || material.shaders.iter().any(|it| words::version_line(it.text.as_str()).is_some());
-    if material.kind.is_none() && has_version() {
-        configuration.evidence.push("plain GLSL, because it has a `#version` line".into());
+    let Some(EngineChoice { engine, reason }) = &material.engine else {
+        configuration.evidence.push("plain WebGL, because nothing points to an engine".into());
         return configuration;
+    };
+    if !std::ptr::eq(*engine, Engine::three()) {
+        configuration.evidence.push(format!("for {}, because {reason}", engine.name));
     }
-    if !is_for_three {
-        configuration.evidence.push("plain GLSL, because nothing points to Three.js".into());
+    if !engine.is_on_three() {
+        configuration.is_version_3 = engine.is_version_3;
         return configuration;
     }
     let (kind, is_glsl3) = (material.kind.unwrap_or_default(), material.is_glsl3 == Some(true));
-    configuration.setup = Some(Setup { kind, is_glsl3, features: Vec::new() });
-    if material.kind.is_some() {
-        let reason = match material.construction {
-            Some(span) => format!("the script makes one{}", at_line(sources, span)),
-            None => "the other stage of its program is in one".into(),
-        };
-        configuration.evidence.push(format!("a {}, because {reason}", kind.class()));
-    }
+    configuration.setup =
+        Some(Setup { kind, is_glsl3, precision: material.precision, features: Vec::new() });
+    let place = material.construction.map(|span| at_line(sources, span));
+    configuration.evidence.extend(match (material.patch, material.kind, place) {
+        (Some(patch), _, Some(place)) if patch.is_class_known => {
+            Some(format!("a {}, patched{place}", patch.built_in.class))
+        }
+        (Some(patch), _, Some(place)) => Some(format!(
+            "a {}, because that has what the patch{place} looks for",
+            patch.built_in.class
+        )),
+        (_, Some(kind), Some(place)) => {
+            Some(format!("a {}, because the script makes one{place}", kind.class()))
+        }
+        (_, Some(kind), None) => {
+            Some(format!("a {}, because the other stage of its program is in one", kind.class()))
+        }
+        _ => None,
+    });
     if is_glsl3 {
         configuration.evidence.push("GLSL3, because its `glslVersion` says so".into());
     }
-    if material.has_vertex_colors == Some(true) {
-        configuration.turn_on(three::VERTEX_COLORS, "its `vertexColors` says so");
+    for &(feature, option) in &material.features {
+        configuration.turn_on(feature, &format!("its `{option}` says so"));
     }
     configuration
 }
 
+/// Whether [`choose_setup`] has anything to decide.
+pub fn has_open_setup(material: &Material, configuration: &Configuration) -> bool {
+    let has_version =
+        || material.shaders.iter().any(|it| words::version_line(it.text.as_str()).is_some());
+    match configuration.setup {
+        Some(_) => material.kind.is_none() || material.is_glsl3.is_none(),
+        None => !material.is_final && !configuration.is_version_3 && !has_version(),
+    }
+}
+
 /// Decides what the script has left open, by the shaders as they were compiled with the defaults.
 pub fn choose_setup(material: &Material, stages: &[Facts], configuration: &mut Configuration) {
-    let Configuration { setup: Some(setup), evidence, .. } = configuration else { return };
-    if material.kind.is_none() {
+    let Configuration { setup: Some(setup), evidence, .. } = configuration else {
+        let reason = sign_of_version_3(stages);
+        configuration.is_version_3 = reason.is_some();
+        return configuration
+            .evidence
+            .extend(reason.map(|it| format!("GLSL ES 3.00, because {it}")));
+    };
+    if material.kind.is_none()
+        && material.engine().is_some_and(|it| std::ptr::eq(it, Engine::three()))
+    {
         let (kind, reason) = choose_kind(stages);
         setup.kind = kind;
         evidence.insert(0, format!("a {}, because {reason}", kind.class()));
@@ -119,11 +150,7 @@ fn clash_with_prefix(stage: &Facts) -> Option<String> {
         return Some(stage.sentence("uses", token.text, token.span));
     }
     let is_taken = |it: &Declaration| {
-        let is_callable = it.is_global || it.name == "texture";
-        let is_keyword =
-            is_free_name(it.name, &version_1(stage)) && !is_free_name(it.name, &version_3(stage));
-        is_keyword
-            || is_callable && is_function_of_version_3(stage, it.name)
+        is_taken_in_version_3(stage, it)
             || it.is_global && in_prefix(stage, it.name).is_some_and(|it| !it.ty.is_empty())
     };
     let own = stage.outline.declarations.iter().filter(|it| !stage.is_in_prefix(it.span));
@@ -131,6 +158,27 @@ fn clash_with_prefix(stage: &Facts) -> Option<String> {
         own.filter(|it| it.skipped_in.is_none() && !it.ty.is_empty()).find(|it| is_taken(it))?;
     let sentence = stage.sentence("declares", clash.name, clash.span);
     Some(format!("{sentence}, a name that is taken in a ShaderMaterial"))
+}
+
+fn is_taken_in_version_3(stage: &Facts, declaration: &Declaration) -> bool {
+    let name = declaration.name;
+    let is_keyword =
+        is_free_name(name, &version_1(stage)) && !is_free_name(name, &version_3(stage));
+    is_keyword
+        || (declaration.is_global || name == "texture") && is_function_of_version_3(stage, name)
+}
+
+/// A declaration that only GLSL ES 1.00 allows, as of a function `round`.
+pub fn sign_of_version_1(snippet: &Facts) -> Option<String> {
+    let mut own = snippet
+        .outline
+        .declarations
+        .iter()
+        .filter(|it| it.skipped_in.is_none() && !it.ty.is_empty());
+    let declaration = own.find(|it| {
+        snippet.outline.text(it.scope.start + 1) != "{" && is_taken_in_version_3(snippet, it)
+    })?;
+    Some(snippet.sentence("declares", declaration.name, declaration.span))
 }
 
 fn version_1(stage: &Facts) -> Language {
@@ -163,7 +211,7 @@ fn first_output(stage: &Facts) -> Option<String> {
     Some(stage.sentence("declares the output", output.name, output.span))
 }
 
-/// For a raw material: the first word that only one version has, if that version is 3.00.
+/// The first word that only one version has, if that version is 3.00.
 fn sign_of_version_3(stages: &[Facts]) -> Option<String> {
     for stage in stages {
         // A shader may define the words of the other version, as Three.js does.

@@ -1,256 +1,252 @@
-//! Works out the text that an expression gives, as far as its own file tells.
+//! Works out what an expression gives. Whatever depends on the running program is unknown.
+//!
+//! `variables` follows names, `objects` properties, `calls` functions and `imports` other files.
 
+use std::rc::Rc;
+
+use oxc_allocator::Allocator;
+use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    BinaryOperator, CallExpression, Expression, ObjectExpression, ObjectPropertyKind,
+    BinaryExpression, BinaryOperator, Expression, LogicalExpression, LogicalOperator,
     TemplateLiteral, UnaryOperator,
 };
-use oxc_span::{GetSpan, Span};
-use swizzle_core::{Source, limits};
+use oxc_span::GetSpan;
+use rustc_hash::FxHashMap;
+use swizzle_core::{FileId, SourceMap, Span, limits};
 
-use super::survey::{Meaning, Survey, last_name, sole_result};
-use super::{literal, place};
+use super::literal;
+use super::module::Module;
+use super::value::{Context, Value, Written};
+use crate::Host;
 use crate::text::Text;
 
 /// Constants that double at each step run out of these, and become unknown.
 const BYTES: usize = limits::SOURCE_BYTES;
-const BYTES_A_STEP: usize = 32;
+pub const BYTES_A_STEP: usize = 64;
+/// Each level takes several frames of the stack.
+const DEEPEST: usize = 160;
 
-pub struct Evaluator<'a> {
-    pub source: &'a Source,
-    pub survey: &'a Survey<'a>,
-    /// Where each string literal that was read starts.
-    pub literals: Vec<u32>,
+pub struct Evaluator<'a, 's> {
+    pub allocator: &'a Allocator,
+    pub sources: &'s mut SourceMap,
+    pub host: &'s dyn Host,
+    /// `None` for one that can't be parsed.
+    pub modules: FxHashMap<FileId, Option<Rc<Module<'a>>>>,
+    /// The GLSL files that have been imported.
+    pub shader_files: Vec<FileId>,
+    pub observations: Observations,
     depth: usize,
-    bytes_left: usize,
+    pub bytes_left: usize,
 }
 
-impl<'a> Evaluator<'a> {
-    pub fn new(source: &'a Source, survey: &'a Survey<'a>) -> Evaluator<'a> {
-        Evaluator { source, survey, literals: Vec::new(), depth: 0, bytes_left: BYTES }
+/// What has been met since these were last taken.
+#[derive(Default)]
+pub struct Observations {
+    /// Whether a step that has a condition was taken for granted.
+    pub has_conditions: bool,
+    /// Whether a `replace` may have changed more than is known.
+    pub has_unknown_replacement: bool,
+    /// What `replace` looked for in vain, in text that is wholly known.
+    pub missed_searches: Vec<(String, Span)>,
+}
+
+/// As JavaScript prints it, if that is without an exponent.
+fn number_text(number: f64) -> Option<String> {
+    (number == 0.0 || (1e-6..1e21).contains(&number.abs())).then(|| (number + 0.0).to_string())
+}
+
+impl<'a, 's> Evaluator<'a, 's> {
+    pub fn new(allocator: &'a Allocator, sources: &'s mut SourceMap, host: &'s dyn Host) -> Self {
+        let (modules, shader_files, observations) = Default::default();
+        let (depth, bytes_left) = (0, BYTES);
+        Evaluator {
+            allocator,
+            sources,
+            host,
+            modules,
+            shader_files,
+            observations,
+            depth,
+            bytes_left,
+        }
     }
 
     /// Runs `work` one level deeper, unless that is too deep or too much.
-    fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        if self.depth >= limits::NESTING {
-            return None;
+    pub fn nested(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
+        if self.depth >= DEEPEST || self.bytes_left < BYTES_A_STEP {
+            return Value::Unknown;
         }
-        self.bytes_left = self.bytes_left.checked_sub(BYTES_A_STEP)?;
+        self.bytes_left -= BYTES_A_STEP;
         self.depth += 1;
-        let result = work(self);
+        let value = work(self);
         self.depth -= 1;
-        result
+        if let Value::Text(text) = &value {
+            self.bytes_left = self.bytes_left.saturating_sub(text.len());
+        }
+        value
     }
 
-    /// Follows names and properties to the expression that gives the value.
-    pub fn resolve(&mut self, expression: &'a Expression<'a>) -> Meaning<'a> {
-        let expression = expression.get_inner_expression();
-        let next = self.nested(|this| match (expression, expression.as_member_expression()) {
-            (Expression::Identifier(name), _) => {
-                Some(this.follow(this.survey.meaning(&name.name, name.span)))
+    pub fn value(&mut self, expression: &'a Expression<'a>, context: &Context<'a>) -> Value<'a> {
+        self.value_of_node(AstKind::from_expression(expression.get_inner_expression()), context)
+    }
+
+    pub fn value_of(&mut self, written: &Written<'a>) -> Value<'a> {
+        self.value(written.expression, &written.context)
+    }
+
+    pub fn value_of_node(&mut self, node: AstKind<'a>, context: &Context<'a>) -> Value<'a> {
+        self.nested(|this| this.evaluate(node, context))
+    }
+
+    fn evaluate(&mut self, node: AstKind<'a>, context: &Context<'a>) -> Value<'a> {
+        match node {
+            AstKind::StringLiteral(string) => {
+                let mut text = Text::default();
+                add_literal(&mut text, &context.module, string.span.shrink(1));
+                Value::Text(text)
             }
-            (_, Some(member)) => {
-                let key = member.static_property_name()?;
-                match this.resolve(member.object()) {
-                    _ if this.survey.changed.contains(&(last_name(member.object()), key)) => None,
-                    Meaning::Value(Expression::ObjectExpression(object)) => {
-                        let value = property(object, key)?;
-                        Some(this.resolve(value))
+            AstKind::TemplateLiteral(template) => self.template(template, context),
+            // The tags that shaders have only join the parts.
+            AstKind::TaggedTemplateExpression(tagged) => self.template(&tagged.quasi, context),
+            AstKind::NumericLiteral(number) => Value::Number(number.value),
+            AstKind::BooleanLiteral(flag) => Value::Flag(flag.value),
+            AstKind::NullLiteral(_) => Value::Nothing,
+            AstKind::RegExpLiteral(pattern) => Value::Pattern(pattern),
+            AstKind::ObjectExpression(object) => Value::Object(object, context.clone()),
+            AstKind::ArrayExpression(array) => Value::Array(array, context.clone()),
+            AstKind::NewExpression(new) => Value::Instance(new, context.clone()),
+            AstKind::Class(class) => Value::Class(class, context.clone()),
+            AstKind::Function(_) | AstKind::ArrowFunctionExpression(_) => {
+                Value::Function(node, context.clone())
+            }
+            AstKind::ThisExpression(_) => match context.module.class_around(node) {
+                Some(class) => Value::This(class, context.clone()),
+                None => Value::Unknown,
+            },
+            AstKind::IdentifierReference(name) => self.variable(name, context),
+            AstKind::StaticMemberExpression(member) => {
+                self.member(node, &member.object, member.property.name.as_str(), context)
+            }
+            AstKind::ComputedMemberExpression(member) => {
+                match self.value(&member.expression, context) {
+                    Value::Text(key) if !key.has_unknown() => {
+                        let key = self.allocator.alloc_str(key.as_str());
+                        self.member(node, &member.object, key, context)
                     }
-                    import @ Meaning::Import(_) => Some(import),
-                    _ => None,
+                    _ => Value::Unknown,
                 }
             }
-            _ => Some(Meaning::Value(expression)),
-        });
-        next.unwrap_or(Meaning::Other)
-    }
-
-    fn follow(&mut self, meaning: Meaning<'a>) -> Meaning<'a> {
-        if let Meaning::Value(value) = meaning { self.resolve(value) } else { meaning }
-    }
-
-    pub fn text(&mut self, expression: &'a Expression<'a>) -> Text {
-        let known = self.nested(|this| {
-            let text = this.known_text(expression)?;
-            this.bytes_left = this.bytes_left.saturating_sub(text.len());
-            Some(text)
-        });
-        known.unwrap_or_else(|| Text::unknown(place(self.source, expression.span())))
-    }
-
-    fn known_text(&mut self, expression: &'a Expression<'a>) -> Option<Text> {
-        let Meaning::Value(value) = self.resolve(expression) else { return None };
-        let mut text = Text::default();
-        match value {
-            Expression::StringLiteral(string) => self.literal(&mut text, string.span.shrink(1)),
-            Expression::TemplateLiteral(template) => self.template(&mut text, template),
-            Expression::TaggedTemplateExpression(tagged) if last_name(&tagged.tag) == "glsl" => {
-                self.template(&mut text, &tagged.quasi)
-            }
-            Expression::CallExpression(call) => match self.result_of(&call.callee) {
-                Some(result) => return Some(self.text(result)),
-                None => return self.method(call),
-            },
-            Expression::BooleanLiteral(flag) => {
-                text.make(place(self.source, expression.span()), flag.as_str())
-            }
-            _ => match self.number(value) {
-                Some(number) => {
-                    text.make(place(self.source, expression.span()), &number.to_string())
+            AstKind::CallExpression(call) => self.call(call, context),
+            AstKind::ChainExpression(chain) => match chain.expression.as_member_expression() {
+                Some(oxc_ast::ast::MemberExpression::StaticMemberExpression(member)) => {
+                    self.evaluate(AstKind::StaticMemberExpression(member), context)
                 }
-                None => return self.concatenation(value),
+                _ => Value::Unknown,
             },
+            AstKind::AssignmentExpression(it) if it.operator.is_assign() => {
+                self.value(&it.right, context)
+            }
+            AstKind::BinaryExpression(binary) => self.binary(binary, context),
+            AstKind::LogicalExpression(logical) => self.logical(logical, context),
+            AstKind::ConditionalExpression(choice) => {
+                match self.value(&choice.test, context).is_truthy() {
+                    Some(true) => self.value(&choice.consequent, context),
+                    Some(false) => self.value(&choice.alternate, context),
+                    None => Value::Unknown,
+                }
+            }
+            AstKind::UnaryExpression(unary) => {
+                match (unary.operator, self.value(&unary.argument, context)) {
+                    (UnaryOperator::UnaryNegation, Value::Number(number)) => Value::Number(-number),
+                    (UnaryOperator::LogicalNot, value) => {
+                        value.is_truthy().map_or(Value::Unknown, |it| Value::Flag(!it))
+                    }
+                    _ => Value::Unknown,
+                }
+            }
+            _ => Value::Unknown,
         }
-        Some(text)
     }
 
-    /// What a function of one statement returns. Its parameters are unknown in there.
-    fn result_of(&mut self, function: &'a Expression<'a>) -> Option<&'a Expression<'a>> {
-        match self.resolve(function) {
-            Meaning::Returns(result) => Some(result),
-            Meaning::Value(Expression::ArrowFunctionExpression(arrow)) => {
-                arrow.get_expression().or_else(|| sole_result(arrow.get_function_body()?))
-            }
-            Meaning::Value(Expression::FunctionExpression(function)) => {
-                sole_result(function.body.as_ref()?)
-            }
+    /// The text that `value` becomes in a string. `place` is where it comes from.
+    pub fn text_of(&mut self, value: Value<'a>, place: Span) -> Text {
+        let made = match value {
+            Value::Text(text) => return text,
+            Value::Number(number) => number_text(number),
+            Value::Flag(flag) => Some(flag.to_string()),
             _ => None,
-        }
+        };
+        made.map_or_else(|| Text::unknown(place), |made| Text::made(place, &made))
     }
 
-    pub fn literal(&mut self, text: &mut Text, inside: Span) {
-        self.literals.push(inside.start);
-        literal::unescape(text, inside.source_text(&self.source.text), place(self.source, inside));
+    pub fn text(&mut self, expression: &'a Expression<'a>, context: &Context<'a>) -> Text {
+        let value = self.value(expression, context);
+        self.text_of(value, context.module.place(expression.span()))
     }
 
-    fn template(&mut self, text: &mut Text, template: &'a TemplateLiteral<'a>) {
+    fn template(&mut self, template: &'a TemplateLiteral<'a>, context: &Context<'a>) -> Value<'a> {
+        let mut text = Text::default();
         for (index, quasi) in template.quasis.iter().enumerate() {
-            self.literal(text, quasi.span);
+            add_literal(&mut text, &context.module, quasi.span);
             if let Some(inserted) = template.expressions.get(index) {
-                text.append(&self.text(inserted));
+                text.append(&self.text(inserted, context));
             }
         }
+        Value::Text(text)
     }
 
-    /// `a + b + …`, if it is known to join strings. What stands before the first may be a sum.
-    fn concatenation(&mut self, whole: &'a Expression<'a>) -> Option<Text> {
-        let (mut operands, mut rest) = (Vec::new(), whole);
-        while let Expression::BinaryExpression(sum) = rest
+    fn binary(&mut self, binary: &'a BinaryExpression<'a>, context: &Context<'a>) -> Value<'a> {
+        if binary.operator == BinaryOperator::Addition {
+            return self.sum(binary, context);
+        }
+        let operands = (self.value(&binary.right, context), self.value(&binary.left, context));
+        let (Value::Number(right), Value::Number(left)) = operands else { return Value::Unknown };
+        match binary.operator {
+            BinaryOperator::Subtraction => Value::Number(left - right),
+            BinaryOperator::Multiplication => Value::Number(left * right),
+            BinaryOperator::Division => Value::Number(left / right),
+            _ => Value::Unknown,
+        }
+    }
+
+    /// `a + b + …`, which may have any length.
+    fn sum(&mut self, whole: &'a BinaryExpression<'a>, context: &Context<'a>) -> Value<'a> {
+        let (mut operands, mut first) = (vec![&whole.right], &whole.left);
+        while let Expression::BinaryExpression(sum) = first
             && sum.operator == BinaryOperator::Addition
         {
             operands.push(&sum.right);
-            rest = &sum.left;
+            first = &sum.left;
         }
-        let second = *operands.last()?;
-        let starts_with_string = [rest, second].into_iter().any(|operand| self.is_string(operand));
-        let mut text = if starts_with_string {
-            self.text(rest)
-        } else {
-            Text::unknown(place(self.source, rest.span().merge(operands.pop()?.span())))
+        let (mut total, mut extent) = (self.value(first, context), first.span());
+        for operand in operands.into_iter().rev() {
+            let place = |span| context.module.place(span);
+            total = match (total, self.value(operand, context)) {
+                (Value::Number(left), Value::Number(right)) => Value::Number(left + right),
+                (left @ Value::Text(_), right) | (left, right @ Value::Text(_)) => {
+                    let mut text = self.text_of(left, place(extent));
+                    text.append(&self.text_of(right, place(operand.span())));
+                    Value::Text(text)
+                }
+                _ => Value::Unknown,
+            };
+            extent = extent.merge(operand.span());
+        }
+        total
+    }
+
+    fn logical(&mut self, logical: &'a LogicalExpression<'a>, context: &Context<'a>) -> Value<'a> {
+        let left = self.value(&logical.left, context);
+        let Some(is_truthy) = left.is_truthy() else { return Value::Unknown };
+        let takes_right = match logical.operator {
+            LogicalOperator::And => is_truthy,
+            LogicalOperator::Or => !is_truthy,
+            LogicalOperator::Coalesce => matches!(left, Value::Nothing),
         };
-        operands.into_iter().rev().for_each(|operand| text.append(&self.text(operand)));
-        Some(text)
-    }
-
-    fn is_string(&mut self, expression: &'a Expression<'a>) -> bool {
-        matches!(self.resolve(expression), Meaning::Value(value) if self.number(value).is_none())
-    }
-
-    /// A number that JavaScript prints without an exponent.
-    fn number(&mut self, expression: &'a Expression<'a>) -> Option<f64> {
-        let number = self.nested(|this| match this.resolve(expression) {
-            Meaning::Value(Expression::NumericLiteral(number)) => Some(number.value),
-            Meaning::Value(Expression::UnaryExpression(unary))
-                if unary.operator == UnaryOperator::UnaryNegation =>
-            {
-                Some(0.0 - this.number(&unary.argument)?)
-            }
-            Meaning::Value(Expression::BinaryExpression(binary)) => {
-                let (right, left) = (this.number(&binary.right)?, this.number(&binary.left)?);
-                match binary.operator {
-                    BinaryOperator::Addition => Some(left + right),
-                    BinaryOperator::Subtraction => Some(left - right),
-                    BinaryOperator::Multiplication => Some(left * right),
-                    BinaryOperator::Division => Some(left / right),
-                    _ => None,
-                }
-            }
-            _ => None,
-        })?;
-        (number == 0.0 || (1e-6..1e21).contains(&number.abs())).then_some(number)
-    }
-
-    /// `lines.join(…)`, `text.trim()` and `text.replace("…", …)`.
-    fn method(&mut self, call: &'a CallExpression<'a>) -> Option<Text> {
-        let member = call.callee.as_member_expression()?;
-        let arguments = call
-            .arguments
-            .iter()
-            .map(|argument| argument.as_expression())
-            .collect::<Option<Vec<_>>>()?;
-        match (member.static_property_name()?, &arguments[..]) {
-            ("join", &[separator]) => {
-                let Meaning::Value(Expression::ArrayExpression(array)) =
-                    self.resolve(member.object())
-                else {
-                    return None;
-                };
-                // An array with a name may have been pushed to.
-                if !matches!(member.object(), Expression::ArrayExpression(_))
-                    && self.survey.mentioned.contains("push")
-                {
-                    return None;
-                }
-                let (separator, mut text) = (self.text(separator), Text::default());
-                for (index, element) in array.elements.iter().enumerate() {
-                    let part = element
-                        .as_expression()
-                        .map(|it| self.text(it))
-                        .unwrap_or_else(|| Text::unknown(place(self.source, element.span())));
-                    text.append(&part);
-                    if index + 1 < array.elements.len() {
-                        text.make(
-                            swizzle_core::Span::at(place(self.source, element.span()).end),
-                            separator.as_str(),
-                        );
-                    }
-                }
-                Some(text)
-            }
-            ("trim", []) => {
-                let text = self.text(member.object());
-                let start = text.len() - text.as_str().trim_start().len();
-                Some(text.part(start..text.as_str().trim_end().len().max(start)))
-            }
-            (
-                method @ ("replace" | "replaceAll"),
-                &[Expression::StringLiteral(pattern), replacement],
-            ) if !pattern.value.is_empty() => {
-                let text = self.text(member.object());
-                if !text.as_str().contains(pattern.value.as_str()) {
-                    return Some(text);
-                }
-                let replacement = self.text(replacement);
-                let found = text
-                    .as_str()
-                    .match_indices(pattern.value.as_str())
-                    .map(|(at, old)| (at..at + old.len(), ()));
-                let most = if method == "replace" {
-                    1
-                } else {
-                    self.bytes_left / (replacement.len() + BYTES_A_STEP)
-                };
-                Some(text.replacing(found.take(most), |new, _, ()| new.append(&replacement)))
-            }
-            _ => None,
-        }
+        if takes_right { self.value(&logical.right, context) } else { left }
     }
 }
 
-/// The value of `key`, unless a spread after it may replace it.
-fn property<'a>(object: &'a ObjectExpression<'a>, key: &str) -> Option<&'a Expression<'a>> {
-    let mut properties = object.properties.iter().rev().map_while(ObjectPropertyKind::as_property);
-    properties
-        .find(|property| property.key.is_specific_static_name(key))
-        .map(|property| &property.value)
+fn add_literal(text: &mut Text, module: &Module, inside: oxc_span::Span) {
+    literal::unescape(text, module.text(inside), module.place(inside));
 }

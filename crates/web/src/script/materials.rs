@@ -1,300 +1,278 @@
-//! Makes materials of the objects, constructors, elements and assignments that a survey found.
+//! Makes materials of the calls, elements and objects that hand shaders to an engine.
 
-use std::borrow::Cow;
-
+use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    Expression, JSXAttributeValue, JSXOpeningElement, ObjectExpression, ObjectPropertyKind,
+    Argument, Expression, JSXAttributeItem, JSXAttributeValue, JSXOpeningElement, ObjectExpression,
 };
-use oxc_span::{GetSpan, Span};
-use rustc_hash::FxHashSet;
-use swizzle_core::Source;
+use oxc_span::GetSpan;
+use swizzle_core::Span;
 use swizzle_glsl::Stage;
 
-use super::evaluate::Evaluator;
-use super::survey::{Meaning, STAGE_KEYS, Survey, last_name};
-use super::{Script, place};
+use super::Collector;
+use super::callees::Callee;
+use super::objects::{Properties, STAGE_PROPERTIES};
+use super::value::Value;
 use crate::MaterialKind;
-use crate::material::{Define, Import, Material, Shader};
-use crate::text::{Text, UNKNOWN, word_places};
-use crate::words::{has_main, looks_like_code};
+use crate::engine::{Call, ENGINES, Engine};
+use crate::material::{EngineChoice, Material, Obstacle, Shader};
+use crate::words::{entry_point, is_balanced, is_plainly_glsl, looks_like_code};
 
-/// How many spreads and copies deep an object's properties are looked for.
-const SPREADS: usize = 4;
+pub const STAGES: [Stage; 2] = [Stage::Vertex, Stage::Fragment];
+/// The keys under which libraries take a vertex and a fragment shader.
+const STAGE_KEYS: [[&str; 2]; 6] = [
+    STAGE_PROPERTIES,
+    ["vertex", "fragment"],
+    ["vert", "frag"],
+    ["vs", "fs"],
+    ["vertexSource", "fragmentSource"],
+    ["vertexShaderSource", "fragmentShaderSource"],
+];
 
-/// The properties of an object, the later ones last.
-#[derive(Default)]
-struct Properties<'a> {
-    known: Vec<(Cow<'a, str>, Span, &'a Expression<'a>)>,
-    /// Whether there may be others.
-    is_open: bool,
+/// A place where a script may be making a material.
+pub struct Construction<'a> {
+    pub node: AstKind<'a>,
+    pub options: Properties<'a>,
+    /// `None` for an object that is not seen to reach an engine.
+    pub call: Option<(&'static Engine, &'static Call)>,
 }
 
-impl<'a> Properties<'a> {
-    fn get(&self, key: &str) -> Option<&'a Expression<'a>> {
-        self.known.iter().rev().find(|property| property.0 == key).map(|property| property.2)
+impl Construction<'_> {
+    /// Whether it is `super(…)`.
+    pub fn is_of_subclass(&self) -> bool {
+        self.node.as_call_expression().is_some_and(|it| matches!(it.callee, Expression::Super(_)))
     }
 }
 
-struct Collector<'a> {
-    evaluator: Evaluator<'a>,
-    script: Script,
-    /// The string literals that are part of a shader already.
-    taken: FxHashSet<u32>,
-    /// The objects that a material was made from.
-    used: FxHashSet<Span>,
-    /// The values of the stage keys that are no whole shaders.
-    pieces: Vec<&'a Expression<'a>>,
+fn has_stage_key(object: &ObjectExpression) -> bool {
+    let keys = object.properties.iter().filter_map(|it| it.as_property()?.key.static_name());
+    keys.into_iter().any(|key| STAGE_KEYS.as_flattened().contains(&&*key))
 }
 
-pub fn collect<'a>(source: &'a Source, survey: &'a Survey<'a>) -> Script {
-    let script = Script {
-        uses_three: survey.imports_three || !survey.constructions.is_empty(),
-        ..Script::default()
-    };
-    let mut collector = Collector {
-        evaluator: Evaluator::new(source, survey),
-        script,
-        taken: FxHashSet::default(),
-        used: FxHashSet::default(),
-        pieces: Vec::new(),
-    };
-    for new in &survey.constructions {
-        let mut properties = Properties::default();
-        if let Some(options) = new.arguments.first().and_then(|it| it.as_expression()) {
-            collector.spread(options, &mut properties, SPREADS);
-        }
-        let is_raw = last_name(&new.callee) == MaterialKind::Raw.class();
-        let kind = if is_raw { MaterialKind::Raw } else { MaterialKind::Shader };
-        collector.add(&properties, Some(kind), new.span);
-    }
-    survey.elements.iter().for_each(|element| collector.add_element(element));
-    for object in &survey.objects {
-        if !collector.used.contains(&object.span) {
-            let mut properties = Properties::default();
-            collector.read(object, &mut properties, SPREADS);
-            collector.add(&properties, None, object.span);
-        }
-    }
-    collector.add_loose();
-    collector.script
-}
-
-impl<'a> Collector<'a> {
-    /// Adds the properties of what `...expression` would copy.
-    fn spread(
-        &mut self,
-        expression: &'a Expression<'a>,
-        properties: &mut Properties<'a>,
-        depth: usize,
-    ) {
-        match (self.evaluator.resolve(expression), depth.checked_sub(1)) {
-            (Meaning::Value(Expression::ObjectExpression(object)), Some(depth)) => {
-                self.read(object, properties, depth)
-            }
-            (Meaning::Value(Expression::CallExpression(call)), Some(depth))
-                if call.callee.is_specific_member_access("Object", "assign") =>
-            {
-                for argument in &call.arguments {
-                    match argument.as_expression() {
-                        Some(object) => self.spread(object, properties, depth),
-                        None => properties.is_open = true,
+impl<'a> Collector<'a, '_> {
+    pub(super) fn add_materials(&mut self) {
+        let module = self.context.module.clone();
+        for kind in module.kinds() {
+            match kind {
+                AstKind::NewExpression(new) => self.add_call(kind, &new.callee, &new.arguments),
+                AstKind::CallExpression(call) if matches!(call.callee, Expression::Super(_)) => {
+                    if let Some(parent) =
+                        module.class_around(kind).and_then(|it| it.heritage.as_ref())
+                    {
+                        self.add_call(kind, &parent.expression, &call.arguments);
                     }
                 }
+                AstKind::CallExpression(call) => self.add_call(kind, &call.callee, &call.arguments),
+                AstKind::JSXOpeningElement(element) => self.add_element(element),
+                _ => {}
             }
-            _ => properties.is_open = true,
+        }
+        for object in module.kinds().filter_map(|it| it.as_object_expression()) {
+            if has_stage_key(object) && !self.used_objects.contains(&module.place(object.span)) {
+                let options =
+                    self.evaluator.properties(Value::Object(object, self.context.clone()));
+                self.add(Construction {
+                    node: AstKind::ObjectExpression(object),
+                    options,
+                    call: None,
+                });
+            }
         }
     }
 
-    fn read(
+    fn meaning_of(&self, callee: &Callee) -> Option<(&'static Engine, &'static Call)> {
+        callee.meaning(self.script.engine.as_ref().map(|it| it.engine), self.evaluator.host)
+    }
+
+    fn add_call(
         &mut self,
-        object: &'a ObjectExpression<'a>,
-        properties: &mut Properties<'a>,
-        depth: usize,
+        node: AstKind<'a>,
+        callee: &'a Expression<'a>,
+        arguments: &'a [Argument<'a>],
     ) {
-        self.used.insert(object.span);
-        for entry in &object.properties {
-            match (entry, entry.as_property().and_then(|property| property.key.static_name())) {
-                (ObjectPropertyKind::SpreadProperty(spread), _) => {
-                    self.spread(&spread.argument, properties, depth)
-                }
-                (ObjectPropertyKind::ObjectProperty(property), Some(key)) => {
-                    properties.known.push((key, property.key.span(), &property.value))
-                }
-                _ => properties.is_open = true,
+        let Some((engine, call)) = self.meaning_of(&Callee::of(&self.context.module, callee))
+        else {
+            return;
+        };
+        let context = self.context.clone();
+        let argument = |position: Option<usize>| {
+            Some(context.written(arguments.get(position?)?.as_expression()?))
+        };
+        let mut options = match argument(call.options) {
+            Some(options) => self.evaluator.properties_of(&options),
+            None => Properties::default(),
+        };
+        let mut shaders = [argument(call.vertex), argument(call.fragment)];
+        if let Some(Value::Array(pair, context)) =
+            argument(call.pair).map(|it| self.evaluator.value_of(&it))
+            && let [vertex, fragment] = &pair.elements[..]
+        {
+            shaders = [vertex, fragment].map(|it| Some(context.written(it.as_expression()?)));
+        }
+        let given = STAGE_PROPERTIES
+            .into_iter()
+            .zip(shaders)
+            .chain([("uniforms", argument(call.uniforms))]);
+        for (name, value) in given {
+            // The same class may also take an object of options first.
+            if let Some(value) = value.filter(|it| {
+                name == "uniforms" || !matches!(it.expression, Expression::ObjectExpression(_))
+            }) {
+                options.add(name, value.place(), value);
             }
         }
+        self.add(Construction { node, options, call: Some((engine, call)) });
     }
 
     /// `<shaderMaterial vertexShader={…} />`, as React Three Fiber has it.
     fn add_element(&mut self, element: &'a JSXOpeningElement<'a>) {
-        let mut properties = Properties::default();
-        for item in &element.attributes {
-            let value =
-                item.as_attribute().and_then(|attribute| match attribute.value.as_ref()? {
-                    JSXAttributeValue::ExpressionContainer(container) => Some((
-                        attribute.name.as_identifier()?,
-                        container.expression.as_expression()?,
-                    )),
-                    _ => None,
-                });
-            match value {
-                Some((name, value)) => {
-                    properties.known.push((name.name.as_str().into(), name.span, value))
-                }
-                None => properties.is_open = true,
-            }
-        }
-        properties.is_open |= properties.get("args").is_some();
-        let kind = match element.name.span().source_text(&self.evaluator.source.text) {
-            "shaderMaterial" => Some(MaterialKind::Shader),
-            "rawShaderMaterial" => Some(MaterialKind::Raw),
-            _ => None,
+        let (context, mut options) = (self.context.clone(), Properties::default());
+        let callee = Callee::of_element(context.module.text(element.name.span()));
+        let call = self.meaning_of(&callee).filter(|(_, call)| call.options == Some(0));
+        let has_shader = |item: &JSXAttributeItem| {
+            item.as_attribute()
+                .is_some_and(|it| STAGE_PROPERTIES.iter().any(|key| it.is_identifier(key)))
         };
-        self.script.uses_three |= kind.is_some();
-        self.add(&properties, kind, element.span);
-    }
-
-    /// The text of a shader, and the string literals in it.
-    fn shader(&mut self, expression: &'a Expression<'a>) -> (Text, Vec<u32>) {
-        self.evaluator.literals.clear();
-        let mut text = self.evaluator.text(expression);
-        for word in &self.evaluator.survey.placeholders {
-            let places = word_places(text.as_str(), word).map(|place| (place, ()));
-            text = text.replacing(places, |new, place, ()| new.make(text.origin(place), UNKNOWN));
-        }
-        (text, std::mem::take(&mut self.evaluator.literals))
-    }
-
-    /// `kind` is known where the material is constructed. Elsewhere it may get other options later.
-    fn add(&mut self, properties: &Properties<'a>, kind: Option<MaterialKind>, whole: Span) {
-        let (mut shaders, mut imports, mut literals) = (Vec::new(), Vec::new(), Vec::new());
-        for (key, stage) in STAGE_KEYS.into_iter().zip([Stage::Vertex, Stage::Fragment]) {
-            let Some(value) = properties.get(key) else { continue };
-            let (text, own) = self.shader(value);
-            if text.is_unknown() {
-                let span = place(self.evaluator.source, value.span());
-                match self.evaluator.resolve(value) {
-                    Meaning::Import(module) => {
-                        if kind.is_some()
-                            && let Some(path) = shader_file(module)
-                        {
-                            imports.push(Import { stage, path: path.to_owned(), span });
-                        }
-                    }
-                    _ => self.script.unknown.push(span),
-                }
-            } else if kind.is_none() && looks_like_code(text.as_str()) && !has_main(text.as_str()) {
-                // Libraries take pieces of shaders under the same keys.
-                self.pieces.push(value);
-            } else if looks_like_code(text.as_str()) {
-                shaders.push(Shader::inline(stage, text));
-                literals.extend(own);
-            }
-        }
-        if shaders.is_empty() && imports.is_empty()
-            || kind.is_none() && literals.iter().all(|literal| self.taken.contains(literal))
-        {
+        if call.is_none() && !element.attributes.iter().any(has_shader) {
             return;
         }
-        self.taken.extend(literals);
-        let is_final = |key: &str| {
-            kind.is_some() && !properties.is_open && !self.evaluator.survey.mentioned.contains(key)
-        };
-        let (final_version, final_colors, final_defines) =
-            (is_final("glslVersion"), is_final("vertexColors"), is_final("defines"));
-        let has_no_extensions = is_final("extensions") && properties.get("extensions").is_none();
-        let is_glsl3 =
-            properties.get("glslVersion").map_or(final_version.then_some(false), |version| {
-                match version {
-                    Expression::StringLiteral(version) => Some(version.value == "300 es"),
-                    _ => ["GLSL1", "GLSL3"]
-                        .contains(&last_name(version))
-                        .then(|| last_name(version) == "GLSL3"),
+        for item in &element.attributes {
+            let attribute = match item {
+                JSXAttributeItem::Attribute(attribute) => attribute,
+                JSXAttributeItem::SpreadAttribute(spread) => {
+                    self.evaluator.spread_into(&context.written(&spread.argument), &mut options);
+                    continue;
                 }
-            });
-        let has_vertex_colors = properties.get("vertexColors").map_or(
-            final_colors.then_some(false),
-            |flag| match flag {
-                Expression::BooleanLiteral(flag) => Some(flag.value),
+            };
+            let (name, key) = (
+                context.module.text(attribute.name.span()),
+                context.module.place(attribute.name.span()),
+            );
+            let value = match &attribute.value {
+                Some(JSXAttributeValue::ExpressionContainer(container)) => {
+                    container.expression.as_expression()
+                }
                 _ => None,
-            },
-        );
-        let mut defines = Properties::default();
-        if let Some(object) = properties.get("defines") {
-            self.spread(object, &mut defines, SPREADS);
+            };
+            match (name, value) {
+                ("args", Some(Expression::ArrayExpression(arguments))) => {
+                    if let Some(first) =
+                        arguments.elements.first().and_then(|it| it.as_expression())
+                    {
+                        self.evaluator.spread_into(&context.written(first), &mut options);
+                    }
+                }
+                (_, Some(value)) if name != "args" && !name.contains('-') => {
+                    options.add(name, key, context.written(value))
+                }
+                _ => options.is_open = true,
+            }
         }
-        let has_all_defines = final_defines && !defines.is_open;
-        let defines = self.defines(defines);
-        self.script.materials.push(Material {
-            shaders,
-            imports,
-            kind,
-            construction: Some(place(self.evaluator.source, whole)),
-            is_glsl3,
-            defines,
-            has_all_defines,
-            is_patched: self.evaluator.survey.patches_materials,
-            has_vertex_colors,
-            has_no_extensions,
-        });
+        self.add(Construction { node: AstKind::JSXOpeningElement(element), options, call });
     }
 
-    fn defines(&mut self, properties: Properties<'a>) -> Vec<Define> {
-        let mut seen = FxHashSet::default();
-        let last_of_each =
-            properties.known.into_iter().rev().filter(|property| seen.insert(property.0.clone()));
-        let mut defines: Vec<_> = last_of_each
-            .filter(
-                |property| !matches!(property.2, Expression::BooleanLiteral(flag) if !flag.value),
-            )
-            .map(|(name, span, value)| Define {
-                name: name.into(),
-                value: self.evaluator.text(value),
-                span: place(self.evaluator.source, span),
-            })
-            .collect();
-        defines.reverse();
-        defines
-    }
-
-    /// The marked and the assigned strings that are not a part of another shader.
-    fn add_loose(&mut self) {
-        let survey = self.evaluator.survey;
-        let assigned = survey.assignments.iter().map(|it| {
-            (
-                it.left
-                    .as_member_expression()
-                    .and_then(|it| it.static_property_name())
-                    .unwrap_or_default(),
-                &it.right,
-            )
-        });
-        let pieces = std::mem::take(&mut self.pieces).into_iter().map(|piece| ("", piece));
-        let values = assigned.chain(survey.marked.iter().copied()).chain(pieces);
-        let mut found: Vec<_> =
-            values.map(|(name, value)| (name, value.span(), self.shader(value))).collect();
-        found.sort_by_key(|(.., (text, _))| std::cmp::Reverse(text.len()));
-        for (name, span, (text, literals)) in found {
-            if literals.iter().all(|literal| self.taken.contains(literal)) {
+    fn add(&mut self, construction: Construction<'a>) {
+        let Construction { options, call, node } = &construction;
+        let Some(keys) =
+            STAGE_KEYS.iter().find(|keys| keys.iter().any(|key| options.get(key).is_some()))
+        else {
+            return;
+        };
+        self.used_objects.extend(&options.objects);
+        self.evaluator.observations = Default::default();
+        let (mut shaders, mut has_unknown_stage) = (Vec::new(), false);
+        for (key, stage) in keys.iter().zip(STAGES) {
+            let Some(written) = options.get(key) else {
+                // The script may set it later.
+                has_unknown_stage |= self.context.module.program.source_text.contains(&key[1..]);
                 continue;
-            }
-            self.taken.extend(literals);
-            if text.is_unknown() {
-                self.script.unknown.push(place(self.evaluator.source, span));
-            } else if has_main(text.as_str()) && !survey.replacements.contains(&span) {
-                self.script.loose.push((name.to_owned(), text));
-            } else {
-                self.script.snippets.push(text);
+            };
+            let value = self.evaluator.value_of(written);
+            let is_users = matches!(value, Value::Unknown | Value::Text(_));
+            let text = self.evaluator.text_of(value, written.place());
+            let code = text.as_str();
+            let is_shader = match call {
+                Some((engine, _))
+                    if *keys == STAGE_PROPERTIES && engine.name == Engine::three().name =>
+                {
+                    looks_like_code(code)
+                }
+                _ => {
+                    entry_point(code).is_some()
+                        && is_balanced(code)
+                        && (call.is_some() || *keys == STAGE_PROPERTIES || is_plainly_glsl(code))
+                }
+            };
+            has_unknown_stage |= !is_shader;
+            if is_shader {
+                shaders.push(Shader { stage, text });
+            } else if text.is_unknown()
+                && is_users
+                && (call.is_some_and(|it| it.1.pair.is_none()) || *keys == STAGE_PROPERTIES)
+            {
+                self.give_up(written.place(), Obstacle::UnknownText);
             }
         }
+        let is_repeated =
+            |shader: &Shader| shader.text.origins().all(|it| self.taken.contains(&it.start));
+        if shaders.is_empty() || call.is_none() && shaders.iter().all(is_repeated) {
+            return;
+        }
+        shaders.iter().for_each(|shader| self.take(&shader.text));
+        let observations = std::mem::take(&mut self.evaluator.observations);
+        let place = self.context.module.place(node.span());
+        let mut material = Material {
+            shaders,
+            engine: self.engine_of(&construction, place),
+            kind: call
+                .filter(|it| it.0.is_on_three())
+                .map(|it| if it.1.raw { MaterialKind::Raw } else { MaterialKind::Shader }),
+            construction: Some(place),
+            is_final: call.is_some()
+                && !observations.has_unknown_replacement
+                && !self.is_changed_later(&construction),
+            ..Material::default()
+        };
+        self.read_options(&construction, &mut material);
+        if !has_unknown_stage {
+            material.uniforms = self.read_uniforms(&construction, material.engine());
+        }
+        self.script.materials.push(material);
     }
-}
 
-/// The path of the GLSL file that a bundler would import as text. A shader that another script
-/// exports is checked there.
-fn shader_file(module: &str) -> Option<&str> {
-    let path = module.split('?').next()?;
-    let (_, extension) = path.rsplit_once('.')?;
-    (path.starts_with('.') && ["glsl", "vert", "frag", "vs", "fs"].contains(&extension))
-        .then_some(path)
+    fn engine_of(&self, construction: &Construction, place: Span) -> Option<EngineChoice> {
+        let by_option = ENGINES.iter().find_map(|engine| {
+            let option =
+                engine.option_signs.iter().find(|it| construction.options.get(it).is_some())?;
+            Some(EngineChoice { engine, reason: format!("it has the option `{option}`") })
+        });
+        by_option.or_else(|| {
+            let (engine, call) = construction.call?;
+            let line = self.evaluator.sources.location(place)?.line;
+            Some(EngineChoice {
+                engine,
+                reason: format!("the script calls `{}` at line {line}", call.name),
+            })
+        })
+    }
+
+    /// Whether the script gives the material other shaders, or patches them, after making it.
+    fn is_changed_later(&self, construction: &Construction<'a>) -> bool {
+        let module = &self.context.module;
+        let name = match module.with_holder(construction.node).1 {
+            AstKind::VariableDeclarator(it) => module.text(it.id.span()),
+            AstKind::AssignmentExpression(it) => match it.left.as_member_expression() {
+                Some(member) => member.static_property_name().unwrap_or_default(),
+                None => module.text(it.left.span()),
+            },
+            _ => "this",
+        };
+        let has_hook =
+            |class: &oxc_ast::ast::Class| module.text(class.span).contains("onBeforeCompile");
+        ["vertexShader", "fragmentShader", "onBeforeCompile"]
+            .iter()
+            .any(|it| module.changed.contains(&(name, it)))
+            || construction.options.get("onBeforeCompile").is_some()
+            || construction.is_of_subclass()
+                && module.class_around(construction.node).is_some_and(has_hook)
+    }
 }

@@ -1,13 +1,13 @@
 //! Lists the strings of a script, for those who must know whether it may name something.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{Expression, TSImportTypeQualifiedName, TSQualifiedName, TSType};
-use oxc_ast_visit::{Visit, walk};
+use oxc_ast::ast::Expression;
+use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 use rustc_hash::FxHashSet;
 use swizzle_core::{Source, Span};
 
-use super::{parse, place};
+use super::parse;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptString {
@@ -31,15 +31,13 @@ pub enum StringKind {
 /// Every string of a script, in the order of their places. If the script can't be parsed whole,
 /// any part of it may be a string, so one more `Text` follows that is the whole source.
 pub fn strings(source: &Source) -> Vec<ScriptString> {
-    let (mut strings, failure) = parse::read(source, |program| {
+    let (mut strings, failure) = parse::read(source, |_, parsed| {
         let (strings, paths) = (Vec::new(), FxHashSet::default());
-        let mut lister = Lister { source, strings, paths, waiting: Vec::new() };
-        lister.visit_program(program);
-        while let Some(node) = lister.waiting.pop() {
-            match node {
-                Waiting::Expression(expression) => walk::walk_expression(&mut lister, expression),
-                Waiting::Type(ty) => walk::walk_ts_type(&mut lister, ty),
-            }
+        let mut lister = Lister { source, strings, paths };
+        lister.visit_program(parsed.program);
+        for tag in parsed.data_tags {
+            let inside = oxc_span::Span::new(tag.content.start as u32, tag.content.end as u32);
+            lister.add(inside, &source.text[tag.content], StringKind::Text);
         }
         lister.strings
     });
@@ -51,23 +49,16 @@ pub fn strings(source: &Source) -> Vec<ScriptString> {
     strings
 }
 
-/// What is walked from a list and not by recursion, since a chain of them may have any length.
-enum Waiting<'a> {
-    Expression(&'a Expression<'a>),
-    Type(&'a TSType<'a>),
-}
-
-struct Lister<'s, 'a> {
+struct Lister<'s> {
     source: &'s Source,
-    waiting: Vec<Waiting<'a>>,
     strings: Vec<ScriptString>,
     /// The literals that are import paths. The walk comes to the import before its path.
     paths: FxHashSet<oxc_span::Span>,
 }
 
-impl Lister<'_, '_> {
+impl Lister<'_> {
     fn add(&mut self, inside: oxc_span::Span, text: &str, kind: StringKind) {
-        let span = place(self.source, inside);
+        let span = self.source.span().slice(inside.start as usize, inside.size() as usize);
         self.strings.push(ScriptString { span, text: text.to_owned(), kind });
     }
 
@@ -83,20 +74,7 @@ impl Lister<'_, '_> {
     }
 }
 
-impl<'a> Visit<'a> for Lister<'_, 'a> {
-    fn visit_expression(&mut self, expression: &Expression<'a>) {
-        self.waiting.push(Waiting::Expression(self.alloc(expression)));
-    }
-
-    fn visit_ts_type(&mut self, ty: &TSType<'a>) {
-        self.waiting.push(Waiting::Type(self.alloc(ty)));
-    }
-
-    /// A dotted name holds no string, and may have any length.
-    fn visit_ts_qualified_name(&mut self, _: &TSQualifiedName<'a>) {}
-
-    fn visit_ts_import_type_qualified_name(&mut self, _: &TSImportTypeQualifiedName<'a>) {}
-
+impl<'a> Visit<'a> for Lister<'_> {
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
             AstKind::StringLiteral(string) => {

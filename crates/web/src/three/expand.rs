@@ -4,12 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use swizzle_core::{
-    Diagnostic, Edit, IncludeRequest, Includer, Origin, SourceMap, Span, limits, nearest_name, raw,
+    Diagnostic, Edit, IncludeRequest, Includer, Origin, SourceMap, Span, limits, nearest_name,
 };
 
-use super::{Installation, Setup, find_chunk, may_add_chunk};
-use crate::codes;
+use super::Setup;
+use super::chunks::Chunk;
+use crate::evidence::Evidence;
 use crate::text::{Text, UNKNOWN};
+use crate::{Host, codes};
 
 /// Each name with how many it counts in a scene with no special feature. A longer name stands
 /// before its prefix. A scene may have any number of lights, and four leaves room for constant indices.
@@ -49,31 +51,12 @@ pub fn zero_count_at(sources: &SourceMap, span: Span) -> Option<&'static str> {
 pub struct Expander<'a> {
     pub sources: &'a mut SourceMap,
     /// The text of the user's file.
-    pub host: Arc<str>,
-    pub three: &'a dyn Installation,
+    pub own_text: Arc<str>,
+    pub host: &'a dyn Host,
     pub includer: &'a dyn Includer,
     pub diagnostics: &'a mut Vec<Diagnostic>,
     /// How much the chunks have added.
     pub bytes: usize,
-}
-
-/// What bundlers' plug-ins resolve before Three.js runs: `#include ./path`, and glslify's imports.
-fn for_bundlers(text: &Text) -> Text {
-    let includes = raw::directives(text.as_str()).filter(|it| it.name == "include");
-    let unquoted = includes.filter_map(|include| {
-        let path = include.rest.split_whitespace().next()?.trim_end_matches(';');
-        (!path.starts_with(['<', '"']) && !path.contains(UNKNOWN))
-            .then(|| (include.range, path.trim_matches('\'')))
-    });
-    let text = text.replacing(unquoted, |new, line, path| {
-        let extension = if std::path::Path::new(path).extension().is_none() { ".glsl" } else { "" };
-        new.make(text.origin(line), &format!("#include \"{path}{extension}\""));
-    });
-    let pragmas = raw::directives(text.as_str()).filter(|it| it.name == "pragma");
-    let imports = pragmas.filter(|it| it.rest.contains("glslify") && it.rest.contains("require"));
-    text.replacing(imports.map(|it| (it.range, ())), |new, line, ()| {
-        new.make(text.origin(line), &format!("{UNKNOWN};"))
-    })
 }
 
 /// Each `#include <name>` that begins a line, with its name. Three.js looks for them as text, so
@@ -96,20 +79,20 @@ fn chunk_includes(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
 impl Expander<'_> {
     /// `text` as Three.js hands it on, without the prefix.
     pub fn expand(mut self, text: &Text, setup: &Setup) -> Text {
-        unroll(replace_counts(self.with_chunks(&for_bundlers(text), 0), setup))
+        unroll(replace_counts(self.with_chunks(text, 0), setup))
     }
 
     fn with_chunks(&mut self, text: &Text, depth: usize) -> Text {
         text.replacing(chunk_includes(text.as_str()), |new, directive, name| {
             let span = text.origin(directive.clone());
-            match find_chunk(self.three, name).filter(|(_, range)| {
-                depth < limits::NESTING && self.bytes + range.len() < limits::SOURCE_BYTES / 2
-            }) {
-                Some((file, range)) => {
-                    self.bytes += range.len();
-                    let chunk = self.sources.add_file(file, Origin::Foreign(Some(span)));
-                    let (source, mut own) = (&self.sources[chunk], Text::default());
-                    own.copy(source.span().slice(range.start, range.len()), &source.text[range]);
+            let fits = |it: &Chunk| {
+                depth < limits::NESTING && self.bytes + it.as_str().len() < limits::SOURCE_BYTES / 2
+            };
+            match Chunk::find(self.host, name).filter(fits) {
+                Some(chunk) => {
+                    self.check_spelling(&text.as_str()[directive], name, span);
+                    self.bytes += chunk.as_str().len();
+                    let own = chunk.into_text(self.sources, span);
                     new.append(&self.with_chunks(&own, depth + 1));
                 }
                 None if self
@@ -127,18 +110,29 @@ impl Expander<'_> {
         })
     }
 
+    /// Three.js leaves any other spelling to WebGL, which has no `#include`.
+    fn check_spelling(&mut self, written: &str, name: &str, directive: Span) {
+        if !written
+            .strip_prefix("#include ")
+            .is_some_and(|it| it.trim_start_matches(' ').starts_with('<'))
+        {
+            let message = "Three.js finds only `#include`, then spaces, then the chunk's name";
+            let edit = Edit::new(directive, format!("#include <{name}>"));
+            self.diagnostics
+                .push(codes::CHUNK_SPELLING.at(directive, message).suggest("write it so", [edit]));
+        }
+    }
+
     fn report_unknown(&mut self, name: &str, directive: Span) {
-        let Some(revision) = self.three.revision() else { return };
-        let is_added = || {
-            let mut scripts = self.three.scripts().iter().chain([&self.host]);
-            scripts.any(|script| may_add_chunk(script, name))
-        };
+        let Some(revision) = self.host.three_revision() else { return };
+        let is_added =
+            || Evidence { own: &self.own_text, host: self.host }.some_script_adds_chunk(name);
         if name.contains(UNKNOWN) || is_added() {
             return;
         }
         let diagnostic = codes::UNKNOWN_CHUNK
             .at(directive, format!("Three.js r{revision} has no chunk `{name}`"));
-        let names = self.three.chunk_names();
+        let names = self.host.chunk_names();
         self.diagnostics.push(match nearest_name(name, names.iter().map(String::as_str)) {
             Some(near) => diagnostic.suggest(
                 format!("did you mean `{near}`?"),

@@ -37,8 +37,32 @@ pub const CLIP_DISTANCE: &Feature = &Feature {
     ..feature("the extension `clipCullDistance`", &["USE_CLIP_DISTANCE"])
 };
 
+const FOG: &Feature = &feature("fog", &["USE_FOG"]);
+const ALPHA_TEST: &Feature = &feature("the alpha test", &["USE_ALPHATEST", "ALPHATEST 0.5"]);
+const MULTI_DRAW: &Feature = &Feature {
+    extension: Some(("GL_ANGLE_multi_draw", &["gl_DrawID"])),
+    ..feature("the extension `multiDraw`", &[])
+};
+const BATCHING: &Feature =
+    &Feature { extension: MULTI_DRAW.extension, ..feature("batching", &["USE_BATCHING"]) };
+const CLIPPING: &Feature = &Feature {
+    counts: &["NUM_CLIPPING_PLANES", "UNION_CLIPPING_PLANES"],
+    ..feature("clipping", &[])
+};
+
+/// What each option of a material switches on.
+pub const OPTIONS: [(&str, &Feature); 4] = [
+    ("vertexColors", VERTEX_COLORS),
+    ("fog", FOG),
+    ("alphaTest", ALPHA_TEST),
+    ("clipping", CLIPPING),
+];
+/// The same for the keys of its `extensions`.
+pub const EXTENSION_OPTIONS: [(&str, &Feature); 2] =
+    [("clipCullDistance", CLIP_DISTANCE), ("multiDraw", MULTI_DRAW)];
+
 /// Where either of two would declare a name, the earlier is taken.
-pub static FEATURES: [&Feature; 19] = [
+pub static FEATURES: [&Feature; 21] = [
     VERTEX_COLORS,
     VERTEX_ALPHA,
     &feature("instancing", &["USE_INSTANCING"]),
@@ -48,11 +72,8 @@ pub static FEATURES: [&Feature; 19] = [
     &feature("the fourth set of UVs", &["USE_UV3"]),
     &feature("the tangent attribute", &["USE_TANGENT"]),
     &feature("skinning", &["USE_SKINNING"]),
-    &Feature {
-        extension: Some(("GL_ANGLE_multi_draw", &["gl_DrawID"])),
-        ..feature("batching", &["USE_BATCHING"])
-    },
-    &feature("fog", &["USE_FOG"]),
+    BATCHING,
+    FOG,
     &feature("exponential fog", &["FOG_EXP2"]),
     TONE_MAPPING,
     &feature("a colour map", &["USE_MAP", "MAP_UV uv"]),
@@ -70,10 +91,9 @@ pub static FEATURES: [&Feature; 19] = [
         ],
     ),
     CLIP_DISTANCE,
-    &Feature {
-        counts: &["NUM_CLIPPING_PLANES", "UNION_CLIPPING_PLANES"],
-        ..feature("clipping", &[])
-    },
+    CLIPPING,
+    ALPHA_TEST,
+    &feature("the logarithmic depth buffer", &["USE_LOGDEPTHBUF", "USE_LOGARITHMIC_DEPTH_BUFFER"]),
     &Feature {
         counts: &[
             "NUM_SUN_LIGHT_SHADOWS",

@@ -2,16 +2,19 @@
 
 use std::fmt::Write;
 
-use swizzle_glsl::Stage;
+use swizzle_glsl::{Precision, Stage};
 
+use super::chunks::Chunk;
 use super::features::{Feature, TONE_MAPPING, define_name};
-use super::{Installation, MaterialKind, find_chunk};
+use super::{MaterialKind, release};
+use crate::Host;
 
 /// Everything that decides a material's prefix, besides its own defines.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Setup {
     pub kind: MaterialKind,
     pub is_glsl3: bool,
+    pub precision: Option<Precision>,
     pub features: Vec<&'static Feature>,
 }
 
@@ -25,17 +28,16 @@ impl Setup {
 const SAMPLERS: &str = "sampler2D samplerCube sampler3D sampler2DArray sampler2DShadow samplerCubeShadow sampler2DArrayShadow \
     isampler2D isampler3D isamplerCube isampler2DArray usampler2D usampler3D usamplerCube usampler2DArray";
 
-const CAMERA: &str = "#define HIGH_PRECISION
-#define texture2D texture
-uniform mat4 viewMatrix;
+const CAMERA: &str = "uniform mat4 viewMatrix;
 uniform vec3 cameraPosition;
 uniform bool isOrthographic;
 ";
 
-/// What depends on the geometry stands under `#if`, so that a reader can see the other declarations.
-const VERTEX: &str = "#define attribute in
-#define varying out
-uniform mat4 modelMatrix;
+const VERTEX_MACROS: &str =
+    "#define attribute in\n#define varying out\n#define texture2D texture\n";
+
+/// As recent releases have it, for a project that has none installed.
+const VERTEX_DECLARATIONS: &str = "uniform mat4 modelMatrix;
 uniform mat4 modelViewMatrix;
 uniform mat4 projectionMatrix;
 uniform mat3 normalMatrix;
@@ -70,7 +72,8 @@ attribute vec4 skinIndex, skinWeight;
 #endif
 ";
 
-const FRAGMENT: &str = "#define varying in
+const FRAGMENT_MACROS: &str = "#define texture2D texture
+#define varying in
 #define gl_FragDepthEXT gl_FragDepth
 #define textureCube texture
 #define texture2DProj textureProj
@@ -80,18 +83,17 @@ const FRAGMENT: &str = "#define varying in
 #define texture2DGradEXT textureGrad
 #define texture2DProjGradEXT textureProjGrad
 #define textureCubeGradEXT textureGrad
-vec4 linearToOutputTexel(vec4 value) { return value; }
 ";
 
-/// From this revision on `luminance` is in the prefix, and no longer in the chunk `common`.
-const LUMINANCE_REVISION: u32 = 167;
+const FRAGMENT_FUNCTIONS: [&str; 4] =
+    ["linearToOutputTexel", "LinearTransferOETF", "sRGBTransferOETF", "sRGBTransferEOTF"];
 
-/// Declares what Three.js's prefix declares. The bodies of its functions don't matter to a check.
-/// `is_defined` tells the material's own defines, which come before it and are not repeated.
+/// Declares what Three.js's prefix declares. `is_defined` tells the material's own defines, which
+/// come before it and are not repeated.
 pub fn prefix(
     stage: Stage,
     setup: &Setup,
-    three: &dyn Installation,
+    host: &dyn Host,
     is_defined: impl Fn(&str) -> bool,
 ) -> String {
     let mut text = "#define SHADER_TYPE ShaderMaterial\n#define SHADER_NAME\n".to_owned();
@@ -103,49 +105,48 @@ pub fn prefix(
             let _ = writeln!(text, "#extension {extension} : enable");
         }
     }
-    for ty in ["float", "int"].into_iter().chain(SAMPLERS.split(' ')) {
-        let _ = writeln!(text, "precision highp {ty};");
+    let (precision, mark) = match setup.precision {
+        Some(Precision::Low) => ("lowp", "LOW"),
+        Some(Precision::Medium) => ("mediump", "MEDIUM"),
+        _ => ("highp", "HIGH"),
+    };
+    let samplers = if release::sets_precision_of_samplers(host) { SAMPLERS } else { "" };
+    for ty in ["float", "int"].into_iter().chain(samplers.split_whitespace()) {
+        let _ = writeln!(text, "precision {precision} {ty};");
     }
+    let _ = writeln!(text, "#define {mark}_PRECISION");
     for define in setup.features.iter().flat_map(|feature| feature.defines) {
         if !is_defined(define_name(define)) {
             let _ = writeln!(text, "#define {define}");
         }
     }
-    text += CAMERA;
-    if stage == Stage::Vertex {
-        text += VERTEX;
-    } else {
-        fragment_prefix(&mut text, setup, three);
+    text += if stage == Stage::Vertex { VERTEX_MACROS } else { FRAGMENT_MACROS };
+    if stage != Stage::Vertex && !setup.is_glsl3 {
+        text += "layout(location = 0) out highp vec4 pc_fragColor;\n#define gl_FragColor pc_fragColor\n";
     }
-    text
+    if stage != Stage::Vertex && setup.features.contains(&TONE_MAPPING) {
+        text += &tone_mapping(host);
+    }
+    text + &release::declarations(host, stage).unwrap_or_else(|| usual_declarations(stage))
 }
 
-fn fragment_prefix(text: &mut String, setup: &Setup, three: &dyn Installation) {
-    let chunk = |name| chunk_text(three, name);
-    *text += FRAGMENT;
-    if !setup.is_glsl3 {
-        *text += "layout(location = 0) out highp vec4 pc_fragColor;\n#define gl_FragColor pc_fragColor\n";
+fn usual_declarations(stage: Stage) -> String {
+    if stage == Stage::Vertex {
+        return [CAMERA, VERTEX_DECLARATIONS].concat();
     }
-    if setup.features.contains(&TONE_MAPPING) {
-        *text += &tone_mapping(three);
-    }
-    let transfer = |name| format!("vec4 {name}(vec4 value) {{ return value; }}\n");
-    let stand_ins =
-        || ["LinearTransferOETF", "sRGBTransferOETF", "sRGBTransferEOTF"].map(transfer).concat();
-    *text += &chunk("colorspace_pars_fragment")
-        .or_else(|| chunk("encodings_pars_fragment"))
-        .unwrap_or_else(stand_ins);
-    if three.revision().is_none_or(|revision| revision >= LUMINANCE_REVISION) {
-        *text += "float luminance(const in vec3 rgb) { return rgb.g; }\n";
-    }
+    let functions =
+        FRAGMENT_FUNCTIONS.map(|name| format!("vec4 {name}(vec4 value) {{ return value; }}\n"));
+    format!(
+        "{CAMERA}{}float luminance(const in vec3 rgb) {{ return rgb.g; }}\n",
+        functions.concat()
+    )
 }
 
 /// What the fragment stage is given with tone mapping. Three.js puts it under no `#if`.
-pub fn tone_mapping(three: &dyn Installation) -> String {
-    chunk_text(three, "tonemapping_pars_fragment").unwrap_or_default()
-        + "vec3 toneMapping(vec3 color) { return color; }\n"
-}
-
-fn chunk_text(three: &dyn Installation, name: &str) -> Option<String> {
-    find_chunk(three, name).map(|(file, range)| file.text[range].to_owned())
+pub fn tone_mapping(host: &dyn Host) -> String {
+    let chunk = Chunk::named(host, "tonemapping_pars_fragment");
+    format!(
+        "{}\nvec3 toneMapping(vec3 color) {{ return color; }}\n",
+        chunk.as_ref().map_or("", Chunk::as_str)
+    )
 }

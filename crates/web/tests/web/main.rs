@@ -4,13 +4,11 @@ mod depth;
 mod rules;
 mod strings;
 
-use std::sync::Arc;
-
 use swizzle_core::{
-    FileId, IncludeRequest, Includer, MemoryIncluder, Origin, SourceFile, SourceMap,
+    FileId, FilePath, IncludeRequest, Includer, MemoryIncluder, Origin, SourceFile, SourceMap,
 };
 use swizzle_glsl::{Options, Stage, Target};
-use swizzle_web::{Checked, Checker, Installation};
+use swizzle_web::{Checked, Checker, Host};
 
 /// Small stand-ins for chunks, with the kinds of condition that the real ones have.
 const CHUNKS: MemoryIncluder = MemoryIncluder(&[
@@ -28,21 +26,38 @@ const CHUNKS: MemoryIncluder = MemoryIncluder(&[
 
 struct Three;
 
-impl Installation for Three {
-    fn revision(&self) -> Option<u32> {
+impl Host for Three {
+    fn resolve(&self, _: &FilePath, _: &str) -> Option<SourceFile> {
+        None
+    }
+
+    fn depends_on(&self, package: &str) -> bool {
+        package == "three"
+    }
+
+    fn file_from_root(&self, _: &str) -> Option<SourceFile> {
+        None
+    }
+
+    fn includes_each_file_once(&self) -> bool {
+        false
+    }
+
+    fn project_files(&self) -> &[SourceFile] {
+        &[]
+    }
+
+    fn three_revision(&self) -> Option<u32> {
         Some(188)
     }
 
-    fn shader_file(&self, path: &str) -> Option<SourceFile> {
+    fn three_file(&self, path: &str) -> Option<SourceFile> {
+        let path = path.strip_prefix("shaders/")?;
         CHUNKS.include(IncludeRequest { path, from: None, angled: false }).ok()
     }
 
     fn chunk_names(&self) -> Vec<String> {
         Vec::new()
-    }
-
-    fn scripts(&self) -> &[Arc<str>] {
-        &[]
     }
 }
 
@@ -54,7 +69,7 @@ fn checker(sources: &mut SourceMap, file: FileId) -> Checker<'_> {
         target: None,
         prelude: None,
         includer: &MemoryIncluder(&[]),
-        three: &Three,
+        host: &Three,
         is_for_three: Some(true),
         infer_stage: |name, _| Some(if name == "vs" { Stage::Vertex } else { Stage::Fragment }),
     }

@@ -8,12 +8,14 @@
 //! string and miss its depth. So `reading` follows both ways until one meets what can't be
 //! JavaScript, or the two agree again.
 
+mod chains;
 mod level;
 mod reading;
 mod tokens;
 
 use oxc_span::SourceType;
 
+pub use chains::longest_chain;
 use reading::Reading;
 
 /// The scan gives up after this much work for each byte. A real script takes less than 2.

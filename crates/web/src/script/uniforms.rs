@@ -1,0 +1,103 @@
+//! Reads the `uniforms` of a material: their keys, and what kind of value each has.
+
+use oxc_span::GetSpan;
+use swizzle_core::Span;
+
+use super::Collector;
+use super::materials::Construction;
+use super::module::last_name;
+use super::objects::Properties;
+use super::value::{Value, Written};
+use crate::engine::{Engine, UniformStyle};
+use crate::material::{UniformEntry, Uniforms, ValueKind};
+
+fn kind_of(value: &Value) -> Option<ValueKind> {
+    let Value::Instance(new, _) = value else {
+        return matches!(value, Value::Number(_)).then_some(ValueKind::Number);
+    };
+    Some(match last_name(&new.callee) {
+        "Vector2" | "Vec2" => ValueKind::Vector(2),
+        "Vector3" | "Vec3" => ValueKind::Vector(3),
+        "Vector4" | "Vec4" => ValueKind::Vector(4),
+        "Color" => ValueKind::Color,
+        "Matrix3" | "Mat3" => ValueKind::Matrix(3),
+        "Matrix4" | "Mat4" => ValueKind::Matrix(4),
+        _ => return None,
+    })
+}
+
+impl<'a> Collector<'a, '_> {
+    /// An object that is not seen to reach an engine is read if it is written as Three.js wants it.
+    pub(super) fn read_uniforms(
+        &mut self,
+        construction: &Construction<'a>,
+        engine: Option<&Engine>,
+    ) -> Option<Uniforms> {
+        let style = engine.map_or(Some(UniformStyle::Boxed), |engine| engine.uniforms)?;
+        let (options, module) = (&construction.options, self.context.module.clone());
+        let properties = self.properties_under(options, "uniforms");
+        let is_replaced = module.changed.iter().any(|&(_, property)| property == "uniforms");
+        let is_given = options.get("uniforms").is_some() || !module.mentioned.contains("uniforms");
+        let is_complete = construction.call.is_some()
+            && is_given
+            && !options.is_open
+            && !properties.is_open
+            && !is_replaced;
+        let own =
+            options.get("uniforms").map_or(Span::NONE, |it| self.extent_of_own(it, construction));
+        Some(Uniforms { entries: self.uniform_entries(properties, style, own), is_complete })
+    }
+
+    /// Where the keys stand that only this material can have: in the place that makes it, or in
+    /// the object of a variable that is given to nothing else.
+    fn extent_of_own(&self, written: &Written<'a>, construction: &Construction<'a>) -> Span {
+        let module = &written.context.module;
+        let name = written.expression.get_inner_expression().get_identifier_reference();
+        match name.and_then(|name| module.symbol_of(name)) {
+            Some(variable)
+                if module.references(variable).count()
+                    == module.members_of(variable).count() + 1 =>
+            {
+                module.place(module.declaration(variable).span())
+            }
+            _ => self.context.module.place(construction.node.span()),
+        }
+    }
+
+    pub(super) fn uniform_entries(
+        &mut self,
+        properties: Properties<'a>,
+        style: UniformStyle,
+        own: Span,
+    ) -> Vec<UniformEntry> {
+        let mut entries = Vec::new();
+        for property in properties.into_latest() {
+            let value = match style {
+                UniformStyle::Boxed => self.unboxed(&property.value),
+                UniformStyle::Bare => Some(property.value.clone()),
+            };
+            let kind =
+                value.and_then(|it| Some((kind_of(&self.evaluator.value_of(&it))?, it.place())));
+            // A number often holds the place of a value that is set before the first frame.
+            let is_set_later = self.context.module.mentioned.contains(&*property.name);
+            entries.push(UniformEntry {
+                value: kind.filter(|(kind, _)| *kind != ValueKind::Number || !is_set_later),
+                is_own: own.contains(property.key),
+                key: property.key,
+                name: property.name,
+            });
+        }
+        entries
+    }
+
+    /// The `x` of `{ value: x }` and of `new Uniform(x)`.
+    fn unboxed(&mut self, written: &Written<'a>) -> Option<Written<'a>> {
+        match self.evaluator.value_of(written) {
+            Value::Instance(new, context) if last_name(&new.callee) == "Uniform" => {
+                Some(context.written(new.arguments.first()?.as_expression()?))
+            }
+            object @ Value::Object(..) => self.evaluator.properties(object).get("value").cloned(),
+            _ => None,
+        }
+    }
+}
