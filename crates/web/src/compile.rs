@@ -150,13 +150,14 @@ impl Checker<'_> {
     ) -> Options {
         let stated = swizzle_glsl::stated_version(text.as_str()).map(|it| it.0);
         let is_version_3 = match &configuration.setup {
+            Some(setup) if setup.is_for_webgl_1 => false,
             Some(setup) => setup.kind == MaterialKind::Shader || setup.is_glsl3,
             None => stated.map_or(configuration.is_version_3, |it| it.number >= 300),
         };
         let inferred = match stated {
             // It is not known which loops the snippet's browser will take.
             _ if stage.is_none() && !is_version_3 => Target::OpenGl,
-            // Three.js runs on WebGL 2 alone.
+            _ if configuration.setup.as_ref().is_some_and(|it| it.is_for_webgl_1) => Target::WebGl1,
             _ if configuration.setup.is_some() => Target::WebGl2,
             // A script may also drive OpenGL, or compile shaders for something else.
             Some(version) if !version.is_es() || version.number > 300 => Target::OpenGl,

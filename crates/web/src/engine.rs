@@ -78,6 +78,8 @@ pub enum UniformStyle {
     Boxed,
     /// `time: 0`
     Bare,
+    /// `resources: { group: { time: { value: 0 } } }`, in the object that the program is put into.
+    Grouped,
 }
 
 /// A function or a class that takes shaders. The numbers are the positions of its arguments.

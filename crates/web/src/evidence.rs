@@ -4,8 +4,11 @@
 //! or declare it.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
-use swizzle_core::word::is_word_letter;
+use rustc_hash::FxHashMap;
+use swizzle_core::word::{is_identifier, is_word_letter};
 use swizzle_core::{Origin, SourceFile, SourceMap};
 
 use crate::text::word_places;
@@ -15,6 +18,46 @@ use crate::{Host, strings};
 const QUOTES: [char; 3] = ['\'', '"', '`'];
 /// How far before a name the word `defines` may stand.
 const REACH: usize = 400;
+
+/// The scripts, pages and shaders of a project, with what has been found out about them.
+#[derive(Default)]
+pub struct ProjectFiles {
+    files: Vec<SourceFile>,
+    answers: Mutex<FxHashMap<(Question, String), bool>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Question {
+    SetsDefine,
+    NamesAsData,
+    PieceDeclares,
+    Declares,
+    Mentions,
+    AddsChunk,
+    UsesPackage,
+}
+
+impl ProjectFiles {
+    pub fn new(files: Vec<SourceFile>) -> ProjectFiles {
+        ProjectFiles { files, answers: Mutex::default() }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter()
+    }
+
+    /// Whether some file passes `test`. Many shaders lack the same names, so the answer is kept.
+    fn any(&self, question: Question, name: &str, test: impl Fn(&SourceFile) -> bool) -> bool {
+        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (question, name.to_owned());
+        if let Some(&answer) = answers().get(&key) {
+            return answer;
+        }
+        let answer = self.files.iter().any(test);
+        answers().insert(key, answer);
+        answer
+    }
+}
 
 /// The user's file that is being checked, and the project around it.
 #[derive(Clone, Copy)]
@@ -61,18 +104,18 @@ pub fn declares(text: &str, name: &str) -> bool {
     word_places(text, name).any(|place| is_declaration(text, &place))
 }
 
-/// Whether the script sets `name` among some `defines`, or has `GPUComputationRenderer` declare it:
+/// Whether the script sets `name` among some `defines`, replaces it, or has `GPUComputationRenderer` declare it:
 /// that gives its shaders `resolution`, and a sampler for each variable.
 fn sets_define(script: &str, name: &str) -> bool {
     let is_set = |place: Range<usize>| {
         let start = before(script, &place)
-            .trim_end_matches([' ', '\t', '\r', '\n', '(', '[', '.', '\'', '"', '`']);
-        ["defines", "defines.set", "defines?", "defines!", "addVariable"]
+            .trim_end_matches([' ', '\t', '\r', '\n', '(', '[', '.', '\'', '"', '`', '/']);
+        ["defines", "defines.set", "defines?", "defines!", "addVariable", "replace", "replaceAll"]
             .iter()
             .any(|it| start.ends_with(it))
     };
     word_places(script, name).any(is_set)
-        || name == "resolution" && script.contains("GPUComputationRenderer(")
+        || name == "resolution" && script.contains(".addVariable(")
 }
 
 /// Whether the script has `name` as a key, a property that it sets, a string or a pattern.
@@ -107,9 +150,40 @@ fn has_piece_that_declares(file: &SourceFile, name: &str) -> bool {
 }
 
 impl Evidence<'_> {
-    fn in_any_script(&self, test: impl Fn(&str) -> bool) -> bool {
-        let scripts = || self.host.project_files().iter().filter(|it| is_script(it));
-        test(self.own) || scripts().any(|script| test(&script.text))
+    fn in_any_script(&self, question: Question, name: &str, test: impl Fn(&str) -> bool) -> bool {
+        test(self.own)
+            || self.host.project_files().any(question, name, |it| is_script(it) && test(&it.text))
+    }
+
+    /// The script that makes a renderer, and shares the most folders with `path`.
+    pub fn nearest_script_with_renderer(&self, path: &Path) -> Option<&SourceFile> {
+        let makes_one = |it: &&SourceFile| {
+            ["WebGL1Renderer(", "WebGLRenderer("].iter().any(|name| it.text.contains(name))
+        };
+        let shared =
+            |it: &&SourceFile| it.path.real.iter().zip(path).take_while(|(a, b)| a == b).count();
+        self.host.project_files().iter().filter(makes_one).max_by_key(shared)
+    }
+
+    /// Whether a script gives a material what a package's function makes of a shader.
+    pub fn some_package_adds_to_shaders(&self) -> bool {
+        self.in_any_script(Question::UsesPackage, "", |script| {
+            let rests = script.match_indices("Shader").map(|(at, word)| &script[at + word.len()..]);
+            let values = rests.filter(|it| it.starts_with([':', '=']));
+            let values = values.map(|it| it.trim_start_matches([':', '=', '{', ' ']));
+            let callees =
+                values.filter_map(|it| it[..it.floor_char_boundary(REACH)].split_once('('));
+            let is_from_package = |name: &str| {
+                let imports =
+                    script.split("import ").skip(1).filter_map(|it| it.split_once(" from "));
+                let mut imports =
+                    imports.filter(|(names, _)| word_places(names, name).next().is_some());
+                imports.any(|(_, path)| {
+                    path.trim_start_matches(QUOTES).starts_with(char::is_alphabetic)
+                })
+            };
+            callees.map(|it| it.0).filter(|it| is_identifier(it)).any(is_from_package)
+        })
     }
 
     pub fn own_script_sets_define(&self, name: &str) -> bool {
@@ -117,19 +191,21 @@ impl Evidence<'_> {
     }
 
     pub fn some_script_sets_define(&self, name: &str) -> bool {
-        self.in_any_script(|script| sets_define(script, name))
+        self.in_any_script(Question::SetsDefine, name, |script| sets_define(script, name))
     }
 
     pub fn some_script_names_as_data(&self, name: &str) -> bool {
-        self.in_any_script(|script| names_as_data(script, name))
+        self.in_any_script(Question::NamesAsData, name, |script| names_as_data(script, name))
     }
 
     pub fn some_piece_declares(&self, name: &str) -> bool {
-        self.host.project_files().iter().any(|file| has_piece_that_declares(file, name))
+        self.host
+            .project_files()
+            .any(Question::PieceDeclares, name, |file| has_piece_that_declares(file, name))
     }
 
     pub fn anything_declares(&self, name: &str) -> bool {
-        self.host.project_files().iter().any(|file| declares(&file.text, name))
+        self.host.project_files().any(Question::Declares, name, |file| declares(&file.text, name))
     }
 
     /// Whether some script may be setting the uniform `name`.
@@ -137,7 +213,7 @@ impl Evidence<'_> {
         let is_property = |script: &str| {
             word_places(script, name).any(|it| script[..it.start].ends_with(['.', '-']))
         };
-        self.in_any_script(|script| {
+        self.in_any_script(Question::Mentions, name, |script| {
             is_property(script) || script.contains("uniforms[") && names_as_data(script, name)
         })
     }
@@ -156,7 +232,7 @@ impl Evidence<'_> {
                     .ends_with("replace(")
             })
         };
-        self.in_any_script(|script| {
+        self.in_any_script(Question::AddsChunk, chunk, |script| {
             is_replaced(script)
                 || script.contains("ShaderChunk")
                     && (chunk.contains('/')

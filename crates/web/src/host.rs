@@ -2,6 +2,8 @@
 
 use swizzle_core::{FilePath, SourceFile};
 
+use crate::ProjectFiles;
+
 pub trait Host: Sync {
     /// The file that `from` would get by importing `specifier`.
     fn resolve(&self, from: &FilePath, specifier: &str) -> Option<SourceFile>;
@@ -17,7 +19,7 @@ pub trait Host: Sync {
 
     /// The scripts, pages and shaders of the project. Reading them takes time, so a check that finds
     /// nothing amiss does not ask.
-    fn project_files(&self) -> &[SourceFile];
+    fn project_files(&self) -> &ProjectFiles;
 
     /// The number after `0.` in the version of the installed Three.js.
     fn three_revision(&self) -> Option<u32>;

@@ -25,6 +25,7 @@ mod vendored;
 mod words;
 
 pub use check::{Checked, CheckedShader, Checker, is_for_an_engine};
+pub use evidence::ProjectFiles;
 pub use host::Host;
 pub use material::{Obstacle, Unchecked};
 pub use script::{ScriptString, StringKind, strings};

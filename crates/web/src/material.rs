@@ -89,6 +89,8 @@ pub enum ValueKind {
     Vector(u8),
     Color,
     Matrix(u8),
+    /// A value that stands where `{ value: … }` should.
+    Unboxed,
 }
 
 impl Material {

@@ -66,6 +66,9 @@ impl Page {
                 _ => {}
             }
         }
+        if let Some(unclosed) = open {
+            page.add_tag(text, &unclosed, start + unclosed.span.end..text.len());
+        }
         page
     }
 

@@ -179,7 +179,9 @@ impl Checker<'_> {
             .iter()
             .filter(|it| it.is_global && !it.ty.is_empty() && it.name.len() > 3);
         let is_reserved = |it: &crate::outline::Declaration| {
-            shader.qualifiers(it).any(|it| it == "uniform") && !is_free_name(it.name, &language)
+            shader.qualifiers(it).any(|it| it == "uniform")
+                && (!is_free_name(it.name, &language)
+                    || Engine::three().sets_uniforms.iter().any(|own| own == it.name))
         };
         for declaration in globals.filter(|it| {
             is_reserved(it)

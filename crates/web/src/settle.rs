@@ -60,6 +60,12 @@ impl Checker<'_> {
                 compiled = self.compile_material(&prepared, material, &configuration);
             }
         }
+        // Only a shader with something amiss waits for the project to be read.
+        if compiled.iter().any(|it| !it.shader.diagnostics.is_empty())
+            && rules::choose_webgl_1(self, &mut configuration)
+        {
+            compiled = self.compile_material(&prepared, material, &configuration);
+        }
         self.settle(&prepared, material, &mut configuration, &mut compiled);
         self.check_code_for_features(&prepared, material, &configuration, &mut compiled);
         record(&configuration, &mut compiled);
@@ -67,7 +73,11 @@ impl Checker<'_> {
             .iter()
             .flat_map(|it| &it.shader.diagnostics)
             .all(|it| !it.is_error() || it.code.id.contains("swizzle"));
-        if let Some(given) = material.uniforms.as_ref().filter(|_| is_readable) {
+        if let Some(given) = material
+            .uniforms
+            .as_ref()
+            .filter(|_| is_readable && material.engine().is_some_and(|it| it.uniforms.is_some()))
+        {
             let shaders: Vec<_> = compiled.iter().map(|it| &it.shader).collect();
             let found = uniforms::check(material, given, &shaders, self.sources, self.evidence());
             compiled

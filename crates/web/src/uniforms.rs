@@ -109,6 +109,7 @@ fn wrong_value(entry: &UniformEntry, uniform: &Declared) -> Option<Diagnostic> {
     let (kind, place) = entry.value?;
     // Three.js reads `x`, `y`, `z` and `w`, so a longer vector will do.
     let fits = match (uniform.ty, kind) {
+        (_, ValueKind::Unboxed) => false,
         (Type::Scalar(_), kind) => kind == ValueKind::Number,
         (Type::Vector(_, wanted), ValueKind::Vector(given)) => given >= wanted,
         (Type::Vector(_, wanted), ValueKind::Color) => wanted == 3,
@@ -119,6 +120,7 @@ fn wrong_value(entry: &UniformEntry, uniform: &Declared) -> Option<Diagnostic> {
     let given = match kind {
         ValueKind::Number => "a number".to_owned(),
         ValueKind::Vector(lanes) => format!("a vector of {lanes}"),
+        ValueKind::Unboxed => "not inside `{ value: … }`".to_owned(),
         ValueKind::Color => "a colour".to_owned(),
         ValueKind::Matrix(size) => format!("a {size} by {size} matrix"),
     };

@@ -71,7 +71,7 @@ fn defines_are_the_materials_own_or_from_elsewhere() {
     let shader = "uniform float a[COUNT];\nvoid main() { gl_Position.x = a[2]; }";
     assert_eq!(vertex("defines: { COUNT: 3 },", shader), [0; 0]);
     assert_eq!(vertex("defines: { COUNT: 2 },", shader), [2]);
-    assert_eq!(vertex("defines: options.defines,", shader), [0; 0]);
+    assert_eq!(vertex("defines: given, usual: { COUNT: 1 },", shader), [0; 0]);
     assert_eq!(vertex("defines: { COUNT: false },", shader), [1]);
 }
 
@@ -144,7 +144,7 @@ fn constants_that_double_and_brackets_that_nest_are_survived() {
         ["a.js:1 warning script-not-parsed"]
     );
     assert_eq!(project("a.js", &format!("glsl({}x)", "!".repeat(100_000))).check(""), NOTHING);
-    let arrows = project("a.js", &format!("glsl({}x)", "a=>".repeat(1_000_000)));
+    let arrows = project("a.js", &format!("glsl({}x)", "a=>\n".repeat(1_000_000)));
     arrows.write("b.vert", "void main() { oops; }");
     assert_eq!(arrows.check(""), ["a.js:1 warning script-not-parsed", "b.vert:1 error undeclared"]);
 }
@@ -205,7 +205,7 @@ fn the_stages_of_a_material_are_linked_in_strings_and_in_imported_files() {
 fn a_define_from_elsewhere_may_be_used_through_a_macro() {
     let script = "export const blur = { vertexShader: `#define TAPS (SAMPLES + EXTRA)
         uniform vec2 taps[TAPS];
-        void main() { uv.z; }` };";
+        void main() { uv.z; }` }; use({ SAMPLES: 2, EXTRA: 1 });";
     assert_eq!(lines(script), [3]);
 }
 

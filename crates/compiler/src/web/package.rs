@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use swizzle_core::{FilePath, SourceFile};
-use swizzle_web::Host;
+use swizzle_web::{Host, ProjectFiles};
 
 use super::resolver::Resolver;
 use crate::cache::Cache;
@@ -23,7 +23,7 @@ pub(crate) struct Caches {
     /// By absolute folder.
     packages: Cache<Arc<Package>>,
     /// The user's own scripts, pages and shaders under each absolute folder.
-    pub texts: Cache<Arc<[SourceFile]>>,
+    pub texts: Cache<Arc<ProjectFiles>>,
 }
 
 #[derive(Default)]
@@ -73,18 +73,16 @@ impl Compiler {
         has_sources.then_some((folder, revision))
     }
 
-    fn web_texts_under(&self, folder: &Path) -> Arc<[SourceFile]> {
+    fn web_texts_under(&self, folder: &Path) -> Arc<ProjectFiles> {
         self.caches.web.texts.get_or(folder, || {
             let paths = self.files_under(folder);
             let is_web = |it: &&PathBuf| {
                 matches!(SourceKind::of(it), Some(SourceKind::Glsl | SourceKind::Script))
             };
             let paths: Vec<_> = paths.iter().filter(is_web).collect();
-            paths
-                .iter()
-                .filter_map(|path| self.files.read(path).ok())
-                .filter(|it| !swizzle_web::is_generated(&it.path.spelled, &it.text))
-                .collect()
+            let files = paths.iter().filter_map(|path| self.files.read(path).ok());
+            let own = files.filter(|it| !swizzle_web::is_generated(&it.path.spelled, &it.text));
+            Arc::new(ProjectFiles::new(own.collect()))
         })
     }
 }
@@ -94,7 +92,7 @@ pub(super) struct WebHost<'a> {
     compiler: &'a Compiler,
     path: &'a Path,
     pub package: Arc<Package>,
-    texts: OnceLock<Arc<[SourceFile]>>,
+    texts: OnceLock<Arc<ProjectFiles>>,
 }
 
 impl<'a> WebHost<'a> {
@@ -168,7 +166,7 @@ impl Host for WebHost<'_> {
         values.into_iter().any(|rest| rest.trim_start_matches([':', ' ']).starts_with("true"))
     }
 
-    fn project_files(&self) -> &[SourceFile] {
+    fn project_files(&self) -> &ProjectFiles {
         self.texts.get_or_init(|| {
             let around =
                 || project_folders(self.compiler.file_system(), &[self.path.to_owned()]).pop();

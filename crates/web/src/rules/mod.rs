@@ -12,7 +12,7 @@ mod snippet;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use names::supply_names;
-pub use setup::{choose_setup, has_open_setup, sign_of_version_1, stated_setup};
+pub use setup::{choose_setup, choose_webgl_1, has_open_setup, sign_of_version_1, stated_setup};
 pub use snippet::{SnippetKind, choose_snippet_kind};
 use swizzle_core::{SourceMap, Span};
 use swizzle_glsl::Stage;

@@ -11,7 +11,7 @@ use super::conditions::{Conditions, Switch, Switches, simplest};
 use super::{Configuration, Facts, colors};
 use crate::Checker;
 use crate::evidence::declares;
-use crate::material::Material;
+use crate::material::{Material, Patch};
 use crate::outline::Outline;
 use crate::prepare::is_in_capitals;
 use crate::text::UNKNOWN;
@@ -49,9 +49,7 @@ pub fn supply_names(
     let supplier = Supplier { checker, material, has_features };
     for stage in stages {
         supplier.supply_stage(stage, configuration);
-        if has_features {
-            supply_array_sizes(stage, configuration);
-        }
+        supply_array_sizes(stage, configuration);
     }
     if has_features
         && configuration.has_feature(three::VERTEX_COLORS)
@@ -186,7 +184,9 @@ impl Supplier<'_> {
     }
 
     fn is_defined_by_three(&self, name: &str) -> bool {
-        let is_ruled_out = FEATURES.iter().any(|it| it.gives(name) && !self.may_turn_on(it));
+        let lacks_option = |patch: Patch| patch.is_class_known && !patch.built_in.may_define(name);
+        let is_ruled_out = FEATURES.iter().any(|it| it.gives(name) && !self.may_turn_on(it))
+            || self.material.patch.is_some_and(lacks_option);
         self.has_features
             && is_in_capitals(name)
             && !is_ruled_out
@@ -209,9 +209,9 @@ impl Supplier<'_> {
         position: usize,
     ) -> Option<&'static str> {
         let (name, material, evidence) = (lacking.name, self.material, self.checker.evidence());
+        let is_called = stage.outline.text(position + 1) == "(";
         let unknown = &stage.shader.module.preprocessing.unknown;
         if unknown.iter().any(|it| it.start < lacking.span.start) {
-            let is_called = stage.outline.text(position + 1) == "(";
             let lacks_chunks = self.checker.host.three_revision().is_none()
                 && material.engine().is_some_and(|it| it.is_on_three());
             let has_failed_include =
@@ -237,6 +237,11 @@ impl Supplier<'_> {
             evidence.own_script_sets_define(name).then_some("a script sets it")
         } else if self.is_set_by_script(name) {
             Some("a script sets it")
+        } else if !material.is_final
+            && (is_called || !lacking.has_near_name)
+            && evidence.some_package_adds_to_shaders()
+        {
+            Some("a package adds to the project's shaders")
         } else {
             (!material.is_final && evidence.some_piece_declares(name))
                 .then_some("a piece of GLSL in the project declares it")

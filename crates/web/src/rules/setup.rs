@@ -9,7 +9,9 @@ use crate::engine::Engine;
 use crate::material::{EngineChoice, Material};
 use crate::outline::Declaration;
 use crate::three::{MaterialKind, Setup};
-use crate::words;
+use crate::{Checker, words};
+
+const FIRST_WITHOUT_WEBGL_1: u32 = 163;
 
 /// What the script says, with Three.js's defaults for what it does not.
 pub fn stated_setup(material: &Material, sources: &SourceMap) -> Configuration {
@@ -27,7 +29,7 @@ pub fn stated_setup(material: &Material, sources: &SourceMap) -> Configuration {
     }
     let (kind, is_glsl3) = (material.kind.unwrap_or_default(), material.is_glsl3 == Some(true));
     configuration.setup =
-        Some(Setup { kind, is_glsl3, precision: material.precision, features: Vec::new() });
+        Some(Setup { kind, is_glsl3, precision: material.precision, ..Setup::default() });
     let place = material.construction.map(|span| at_line(sources, span));
     configuration.evidence.extend(match (material.patch, material.kind, place) {
         (Some(patch), _, Some(place)) if patch.is_class_known => {
@@ -88,6 +90,22 @@ pub fn choose_setup(material: &Material, stages: &[Facts], configuration: &mut C
         setup.is_glsl3 = reason.is_some();
         evidence.extend(reason.map(|reason| format!("GLSL3, because {reason}")));
     }
+}
+
+/// Returns whether the shaders are for the `WebGL1Renderer` of an older release.
+pub fn choose_webgl_1(checker: &Checker, configuration: &mut Configuration) -> bool {
+    let has_renderer = checker.host.three_revision().is_some_and(|it| it < FIRST_WITHOUT_WEBGL_1);
+    if let Some(setup) = configuration.setup.as_mut().filter(|it| has_renderer && !it.is_glsl3)
+        && let Some(own) = &checker.sources[checker.file].path
+        && let Some(script) = checker.evidence().nearest_script_with_renderer(&own.real)
+        && script.text.contains("WebGL1Renderer(")
+    {
+        setup.is_for_webgl_1 = true;
+        let script = script.path.spelled.display();
+        configuration.evidence.push(format!("WebGL 1, because {script} makes a `WebGL1Renderer`"));
+        return true;
+    }
+    false
 }
 
 fn choose_kind(stages: &[Facts]) -> (MaterialKind, String) {
@@ -168,8 +186,14 @@ fn is_taken_in_version_3(stage: &Facts, declaration: &Declaration) -> bool {
         || (declaration.is_global || name == "texture") && is_function_of_version_3(stage, name)
 }
 
-/// A declaration that only GLSL ES 1.00 allows, as of a function `round`.
+/// A declaration that only GLSL ES 1.00 allows, as of a function `round`, unless a number
+/// such as `1.0f` rules that version out.
 pub fn sign_of_version_1(snippet: &Facts) -> Option<String> {
+    let has_suffix =
+        |token: &str| token.strip_suffix('f').is_some_and(|it| it.parse::<u64>().is_ok());
+    if snippet.outline.tokens.iter().any(|token| token.is_active && has_suffix(token.text)) {
+        return None;
+    }
     let mut own = snippet
         .outline
         .declarations

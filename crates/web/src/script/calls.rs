@@ -55,6 +55,10 @@ impl<'a> Evaluator<'a, '_> {
                 _ => self.value(source, context),
             },
             ("freeze" | "markRaw" | "useCallback", _, &[value, ..]) => self.value(value, context),
+            ("parseInt" | "Number", None, &[value, ..]) => match self.value(value, context) {
+                Value::Number(number) if number.fract() == 0.0 => Value::Number(number),
+                _ => Value::Unknown,
+            },
             ("useMemo", _, &[function, ..]) => {
                 let function = self.value(function, context);
                 self.result_of(function, Vec::new())
@@ -69,6 +73,8 @@ impl<'a> Evaluator<'a, '_> {
             (_, Some(object), arguments) if TEXT_METHODS.contains(&name) => {
                 match self.value(object, context) {
                     Value::Text(text) => self.text_method(text, name, arguments, context),
+                    // As in `REVISION.replace(/\D+/g, '')`.
+                    revision @ Value::Number(_) => revision,
                     _ => Value::Unknown,
                 }
             }

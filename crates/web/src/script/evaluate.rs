@@ -205,6 +205,10 @@ impl<'a, 's> Evaluator<'a, 's> {
             BinaryOperator::Subtraction => Value::Number(left - right),
             BinaryOperator::Multiplication => Value::Number(left * right),
             BinaryOperator::Division => Value::Number(left / right),
+            BinaryOperator::LessThan => Value::Flag(left < right),
+            BinaryOperator::LessEqualThan => Value::Flag(left <= right),
+            BinaryOperator::GreaterThan => Value::Flag(left > right),
+            BinaryOperator::GreaterEqualThan => Value::Flag(left >= right),
             _ => Value::Unknown,
         }
     }

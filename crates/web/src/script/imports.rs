@@ -59,6 +59,9 @@ impl<'a> Evaluator<'a, '_> {
         name: &'a str,
         place: Span,
     ) -> Value<'a> {
+        if (specifier, name) == ("three", "REVISION") {
+            return self.revision_of_three();
+        }
         let is_engine = ENGINES.iter().any(|engine| engine.is_imported_by(specifier));
         let path = self.sources[from.file]
             .path

@@ -15,7 +15,7 @@ use super::value::Value;
 use crate::MaterialKind;
 use crate::engine::{Call, ENGINES, Engine};
 use crate::material::{EngineChoice, Material, Obstacle, Shader};
-use crate::words::{entry_point, is_balanced, is_plainly_glsl, looks_like_code};
+use crate::words::{has_main, is_balanced, is_plainly_glsl, looks_like_code};
 
 pub const STAGES: [Stage; 2] = [Stage::Vertex, Stage::Fragment];
 /// The keys under which libraries take a vertex and a fragment shader.
@@ -197,7 +197,9 @@ impl<'a> Collector<'a, '_> {
                     looks_like_code(code)
                 }
                 _ => {
-                    entry_point(code).is_some()
+                    (has_main(code)
+                        || call.is_some_and(|it| it.0.is_entered_in(code))
+                        || Engine::shown_by(code, |_| false).is_some())
                         && is_balanced(code)
                         && (call.is_some() || *keys == STAGE_PROPERTIES || is_plainly_glsl(code))
                 }
@@ -233,9 +235,10 @@ impl<'a> Collector<'a, '_> {
             ..Material::default()
         };
         self.read_options(&construction, &mut material);
-        if !has_unknown_stage {
-            material.uniforms = self.read_uniforms(&construction, material.engine());
-        }
+        material.uniforms = self.read_uniforms(&construction, material.engine());
+        // The stage that is not known may be the one that has a uniform.
+        let entries = material.uniforms.iter_mut().flat_map(|it| &mut it.entries);
+        entries.for_each(|entry| entry.is_own &= !has_unknown_stage);
         self.script.materials.push(material);
     }
 
@@ -255,7 +258,7 @@ impl<'a> Collector<'a, '_> {
         })
     }
 
-    /// Whether the script gives the material other shaders, or patches them, after making it.
+    /// Whether the script gives the material other shaders, patches them, or lets a function do so.
     fn is_changed_later(&self, construction: &Construction<'a>) -> bool {
         let module = &self.context.module;
         let name = match module.with_holder(construction.node).1 {
@@ -266,12 +269,20 @@ impl<'a> Collector<'a, '_> {
             },
             _ => "this",
         };
+        let is_handed_on = |call: &oxc_ast::ast::CallExpression<'a>| {
+            let takes_it =
+                matches!(&call.arguments[..], [first, ..] if module.text(first.span()) == name);
+            takes_it
+                && call.callee.is_identifier_reference()
+                && (name != "this" || construction.is_of_subclass())
+        };
         let has_hook =
             |class: &oxc_ast::ast::Class| module.text(class.span).contains("onBeforeCompile");
         ["vertexShader", "fragmentShader", "onBeforeCompile"]
             .iter()
             .any(|it| module.changed.contains(&(name, it)))
             || construction.options.get("onBeforeCompile").is_some()
+            || module.kinds().filter_map(|it| it.as_call_expression()).any(is_handed_on)
             || construction.is_of_subclass()
                 && module.class_around(construction.node).is_some_and(has_hook)
     }

@@ -92,7 +92,10 @@ impl Collector<'_, '_> {
     }
 
     fn give_up(&mut self, span: Span, reason: Obstacle) {
-        self.script.unchecked.push(Unchecked { span, reason });
+        let unchecked = Unchecked { span, reason };
+        if self.script.unchecked.last() != Some(&unchecked) {
+            self.script.unchecked.push(unchecked);
+        }
     }
 }
 

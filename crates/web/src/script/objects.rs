@@ -83,6 +83,23 @@ impl<'a> Evaluator<'a, '_> {
                 let writes = Writes::to_property(module, symbol, name);
                 self.after_writes(&writes, member.span().start, context, &first)
             }
+            (Value::Unknown, Some(symbol))
+                if name == "current" && !module.changed.contains(&(last_name(object), name)) =>
+            {
+                let first = module
+                    .declaration(symbol)
+                    .as_variable_declarator()
+                    .and_then(|it| it.init.as_ref());
+                match first {
+                    Some(Expression::CallExpression(call))
+                        if last_name(&call.callee) == "useRef" =>
+                    {
+                        let value = call.arguments.first().and_then(|it| it.as_expression());
+                        value.map_or(Value::Unknown, |it| self.value(it, context))
+                    }
+                    _ => Value::Unknown,
+                }
+            }
             (Value::Object(..), _) if module.changed.contains(&(last_name(object), name)) => {
                 Value::Unknown
             }
@@ -97,6 +114,7 @@ impl<'a> Evaluator<'a, '_> {
                 let properties = self.properties(whole);
                 match properties.find(name) {
                     Some(property) if !property.may_be_replaced => self.value_of(&property.value),
+                    None if !properties.is_open => Value::Nothing,
                     _ => Value::Unknown,
                 }
             }
@@ -119,12 +137,18 @@ impl<'a> Evaluator<'a, '_> {
                 path.push(name);
                 match (&path[..], three::text_at(self.host, self.sources, &path, place)) {
                     (_, Some(text)) => Value::Text(text),
+                    ([.., "REVISION"], _) => self.revision_of_three(),
                     (["Math", "PI"], _) => Value::Number(std::f64::consts::PI),
                     _ => Value::Outside(path),
                 }
             }
             _ => Value::Unknown,
         }
+    }
+
+    /// It is a string, which scripts at once make a number of.
+    pub fn revision_of_three(&self) -> Value<'a> {
+        self.host.three_revision().map_or(Value::Unknown, |it| Value::Number(it.into()))
     }
 
     /// A field or a method, unless it is given more than one value.

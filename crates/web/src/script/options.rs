@@ -19,11 +19,8 @@ impl<'a> Collector<'a, '_> {
         let (options, module) = (&construction.options, self.context.module.clone());
         // Whether the option stays as it is here.
         let text = self.evaluator.sources[module.file].text.clone();
-        // It may also be set by a template or an attribute, or by the users of a class.
-        let may_be_given_elsewhere = |key: &str| {
-            options.get(key).is_none()
-                && (text.contains(key) || construction.is_of_subclass() && key != "defines")
-        };
+        // It may also be set by a template or an attribute.
+        let may_be_given_elsewhere = |key: &str| options.get(key).is_none() && text.contains(key);
         let is_final = |key: &str| {
             construction.call.is_some()
                 && !options.is_open
@@ -49,6 +46,12 @@ impl<'a> Collector<'a, '_> {
                 "lowp" => Some(Precision::Low),
                 _ => None,
             };
+        }
+        if let Value::Outside(path) = option("side") {
+            let sides = [("DoubleSide", three::DOUBLE_SIDE), ("BackSide", three::BACK_SIDE)];
+            material
+                .features
+                .extend(sides.iter().filter(|it| path.ends_with(&[it.0])).map(|it| (it.1, "side")));
         }
         for (key, feature) in three::OPTIONS {
             if option(key).is_truthy() == Some(true) {

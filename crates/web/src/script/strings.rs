@@ -36,8 +36,10 @@ pub fn strings(source: &Source) -> Vec<ScriptString> {
         let mut lister = Lister { source, strings, paths };
         lister.visit_program(parsed.program);
         for tag in parsed.data_tags {
-            let inside = oxc_span::Span::new(tag.content.start as u32, tag.content.end as u32);
-            lister.add(inside, &source.text[tag.content], StringKind::Text);
+            let text = source.text[tag.content.clone()].trim_start();
+            let inside =
+                oxc_span::Span::new((tag.content.end - text.len()) as u32, tag.content.end as u32);
+            lister.add(inside, text, StringKind::Text);
         }
         lister.strings
     });

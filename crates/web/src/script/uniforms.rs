@@ -1,5 +1,6 @@
 //! Reads the `uniforms` of a material: their keys, and what kind of value each has.
 
+use oxc_ast::AstKind;
 use oxc_span::GetSpan;
 use swizzle_core::Span;
 
@@ -35,8 +36,17 @@ impl<'a> Collector<'a, '_> {
     ) -> Option<Uniforms> {
         let style = engine.map_or(Some(UniformStyle::Boxed), |engine| engine.uniforms)?;
         let (options, module) = (&construction.options, self.context.module.clone());
+        if style == UniformStyle::Grouped {
+            let properties = self.grouped_uniforms(construction.node)?;
+            return Some(Uniforms {
+                entries: self.uniform_entries(properties, style, Span::NONE),
+                is_complete: false,
+            });
+        }
         let properties = self.properties_under(options, "uniforms");
-        let is_replaced = module.changed.iter().any(|&(_, property)| property == "uniforms");
+        let is_replaced = module.changed.iter().any(|&(object, property)| {
+            object == "uniforms" && property.is_empty() || property == "uniforms"
+        });
         let is_given = options.get("uniforms").is_some() || !module.mentioned.contains("uniforms");
         let is_complete = construction.call.is_some()
             && is_given
@@ -46,6 +56,21 @@ impl<'a> Collector<'a, '_> {
         let own =
             options.get("uniforms").map_or(Span::NONE, |it| self.extent_of_own(it, construction));
         Some(Uniforms { entries: self.uniform_entries(properties, style, own), is_complete })
+    }
+
+    /// The members of each group in the `resources` that stand beside `program`.
+    fn grouped_uniforms(&mut self, program: AstKind<'a>) -> Option<Properties<'a>> {
+        let (context, module) = (self.context.clone(), self.context.module.clone());
+        let uses = module.variable_given(program).into_iter().flat_map(|it| module.references(it));
+        let holder = uses
+            .chain([program])
+            .find_map(|it| module.parent(module.parent(it)).as_object_expression())?;
+        let options = self.evaluator.properties(Value::Object(holder, context));
+        let mut members = Properties::default();
+        for group in self.properties_under(&options, "resources").known {
+            self.evaluator.spread_into(&group.value, &mut members);
+        }
+        Some(members)
     }
 
     /// Where the keys stand that only this material can have: in the place that makes it, or in
@@ -73,11 +98,15 @@ impl<'a> Collector<'a, '_> {
         let mut entries = Vec::new();
         for property in properties.into_latest() {
             let value = match style {
-                UniformStyle::Boxed => self.unboxed(&property.value),
+                UniformStyle::Boxed | UniformStyle::Grouped => self.unboxed(&property.value),
                 UniformStyle::Bare => Some(property.value.clone()),
             };
-            let kind =
-                value.and_then(|it| Some((kind_of(&self.evaluator.value_of(&it))?, it.place())));
+            let mut kind_at =
+                |it: &Written<'a>| Some((kind_of(&self.evaluator.value_of(it))?, it.place()));
+            let kind = match &value {
+                Some(value) => kind_at(value),
+                None => kind_at(&property.value).map(|(_, place)| (ValueKind::Unboxed, place)),
+            };
             // A number often holds the place of a value that is set before the first frame.
             let is_set_later = self.context.module.mentioned.contains(&*property.name);
             entries.push(UniformEntry {

@@ -63,6 +63,13 @@ impl BuiltIn {
         BUILT_INS.iter().find(|it| it.class.eq_ignore_ascii_case(class))
     }
 
+    /// Whether this class has the options that would make Three.js define `name`, if only some do.
+    pub fn may_define(&self, name: &str) -> bool {
+        const PHYSICAL: [&str; 6] =
+            ["ANISOTROPY", "CLEARCOAT", "DISPERSION", "IRIDESCENCE", "SHEEN", "TRANSMISSION"];
+        self.key == "physical" || !PHYSICAL.iter().any(|part| name.contains(part))
+    }
+
     pub fn text(
         &self,
         host: &dyn Host,

@@ -37,6 +37,10 @@ pub const CLIP_DISTANCE: &Feature = &Feature {
     ..feature("the extension `clipCullDistance`", &["USE_CLIP_DISTANCE"])
 };
 
+pub const DOUBLE_SIDE: &Feature = &feature("drawing both sides", &["DOUBLE_SIDED"]);
+pub const BACK_SIDE: &Feature = &feature("drawing the back side", &["FLIP_SIDED"]);
+const DITHERING: &Feature = &feature("dithering", &["DITHERING"]);
+const PREMULTIPLIED_ALPHA: &Feature = &feature("premultiplied alpha", &["PREMULTIPLIED_ALPHA"]);
 const FOG: &Feature = &feature("fog", &["USE_FOG"]);
 const ALPHA_TEST: &Feature = &feature("the alpha test", &["USE_ALPHATEST", "ALPHATEST 0.5"]);
 const MULTI_DRAW: &Feature = &Feature {
@@ -51,18 +55,20 @@ const CLIPPING: &Feature = &Feature {
 };
 
 /// What each option of a material switches on.
-pub const OPTIONS: [(&str, &Feature); 4] = [
+pub const OPTIONS: [(&str, &Feature); 6] = [
     ("vertexColors", VERTEX_COLORS),
     ("fog", FOG),
     ("alphaTest", ALPHA_TEST),
     ("clipping", CLIPPING),
+    ("dithering", DITHERING),
+    ("premultipliedAlpha", PREMULTIPLIED_ALPHA),
 ];
 /// The same for the keys of its `extensions`.
 pub const EXTENSION_OPTIONS: [(&str, &Feature); 2] =
     [("clipCullDistance", CLIP_DISTANCE), ("multiDraw", MULTI_DRAW)];
 
 /// Where either of two would declare a name, the earlier is taken.
-pub static FEATURES: [&Feature; 21] = [
+pub static FEATURES: [&Feature; 25] = [
     VERTEX_COLORS,
     VERTEX_ALPHA,
     &feature("instancing", &["USE_INSTANCING"]),
@@ -93,6 +99,10 @@ pub static FEATURES: [&Feature; 21] = [
     CLIP_DISTANCE,
     CLIPPING,
     ALPHA_TEST,
+    DOUBLE_SIDE,
+    BACK_SIDE,
+    DITHERING,
+    PREMULTIPLIED_ALPHA,
     &feature("the logarithmic depth buffer", &["USE_LOGDEPTHBUF", "USE_LOGARITHMIC_DEPTH_BUFFER"]),
     &Feature {
         counts: &[

@@ -11,8 +11,8 @@ pub use built_in::{BUILT_INS, BuiltIn, missed_search, text_at};
 pub use chunks::{Chunk, chunk_texts};
 pub use expand::{Expander, zero_count_at};
 pub use features::{
-    CLIP_DISTANCE, EXTENSION_OPTIONS, FEATURES, Feature, OPTIONS, TONE_MAPPING, VERTEX_ALPHA,
-    VERTEX_COLORS,
+    BACK_SIDE, CLIP_DISTANCE, DOUBLE_SIDE, EXTENSION_OPTIONS, FEATURES, Feature, OPTIONS,
+    TONE_MAPPING, VERTEX_ALPHA, VERTEX_COLORS,
 };
 pub use prefix::{Setup, prefix, tone_mapping};
 pub use release::may_define;

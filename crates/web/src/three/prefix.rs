@@ -14,6 +14,7 @@ use crate::Host;
 pub struct Setup {
     pub kind: MaterialKind,
     pub is_glsl3: bool,
+    pub is_for_webgl_1: bool,
     pub precision: Option<Precision>,
     pub features: Vec<&'static Feature>,
 }
@@ -27,6 +28,10 @@ impl Setup {
 
 const SAMPLERS: &str = "sampler2D samplerCube sampler3D sampler2DArray sampler2DShadow samplerCubeShadow sampler2DArrayShadow \
     isampler2D isampler3D isamplerCube isampler2DArray usampler2D usampler3D usamplerCube usampler2DArray";
+
+/// A material may ask for these at any time, and chunks bring some about.
+const WEBGL_1_EXTENSIONS: [&str; 4] =
+    ["OES_standard_derivatives", "EXT_frag_depth", "EXT_draw_buffers", "EXT_shader_texture_lod"];
 
 const CAMERA: &str = "uniform mat4 viewMatrix;
 uniform vec3 cameraPosition;
@@ -97,6 +102,9 @@ pub fn prefix(
     is_defined: impl Fn(&str) -> bool,
 ) -> String {
     let mut text = "#define SHADER_TYPE ShaderMaterial\n#define SHADER_NAME\n".to_owned();
+    if setup.is_for_webgl_1 && stage != Stage::Vertex {
+        text.extend(WEBGL_1_EXTENSIONS.map(|name| format!("#extension GL_{name} : enable\n")));
+    }
     if setup.kind == MaterialKind::Raw {
         return text;
     }
@@ -110,7 +118,11 @@ pub fn prefix(
         Some(Precision::Medium) => ("mediump", "MEDIUM"),
         _ => ("highp", "HIGH"),
     };
-    let samplers = if release::sets_precision_of_samplers(host) { SAMPLERS } else { "" };
+    let samplers = if release::sets_precision_of_samplers(host) && !setup.is_for_webgl_1 {
+        SAMPLERS
+    } else {
+        ""
+    };
     for ty in ["float", "int"].into_iter().chain(samplers.split_whitespace()) {
         let _ = writeln!(text, "precision {precision} {ty};");
     }
@@ -120,8 +132,10 @@ pub fn prefix(
             let _ = writeln!(text, "#define {define}");
         }
     }
-    text += if stage == Stage::Vertex { VERTEX_MACROS } else { FRAGMENT_MACROS };
-    if stage != Stage::Vertex && !setup.is_glsl3 {
+    if !setup.is_for_webgl_1 {
+        text += if stage == Stage::Vertex { VERTEX_MACROS } else { FRAGMENT_MACROS };
+    }
+    if stage != Stage::Vertex && !setup.is_glsl3 && !setup.is_for_webgl_1 {
         text += "layout(location = 0) out highp vec4 pc_fragColor;\n#define gl_FragColor pc_fragColor\n";
     }
     if stage != Stage::Vertex && setup.features.contains(&TONE_MAPPING) {

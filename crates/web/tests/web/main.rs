@@ -4,11 +4,13 @@ mod depth;
 mod rules;
 mod strings;
 
+use std::sync::LazyLock;
+
 use swizzle_core::{
     FileId, FilePath, IncludeRequest, Includer, MemoryIncluder, Origin, SourceFile, SourceMap,
 };
 use swizzle_glsl::{Options, Stage, Target};
-use swizzle_web::{Checked, Checker, Host};
+use swizzle_web::{Checked, Checker, Host, ProjectFiles};
 
 /// Small stand-ins for chunks, with the kinds of condition that the real ones have.
 const CHUNKS: MemoryIncluder = MemoryIncluder(&[
@@ -43,8 +45,9 @@ impl Host for Three {
         false
     }
 
-    fn project_files(&self) -> &[SourceFile] {
-        &[]
+    fn project_files(&self) -> &ProjectFiles {
+        static NONE: LazyLock<ProjectFiles> = LazyLock::new(ProjectFiles::default);
+        &NONE
     }
 
     fn three_revision(&self) -> Option<u32> {

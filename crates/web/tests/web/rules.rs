@@ -206,9 +206,8 @@ fn the_other_type_of_color_stands_in_a_skipped_branch() {
 #[test]
 fn a_define_from_elsewhere_has_its_reason() {
     assert_eq!(
-        decisions(&vertex("uniform float a[COUNT]; void main() {}")),
-        ["`COUNT` is taken for a define that is set elsewhere, \
-            because it is in capitals and the material may have more defines"]
+        decisions(&(vertex("uniform float a[COUNT]; void main() {}") + "use({ COUNT: 2 });")),
+        ["`COUNT` is taken for a define that is set elsewhere, because a script sets it"]
     );
     let shader =
         "#ifndef point\n#else\nfloat reach;\n#endif\nvoid main() { gl_PointSize = reach; }";
@@ -270,6 +269,6 @@ fn unchecked_shaders_are_listed_by_their_places() {
     let script =
         "const make = (vs) => new ShaderMaterial({ vertexShader: vs, fragmentShader: load() });";
     let (checked, sources) = check_script("a.js", script);
-    let places: Vec<_> = checked.unchecked.iter().map(|&span| sources.text(span)).collect();
+    let places: Vec<_> = checked.unchecked.iter().map(|it| sources.text(it.span)).collect();
     assert_eq!(places, ["vs", "load()"]);
 }
