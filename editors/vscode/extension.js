@@ -1,7 +1,10 @@
 const { workspace } = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
-const LANGUAGES = ["glsl", "dreamshader", "javascript", "javascriptreact", "typescript", "typescriptreact"];
+const LANGUAGES = [
+  "glsl", "dreamshader", "javascript", "javascriptreact", "typescript", "typescriptreact",
+  "html", "vue", "svelte", "astro",
+];
 
 let client;
 

@@ -55,8 +55,8 @@ impl Analysis {
             line: self.sources.location(self.sources[shader.text].span()).map_or(1, |it| it.line),
             stage: shader.module.language.stage,
             free_swizzles: swizzle_cost::free_swizzles(self.view(shader)),
-            inputs: Slots::of(&shader.module, Storage::Input),
-            outputs: Slots::of(&shader.module, Storage::Output),
+            inputs: self.view(shader).own_slots(Storage::Input),
+            outputs: self.view(shader).own_slots(Storage::Output),
             blocks: self.blocks_of(shader),
             findings,
         }

@@ -54,6 +54,7 @@ mod link;
 mod lints;
 #[cfg(feature = "dreamshader")]
 mod material_costs;
+mod material_uniforms;
 mod numbering;
 mod project;
 mod render;

@@ -2,6 +2,7 @@
 
 pub mod block;
 pub mod codes;
+mod holders;
 pub mod host;
 mod lints;
 mod mention;
@@ -10,6 +11,7 @@ mod skipped;
 mod slots;
 mod stability;
 
+pub use holders::TextHolders;
 pub use lints::{free_swizzles, lints};
 pub use mention::{Mention, SitePrinter};
 pub use skipped::SkippedText;
@@ -17,7 +19,7 @@ pub use slots::Slots;
 pub use stability::review_fixes;
 use swizzle_core::raw::{self, RawKind};
 use swizzle_core::{Origin, SourceMap, Span};
-use swizzle_glsl::{MacroUse, Module};
+use swizzle_glsl::{MacroUse, Module, Storage};
 
 /// A checked shader with the texts that it was compiled from.
 #[derive(Clone, Copy)]
@@ -37,6 +39,35 @@ impl<'a> Shader<'a> {
             .file_of(span)
             .is_some_and(|file| !matches!(self.sources[file].origin, Origin::Foreign(_)))
             && self.sources.editable_span(Span::at(span.start)).is_some()
+    }
+
+    /// Whether its `main` is in an engine's own text, which the user's script patches.
+    pub fn is_patched(&self) -> bool {
+        self.module.main.is_some_and(|main| {
+            let mut texts = self.sources.origin_files(self.module[main].span);
+            texts.any(|text| matches!(self.sources[text].origin, Origin::Foreign(_)))
+        })
+    }
+
+    /// Whether an engine makes it a part of a shader of its own, which may use any of its varyings.
+    /// Such an engine has the `main`, or declares plain globals for the user's `main` to set.
+    fn is_part_of_engines_shader(&self) -> bool {
+        let is_in_prefix = |span: Span| {
+            let mut texts = self.sources.origin_files(span);
+            texts.any(|text| matches!(self.sources[text].origin, Origin::Foreign(None)))
+        };
+        let mut globals = self.module.declared(Storage::Private);
+        self.is_patched()
+            || self.module.main.is_none() && self.module.language.target.is_webgl()
+            || globals.any(|id| is_in_prefix(self.module[id].span))
+    }
+
+    /// The varyings on one side of it, without those of an engine's text that it patches.
+    pub fn own_slots(&self, storage: Storage) -> Option<Slots> {
+        let is_patched = self.is_patched();
+        Slots::of_some(self.module, storage, |id| {
+            !is_patched || self.is_users(self.module[id].span)
+        })
     }
 
     /// Whether the text at `span` is all that there is to it, so that an edit does what it seems to.

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use swizzle_core::ScalarKind;
-use swizzle_glsl::{Flags, LayoutKey, Module, Precision, Stage, Storage, VariableId, locations};
+use swizzle_glsl::{
+    Flags, LayoutKey, Module, Precision, Stage, Storage, Type, VariableId, locations,
+};
 
 /// The varyings on one side of a stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -58,16 +60,40 @@ pub(crate) fn into_vectors<C: PartialEq + Copy>(items: &[(C, u8)]) -> Vec<Vec<us
     vectors.into_iter().map(|(.., members)| members).collect()
 }
 
+/// The rows that the varyings would take if all the small ones were joined.
+pub(crate) fn rows_when_joined(module: &Module, storage: Storage) -> u32 {
+    let (mut small, mut types) = (Vec::new(), Vec::new());
+    for id in module.declared(storage) {
+        match small_varying(module, id) {
+            Some(item) if small.len() < MOST_VARYINGS => small.push(item),
+            _ => types.push(module.varying_type(id)),
+        }
+    }
+    for parts in into_vectors(&small) {
+        let width = parts.iter().map(|&part| small[part].1).sum();
+        types.push(Type::with_width(small[parts[0]].0.kind, width));
+    }
+    locations::rows(module, types)
+}
+
 impl Slots {
     /// `None` if the stage has no varyings there. Vertex inputs and fragment outputs are not varyings.
     pub fn of(module: &Module, storage: Storage) -> Option<Slots> {
+        Slots::of_some(module, storage, |_| true)
+    }
+
+    pub(crate) fn of_some(
+        module: &Module,
+        storage: Storage,
+        is_counted: impl Fn(VariableId) -> bool,
+    ) -> Option<Slots> {
         if matches!(
             (module.language.stage?, storage),
             (Stage::Vertex, Storage::Input) | (Stage::Fragment, Storage::Output)
         ) {
             return None;
         }
-        let varyings = module.declared(storage);
+        let varyings = module.declared(storage).filter(|&id| is_counted(id));
         let (mut placed, mut unplaced) = (FxHashSet::default(), 0_u32);
         for id in varyings.clone() {
             match &locations::placed(module, id)[..] {

@@ -56,7 +56,9 @@ impl Basis {
             written.trim_matches(['"', '<', '>']).rsplit(['/', '\\']).next().map(OsString::from)
         };
         let is_for_the_web = analysis.shaders.iter().any(|it| it.module.language.target.is_webgl());
+        // A warning that nothing sets a uniform rests on all the scripts.
         let is_incomplete = analysis.has_errors()
+            || is_for_the_web && !analysis.diagnostics.is_empty()
             || analysis.shaders.iter().any(|it| it.coverage == Coverage::Part);
         Basis {
             settings: compiler.settings_for(path).ok(),
@@ -109,7 +111,13 @@ impl Workspace {
             let (basis, own) = (&document.basis, &document.path.spelled);
             let is_missing =
                 |path: &PathBuf| basis.missing_names.iter().any(|it| path.ends_with(it));
-            paths.iter().any(is_missing)
+            // An import that led nowhere has left no trace in the basis.
+            let may_be_imported = |path: &PathBuf| {
+                let stem = path.file_stem().and_then(|it| it.to_str());
+                SourceKind::of(own) == Some(SourceKind::Script)
+                    && stem.is_some_and(|stem| document.text.contains(&format!("/{stem}")))
+            };
+            paths.iter().any(|path| is_missing(path) || may_be_imported(path))
                 || basis.is_open_ended && has_non_glsl
                 || workspace.project_around(own).judged_in(own) != basis.includers
         });

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use swizzle_compiler::rewrite::PackAdvice;
 use swizzle_compiler::{
     Analysis, Colors, Detail, Error, Finding, MaterialCost, ShaderCost, Slots, Stage,
 };
@@ -28,20 +29,21 @@ pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let session = Session::new(arguments.shared.settings(), &arguments.paths, &arguments.shared)?;
     let mut options = session.check_options();
     options.request.detail = Detail::Names;
-    let (report, text) = if format == Format::Json {
-        let (report, items) = session.project().inspect(&options, |analysis| items(&analysis));
-        (report, report::json(&items.concat()))
+    let project = session.project();
+    let (report, analyses) = project.inspect(&options, |analysis| analysis);
+    let advice = PackAdvice::new(&project, &options);
+    let text = if format == Format::Json {
+        report::json(&analyses.iter().flat_map(|it| items(it, &advice)).collect::<Vec<_>>())
     } else {
         let colors = (format == Format::Human).then(streams::output_colors);
-        let (report, texts) = session.project().inspect(&options, |it| texts(&it, colors));
-        (report, texts.concat().concat())
+        analyses.iter().flat_map(|it| texts(it, &advice, colors)).collect()
     };
     let status = report::print_aside(&report, format);
     streams::print(text)?;
     Ok(status)
 }
 
-fn items(analysis: &Analysis) -> Vec<Value> {
+fn items(analysis: &Analysis, advice: &PackAdvice) -> Vec<Value> {
     let shader = |cost: ShaderCost| {
         let blocks = cost.blocks.iter().map(|it| json!({ "name": it.record.name, "size": it.record.size, "padding": it.padding(), "best": it.best }));
         json!({
@@ -55,8 +57,8 @@ fn items(analysis: &Analysis) -> Vec<Value> {
             "findings": cost.findings.iter().map(|it| Finding::new(analysis, it)).collect::<Vec<_>>(),
         })
     };
-    analysis
-        .shader_costs()
+    advice
+        .shader_costs(analysis)
         .into_iter()
         .map(shader)
         .chain(analysis.material_costs().iter().map(|it| json!(it)))
@@ -64,9 +66,9 @@ fn items(analysis: &Analysis) -> Vec<Value> {
 }
 
 /// With `colors`, each finding is shown with its lines of source.
-fn texts(analysis: &Analysis, colors: Option<Colors>) -> Vec<String> {
+fn texts(analysis: &Analysis, advice: &PackAdvice, colors: Option<Colors>) -> Vec<String> {
     let shaders =
-        analysis.shader_costs().into_iter().map(|cost| shader_text(analysis, &cost, colors));
+        advice.shader_costs(analysis).into_iter().map(|cost| shader_text(analysis, &cost, colors));
     shaders.chain(analysis.material_costs().iter().map(material_text)).collect()
 }
 

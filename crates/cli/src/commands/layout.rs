@@ -18,7 +18,7 @@ pub struct Arguments {
     /// Files, folders, or `-` for standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Print types for the host program that match the blocks byte for byte
+    /// Print types for the host program that match the blocks byte for byte; `ts` also types a Three.js material's uniforms
     #[arg(long, value_enum, value_name = "LANGUAGE")]
     emit: Option<Emit>,
     #[command(flatten)]
@@ -35,7 +35,13 @@ enum Emit {
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let format = arguments.shared.format_of_report()?;
     let session = Session::new(arguments.shared.settings(), &arguments.paths, &arguments.shared)?;
-    let (report, blocks) = session.project().inspect(&session.check_options(), |it| it.blocks());
+    let mut options = session.check_options();
+    // The uniforms of a material are those of both its stages.
+    options.links |= matches!(arguments.emit, Some(Emit::Ts));
+    let (report, found) =
+        session.project().inspect(&options, |it| (it.blocks(), it.material_uniforms()));
+    let (blocks, materials): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let materials = materials.concat();
     let (mut blocks, status) = (blocks.concat(), report::print_aside(&report, format));
     // A block in an include is met once for each file that includes it.
     let mut seen = rustc_hash::FxHashSet::default();
@@ -52,9 +58,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     streams::print(match (arguments.emit, format) {
         // Types for only some of the blocks would pass for all of them.
         (Some(_), _) if status != Status::Fine => String::new(),
-        (Some(Emit::Rust), _) => host::emit(&blocks, Language::Rust),
-        (Some(Emit::C), _) => host::emit(&blocks, Language::C),
-        (Some(Emit::Ts), _) => host::emit(&blocks, Language::TypeScript),
+        (Some(Emit::Rust), _) => host::emit(&blocks, &[], Language::Rust),
+        (Some(Emit::C), _) => host::emit(&blocks, &[], Language::C),
+        (Some(Emit::Ts), _) => host::emit(&blocks, &materials, Language::TypeScript),
         (None, Format::Json) => report::json(&blocks),
         (None, Format::Short) => {
             blocks.iter().map(|it| format!("{}:{}: {}\n", it.file, it.line, it.summary())).collect()

@@ -218,3 +218,43 @@ fn a_layout_that_only_vulkan_allows_shows_the_target() {
     assert_eq!(project.check("a.vert"), NOTHING);
     assert_eq!(project.errors("--target-env opengl a.vert"), ["a.vert:2", "a.vert:2"]);
 }
+
+const WATER: &str = "import { ShaderMaterial } from 'three';
+export const waterMaterial = new ShaderMaterial({ vertexShader: `uniform float time;
+varying vec2 vCoord; varying float vDepth;
+void main() { vCoord = uv; vDepth = time; gl_Position = modelMatrix[0]; }`,
+fragmentShader: `uniform float time; uniform sampler2D map; uniform vec2 spots[2];
+varying vec2 vCoord; varying float vDepth;
+void main() { gl_FragColor = vec4(vCoord, vDepth, time); }` });
+";
+
+#[test]
+fn typescript_gets_a_type_for_the_uniforms_of_a_material() {
+    let run = Project::new(&[("a.js", WATER)]).run("layout --emit ts a.js");
+    let code = run.text().lines().filter(|line| !line.is_empty() && !line.trim().starts_with('/'));
+    assert_eq!(
+        code.collect::<Vec<_>>(),
+        [
+            "import type * as THREE from \"three\";",
+            "export type WaterUniforms = {",
+            "  time: { value: number };",
+            "  map: { value: THREE.Texture | null };",
+            "  spots: { value: Array<THREE.Vector2> | Float32Array };",
+            "};",
+        ]
+    );
+}
+
+#[test]
+fn cost_advises_only_what_pack_would_do() {
+    let project = Project::new(&[("a.js", WATER)]);
+    assert!(project.run("cost a.js").text().contains("save no rows on WebGL"));
+    project.write("b.js", "source.replace('/* end */', 'gl_FragColor.a = vDepth;');");
+    assert!(!project.run("cost a.js").text().contains("packable-varyings"));
+
+    let project = Project::new(&[("a.vert", WASTEFUL)]);
+    let advice = "`swizzle pack` joins";
+    assert!(!project.run("cost a.vert").text().contains(advice));
+    project.write("a.frag", "#version 450\nin float first, second;\nvoid main() {}\n");
+    assert!(project.run("cost a.vert").text().contains(advice));
+}

@@ -1,5 +1,6 @@
 //! Which files are inputs.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::{Compiler, EntryKind, Error, SourceKind};
@@ -28,11 +29,14 @@ impl Input {
     }
 }
 
+pub(crate) fn is_vendor_folder(name: &OsStr) -> bool {
+    VENDOR_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it))
+}
+
 /// Whether `file` is a script in a folder of other people's code, somewhere under `walked`.
 fn is_vendored_script(file: &Path, walked: &Path) -> bool {
     let mut folders = file.iter().skip(crate::file_system::without_dots(walked).iter().count());
-    SourceKind::of(file) == Some(SourceKind::Script)
-        && folders.any(|name| VENDOR_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it)))
+    SourceKind::of(file) == Some(SourceKind::Script) && folders.any(is_vendor_folder)
 }
 
 impl Compiler {

@@ -22,6 +22,7 @@ pub use build::Built;
 pub use check::{CheckOptions, Report};
 use graph::{FileLinks, Graph};
 pub use inputs::Input;
+pub(crate) use inputs::is_vendor_folder;
 pub use outcome::{Problem, ShaderCounts};
 use rustc_hash::FxHashSet;
 use swizzle_core::FilePath;
@@ -34,7 +35,7 @@ use crate::{Compiler, EntryKind, SourceKind};
 pub struct Project<'a> {
     pub(crate) compiler: &'a Compiler,
     /// As the user named them.
-    paths: Vec<PathBuf>,
+    pub(crate) paths: Vec<PathBuf>,
     pub(crate) inputs: Vec<Input>,
     /// Why some folder could not be walked.
     walk_failures: Vec<String>,

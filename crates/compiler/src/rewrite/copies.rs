@@ -6,6 +6,7 @@ use std::ffi::OsStr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use swizzle_core::{Site, Span};
+use swizzle_cost::TextHolders;
 use swizzle_glsl::Type;
 
 use crate::{Analysis, Shader};
@@ -28,6 +29,7 @@ pub(super) struct Copies<'a> {
     expressions: BTreeMap<TextKey<'a>, Compilations>,
     /// The positions of the shaders that include each file, by its real path.
     includers: FxHashMap<&'a OsStr, Vec<usize>>,
+    holders: &'a TextHolders,
 }
 
 fn text_key(analysis: &Analysis, span: Span) -> Option<TextKey<'_>> {
@@ -47,9 +49,9 @@ pub(super) fn included_files<'a>(
 }
 
 impl<'a> Copies<'a> {
-    pub fn of(analysis: &'a Analysis) -> Copies<'a> {
+    pub fn of(analysis: &'a Analysis, holders: &'a TextHolders) -> Copies<'a> {
         let (expressions, includers) = Default::default();
-        let mut copies = Copies { analysis, expressions, includers };
+        let mut copies = Copies { analysis, expressions, includers, holders };
         let mut has_repeats = analysis.shaders.len() > 1;
         for (position, shader) in analysis.shaders.iter().enumerate() {
             has_repeats |= shader.text != shader.file;
@@ -99,8 +101,10 @@ impl<'a> Copies<'a> {
                 let (first, second) = (name(shaders[0]), name(dissenter));
                 return Some(format!("it has one type in {first}, and another in {second}"));
             }
-            let lacking = self.includers.get(file)?.iter().find(|it| !shaders.contains(it))?;
-            Some(format!("{} has this text under defines that were not compiled", name(*lacking)))
+            let includers = self.includers.get(file).into_iter().flatten().copied();
+            let lacking =
+                includers.chain(self.holders.of(expression)).find(|it| !shaders.contains(it))?;
+            Some(format!("{} has this text under defines that were not compiled", name(lacking)))
         })
     }
 }

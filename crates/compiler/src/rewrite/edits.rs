@@ -1,7 +1,7 @@
 //! Gathers edits from many compilations into one new text for each file.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use swizzle_core::word::is_word_letter;
 use swizzle_core::{Diagnostic, Edit, Origin, Site, SourceFile, SourceMap, Span};
@@ -20,8 +20,11 @@ impl FileEdit {
     /// `None` if the edit lies in text that is not the user's, byte for byte.
     pub fn of(sources: &SourceMap, edit: &Edit) -> Option<FileEdit> {
         let site = Site::of(sources, sources.editable_span(edit.span)?)?;
-        let text = if takes_line_breaks(sources, edit.span) {
+        let text = if takes_line_breaks(sources, edit.span, &site) {
             edit.text.clone()
+        } else if !edit.text.contains("//") {
+            // A page's tag knows no escapes.
+            edit.text.replace('\n', " ")
         } else {
             edit.text.replace('\n', "\\n")
         };
@@ -111,13 +114,13 @@ impl Compiler {
 
 /// Whether a line break may be put at `span` as it is. In a script only a template literal takes
 /// one, and one is known by the line breaks that it has already.
-fn takes_line_breaks(sources: &SourceMap, span: Span) -> bool {
+fn takes_line_breaks(sources: &SourceMap, span: Span, site: &Site) -> bool {
     let Some(source) = sources.file_of(span).map(|file| &sources[file]) else { return true };
     let Origin::Derived(segments) = &source.origin else { return true };
     let holding = segments
         .partition_point(|segment| segment.offset as usize <= source.range(span).start)
         .saturating_sub(1);
-    SourceKind::of(Path::new(&*source.name)) != Some(SourceKind::Script)
+    SourceKind::of(site.real_path()) != Some(SourceKind::Script)
         || segments.get(holding).is_some_and(|segment| sources.text(segment.from).contains('\n'))
 }
 

@@ -13,7 +13,8 @@ use super::edits::{Edits, FileEdit};
 use super::proposals::{Proposal, Proposals};
 use super::readers::ProjectReaders;
 use crate::project::outcome::Outcome;
-use crate::{CheckOptions, Compiler, Error, Project};
+use crate::project::schedule::Scheme;
+use crate::{CheckOptions, Compiler, Error, Project, SourceKind};
 
 /// A fix can uncover another, and two that overlap take a round each.
 const ROUNDS: usize = 16;
@@ -78,6 +79,7 @@ impl Project<'_> {
             spoilt: Vec::new(),
         };
         fixer.add_other_includers();
+        fixer.add_other_readers_on_the_web();
         let mut unfixed = Vec::new();
         for _ in 0..ROUNDS {
             let edits;
@@ -120,6 +122,32 @@ impl Fixer<'_> {
             .extend(project.compiler.workers.map(&others, compile).into_iter().flatten());
     }
 
+    /// Imports, aliases and glslify lead to a file in ways that only compiling shows.
+    fn add_other_readers_on_the_web(&mut self) {
+        let (project, request) = (self.project, &self.options.request);
+        let edited = self.compilations.iter().flat_map(Proposals::edited_files);
+        let edited: FxHashSet<_> = edited.map(|site| site.real_path().to_owned()).collect();
+        let is_for_the_web = || {
+            project.files().iter().any(|path| {
+                path.ends_with("package.json") || SourceKind::of(path) == Some(SourceKind::Script)
+            })
+        };
+        if edited.is_empty() || !is_for_the_web() {
+            return;
+        }
+        let others = project.rest_of_project().schedule(Scheme::EachFile, &|roots| {
+            let analysis = project.compiler.analyze_roots(roots, request)?;
+            Ok((Outcome::new(&analysis, &CheckOptions::default()), Proposals::of(&analysis)))
+        });
+        let system = project.compiler.file_system();
+        let roots = self.compilations.iter().flat_map(|it| &it.roots);
+        let seen: FxHashSet<_> = roots.map(|root| system.real_path(root)).collect();
+        let others = others.tasks.into_iter().map(|task| task.value);
+        self.compilations.extend(others.filter(|it| {
+            !it.files_read.is_disjoint(&edited) && !seen.contains(&system.real_path(&it.roots[0]))
+        }));
+    }
+
     fn agreed_edits(&self) -> (Edits, Vec<Unfixed>) {
         let mut proposers = FxHashMap::<&[FileEdit], FxHashSet<usize>>::default();
         let mut objections = FxHashMap::default();
@@ -147,7 +175,9 @@ impl Fixer<'_> {
                 let unreached = unreached
                     .entry(site.real_path())
                     .or_insert_with(|| self.unreached_include(site.real_path(), readers));
-                let dissenter = readers.iter().find(|reader| !agreeing.contains(reader));
+                let dissenter = readers.iter().find(|&&reader| {
+                    !agreeing.contains(&reader) && self.compilations[reader].has_text(site)
+                });
                 let dissent = dissenter.map(|&it| self.compilations[it].dissent());
                 dissent
                     .or(objections.get(&fix.edits).map(|reason| reason.to_string()))

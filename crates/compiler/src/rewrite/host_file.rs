@@ -18,6 +18,9 @@ const SHADER_WORDS: [&str; 12] = [
     ".fs", ".geom",
 ];
 
+/// No script that people write is larger.
+const LARGE_SCRIPT: usize = 500_000;
+
 pub(super) struct HostFile {
     pub kind: HostKind,
     pub file: SourceFile,
@@ -40,6 +43,8 @@ pub(super) enum StringRole {
     Plain,
     /// The first argument of a call of `replace` or the like.
     Search,
+    /// Its second argument, written in place.
+    Replacement,
     Pattern,
     ImportPath,
 }
@@ -126,20 +131,30 @@ fn script_strings(file: &SourceFile, compiler: &Compiler) -> Vec<HostString> {
         let range = sources[script].range(string.span);
         let next = shader_text.partition_point(|it| it.start < range.start);
         let is_whole_file = range.len() == file.text.len();
-        if !is_whole_file && shader_text.get(next).is_some_and(|it| it.start < range.end) {
+        let is_in_shader =
+            !is_whole_file && shader_text.get(next).is_some_and(|it| it.start < range.end);
+        let plain = HostString::new(string.text, Site::new(file, range));
+        // What is searched for is often put back into the shader, and is a search all the same.
+        if is_in_shader && plain.role != StringRole::Search {
             return None;
         }
-        let plain = HostString::new(string.text, Site::new(file, range));
         Some(match string.kind {
             StringKind::Text => plain,
             StringKind::Pattern => HostString { role: StringRole::Pattern, ..plain },
             StringKind::ImportPath => HostString { role: StringRole::ImportPath, ..plain },
         })
     });
-    strings.collect()
+    let mut strings: Vec<_> = strings.collect();
+    for position in 1..strings.len() {
+        if strings[position].is_replacement_for(&strings[position - 1]) {
+            strings[position].role = StringRole::Replacement;
+        }
+    }
+    strings
 }
 
-/// The parts of a script that are copied into a shader with a `main`, in order.
+/// The parts of a script that are copied into a shader with a `main`, in order. A patch is not among
+/// them: the material that it is really given to may be any.
 #[cfg(feature = "web")]
 fn shader_ranges(file: &SourceFile, compiler: &Compiler) -> Vec<std::ops::Range<usize>> {
     let request = crate::Request { variants: crate::Variants::First, ..Default::default() };
@@ -151,6 +166,7 @@ fn shader_ranges(file: &SourceFile, compiler: &Compiler) -> Vec<std::ops::Range<
     for shader in analysis.shaders.iter().filter(|it| it.module.language.stage.is_some()) {
         if let swizzle_core::Origin::Derived(segments) = &analysis.sources[shader.text].origin
             && shader.module.main.is_some()
+            && !analysis.view(shader).is_patched()
         {
             let copied =
                 segments.iter().filter(|it| it.verbatim && script.span().contains(it.from));
@@ -165,8 +181,7 @@ impl HostString {
     fn new(text: String, site: Site) -> HostString {
         let before =
             site.file.text[..site.range.start].trim_end_matches(['"', '\'', '`']).trim_end();
-        let is_search =
-            ["replace(", "replaceAll(", "Replace("].iter().any(|it| before.ends_with(it));
+        let is_search = opens_search(before) || is_searched_by_name(&site.file.text, before);
         HostString {
             site,
             text,
@@ -174,19 +189,32 @@ impl HostString {
         }
     }
 
+    #[cfg(feature = "web")]
+    fn is_replacement_for(&self, search: &HostString) -> bool {
+        let between = self.site.file.text.get(search.site.range.end..self.site.range.start);
+        let Some((flags, tag)) = between.and_then(|it| it.split_once(',')) else { return false };
+        let is_padding = |letter: char| letter.is_whitespace() || "\"'`/*".contains(letter);
+        self.role == StringRole::Plain
+            && search.is_search()
+            && flags.trim_matches(is_padding).chars().all(is_word_letter)
+            && ["", "glsl"].contains(&tag.trim_matches(is_padding))
+    }
+
+    fn is_search(&self) -> bool {
+        matches!(self.role, StringRole::Search | StringRole::Pattern)
+    }
+
     /// The pieces of text that a shader would have to keep for a search with this string to succeed.
     pub fn fragments(&self) -> Vec<String> {
         let pieces = match self.role {
-            StringRole::ImportPath => Vec::new(),
+            StringRole::ImportPath | StringRole::Replacement => Vec::new(),
             StringRole::Pattern => literal_parts(&self.text),
             // Line by line, since the shader's line ends and indentation may be spelled otherwise.
             _ => self.text.lines().map(str::to_owned).collect(),
         };
         let is_telling = |piece: &&str| {
             let is_one_word = piece.chars().all(is_word_letter);
-            piece.len() > 2
-                && piece.contains(is_word_letter)
-                && (!is_one_word || self.role != StringRole::Plain)
+            piece.len() > 2 && piece.contains(is_word_letter) && (!is_one_word || self.is_search())
         };
         pieces.iter().map(|piece| piece.trim()).filter(is_telling).map(str::to_owned).collect()
     }
@@ -195,7 +223,7 @@ impl HostString {
     /// since it is in every other string of code, and no swizzle of it can mean more than one lane.
     pub fn declared_names(&self) -> impl Iterator<Item = &str> {
         let is_type = move |word: &str| {
-            self.role != StringRole::Plain && ["float", "int", "uint", "bool"].contains(&word)
+            self.is_search() && ["float", "int", "uint", "bool"].contains(&word)
                 || word.trim_end_matches(['2', '3', '4']).ends_with("vec")
         };
         let pairs = raw::code(&self.text).zip(raw::code(&self.text).skip(1));
@@ -203,6 +231,23 @@ impl HostString {
             .filter(move |(ty, name)| name.kind == RawKind::Word && is_type(ty.text))
             .map(|it| it.1.text)
     }
+}
+
+fn opens_search(before: &str) -> bool {
+    ["replace(", "replaceAll(", "Replace("].iter().any(|it| before.ends_with(it))
+}
+
+/// Whether the string that follows `before` is given to a name, which `text` then searches for.
+fn is_searched_by_name(text: &str, before: &str) -> bool {
+    let untagged = before.trim_end_matches("/* glsl */").trim_end_matches("glsl").trim_end();
+    let Some(target) = untagged.strip_suffix(['=', ':']).map(str::trim_end) else { return false };
+    let name = &target[target.trim_end_matches(is_word_letter).len()..];
+    let is_argument = |place: std::ops::Range<usize>| {
+        let owners = |letter| is_word_letter(letter) || letter == '.';
+        opens_search(text[..place.start].trim_end_matches(owners).trim_end())
+    };
+    // Each string of a large table would otherwise cost a pass over the script.
+    !name.is_empty() && text.len() < LARGE_SCRIPT && word_places(text, name).any(is_argument)
 }
 
 /// The runs of a regular expression that match only themselves.

@@ -2,9 +2,11 @@
 //!
 //! A rewrite is made only if it is right for every configuration and every reader in the project.
 
+mod advice;
 mod copies;
 mod edits;
 mod fix;
+mod foreign;
 mod host_file;
 mod host_index;
 mod literals;
@@ -17,6 +19,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use advice::PackAdvice;
 pub(crate) use edits::keep_words_apart;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 pub use fix::{Fixes, Unfixed};

@@ -1,6 +1,6 @@
 //! Packs the varyings and blocks of the inputs, with every shader of the project as a reader.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use swizzle_cost::SkippedText;
@@ -12,7 +12,8 @@ use super::readers::ProjectReaders;
 use crate::project::outcome::Outcome;
 use crate::project::schedule::Scheme;
 use crate::{
-    Analysis, CheckOptions, Coverage, Detail, Error, Project, Report, Request, Shader, Variants,
+    Analysis, CheckOptions, Coverage, Detail, Error, Project, Report, Request, Shader, SourceKind,
+    Variants,
 };
 
 /// What packing would do. Nothing has been written.
@@ -60,6 +61,7 @@ impl Project<'_> {
         }
         prepared
             .extend(others.tasks.into_iter().filter(|it| it.input.is_some()).map(|it| it.value));
+        drop_pairs_that_scripts_make(&mut prepared);
         (report, self.plan(&prepared, &readers, options))
     }
 
@@ -116,7 +118,13 @@ impl Project<'_> {
             );
             for (shader, (state, skipped)) in analysis.shaders.iter().zip(shaders) {
                 let view = analysis.view(shader);
-                units.push(Unit { shader: view, file: shader.file, state: *state, skipped });
+                units.push(Unit {
+                    shader: view,
+                    file: shader.file,
+                    text: shader.text,
+                    state: *state,
+                    skipped,
+                });
             }
         }
         let plan = pack::plan(&units, &programs, readers, options);
@@ -146,6 +154,25 @@ impl Project<'_> {
         verdicts.into_iter().collect::<Result<(), _>>()?;
         Ok(Packing { plan, rewrites: rewrites.into_values().collect() })
     }
+}
+
+/// Two named files that a script makes a material of are one program, and it is as the script has it.
+fn drop_pairs_that_scripts_make(prepared: &mut Vec<Prepared>) {
+    let is_script = |analysis: &Analysis| {
+        let mut roots = analysis.roots.iter().map(|&root| Path::new(&*analysis.sources[root].name));
+        roots.any(|root| SourceKind::of(root) == Some(SourceKind::Script))
+    };
+    let files_of = |analysis: &Analysis, program: &[usize]| -> Vec<PathBuf> {
+        let files = program.iter().map(|&it| &analysis.sources[analysis.shaders[it].file]);
+        files.filter_map(|file| Some(file.path.as_ref()?.real.clone())).collect()
+    };
+    let scripts = prepared.iter().map(|it| &it.analysis).filter(|it| is_script(it));
+    let made: FxHashSet<_> =
+        scripts.flat_map(|it| it.programs.iter().map(|program| files_of(it, program))).collect();
+    prepared.retain(|Prepared { analysis, .. }| match &analysis.programs[..] {
+        [program] if !is_script(analysis) => !made.contains(&files_of(analysis, program)),
+        _ => true,
+    });
 }
 
 fn refusal(path: &Path, reason: &str) -> Error {

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use swizzle_core::{Origin, Site, Span};
+use swizzle_cost::TextHolders;
 
 use super::copies::{Copies, included_files};
 use super::edits::FileEdit;
-use crate::Analysis;
+use crate::{Analysis, SourceKind};
 
 /// What one compilation would fix.
 pub(super) struct Proposals {
@@ -16,6 +17,7 @@ pub(super) struct Proposals {
     pub files_read: FxHashSet<PathBuf>,
     /// The same for each shader, if they are the stages of a program.
     files_of_stages: Vec<FxHashSet<PathBuf>>,
+    holders: TextHolders,
     pub error_count: usize,
     pub fixes: Vec<Proposal>,
 }
@@ -34,6 +36,10 @@ fn is_in_script_piece(analysis: &Analysis, span: Span) -> bool {
     let Some(file) = analysis.sources.file_of(span) else { return false };
     let source = &analysis.sources[file];
     let Origin::Derived(segments) = &source.origin else { return false };
+    let site = Site::of(&analysis.sources, span);
+    if site.is_none_or(|it| SourceKind::of(it.real_path()) != Some(SourceKind::Script)) {
+        return false;
+    }
     let segment_of =
         |span: Span| segments.partition_point(|it| source.span().start + it.offset <= span.start);
     let mut modules = analysis.shaders.iter().filter(|it| it.text == file).map(|it| &it.module);
@@ -43,7 +49,11 @@ fn is_in_script_piece(analysis: &Analysis, span: Span) -> bool {
 impl Proposals {
     pub fn of(analysis: &Analysis) -> Proposals {
         let sources = &analysis.sources;
-        let copies = std::cell::LazyCell::new(|| Copies::of(analysis));
+        let mut holders = TextHolders::default();
+        for (position, shader) in analysis.shaders.iter().enumerate() {
+            holders.add(position, sources, shader.text);
+        }
+        let copies = std::cell::LazyCell::new(|| Copies::of(analysis, &holders));
         let fixes = analysis.diagnostics.iter().filter_map(|diagnostic| {
             let fix =
                 diagnostic.fix.as_ref().filter(|fix| fix.keeps_meaning && !fix.edits.is_empty())?;
@@ -56,6 +66,7 @@ impl Proposals {
                 relies_on,
             })
         });
+        let fixes = fixes.collect();
         let roots = analysis.roots.iter().filter_map(|&root| sources[root].path.as_ref());
         let stages = if analysis.roots.len() > 1 { &analysis.shaders[..] } else { &[] };
         let files_of_stage = |stage: &crate::Shader| {
@@ -67,8 +78,16 @@ impl Proposals {
             files_read: analysis.files_read().into_iter().map(|it| it.real.clone()).collect(),
             files_of_stages: stages.iter().map(files_of_stage).collect(),
             error_count: analysis.language_errors().count(),
-            fixes: fixes.collect(),
+            fixes,
+            holders,
         }
+    }
+
+    /// Whether a shader of it has the text at `site`, whose file it reads. A script may be read for
+    /// any of its exports.
+    pub fn has_text(&self, site: &Site) -> bool {
+        SourceKind::of(site.real_path()) != Some(SourceKind::Script)
+            || self.holders.of(site).next().is_some()
     }
 
     /// The reason against a fix in text that this compilation has, and does not ask for.

@@ -21,6 +21,10 @@ use crate::cache::Cache;
 use crate::project::hosts::HostKind;
 use crate::{Project, SourceKind};
 
+/// A script with one of these may make a material of what it imports, or hand that on.
+const SIGNS_OF_MATERIALS: [&str; 6] =
+    ["vertex", "fragment", "Vertex", "Fragment", "shaderSource", "export *"];
+
 pub(crate) struct ProjectReaders<'a> {
     project: &'a Project<'a>,
     hosts: OnceLock<Vec<HostFile>>,
@@ -34,6 +38,7 @@ pub(crate) struct ProjectReaders<'a> {
     varyings: Cache<Option<String>>,
     members: Cache<Option<String>>,
     imports: Cache<Option<Site>>,
+    foreign_files: Cache<Option<String>>,
 }
 
 /// The text that scripts and hosts may be looking for in shaders.
@@ -64,7 +69,7 @@ fn declares_varying(text: &str, place: &Range<usize>) -> bool {
 impl<'a> ProjectReaders<'a> {
     pub fn new(project: &'a Project<'a>) -> ProjectReaders<'a> {
         let (hosts, searches, words, file_names, captures_varyings, inputs) = Default::default();
-        let (varyings, members, imports) = Default::default();
+        let (varyings, members, imports, foreign_files) = Default::default();
         ProjectReaders {
             project,
             hosts,
@@ -76,6 +81,7 @@ impl<'a> ProjectReaders<'a> {
             varyings,
             members,
             imports,
+            foreign_files,
         }
     }
 
@@ -198,7 +204,7 @@ impl<'a> ProjectReaders<'a> {
             host.kind == HostKind::Script
                 && host.file.path.real != file.real
                 && text.contains(&own)
-                && ["vertex", "fragment"].iter().any(|stage| text.contains(stage))
+                && SIGNS_OF_MATERIALS.iter().any(|sign| text.contains(sign))
         };
         let importers = self.hosts_with(words(&own).next()?).filter(is_importer);
         let mut strings = importers.flat_map(|it| self.strings(it));
@@ -300,6 +306,10 @@ impl Readers for ProjectReaders<'_> {
     }
 
     fn against_editing(&self, site: &Site) -> Option<String> {
+        let against_file = || self.project.compiler.against_editing_file(&site.file);
+        if let Some(reason) = self.foreign_files.get_or(site.real_path(), against_file) {
+            return Some(reason);
+        }
         let Searches { searcher, origins, .. } = self.searches();
         let searcher = searcher.as_ref()?;
         let (SourceFile { text, .. }, edited) = (&site.file, &site.range);

@@ -58,8 +58,18 @@ impl Project<'_> {
             Some(format!("{site} has it in a string"))
         };
         let by_patch = || renaming.edited.iter().find_map(|it| readers.against_editing(it));
+        let by_importer = || {
+            let file = &renaming.declaration.file.path;
+            let is_script = SourceKind::of(&file.real) == Some(SourceKind::Script);
+            if renaming.reach == NameReach::Function || !is_script {
+                return None;
+            }
+            let import = readers.import_of_script(file)?;
+            Some(format!("{import} imports its script, and may put it into another shader"))
+        };
         self.mention_in_unread_include(renaming, &read)
             .map(|site| format!("{site} has it, and is included only under other defines"))
+            .or_else(by_importer)
             .or_else(|| {
                 let site = self.mention_in_linked_file(renaming, &read)?;
                 Some(format!("{site} has it too, and OpenGL links files by their names"))

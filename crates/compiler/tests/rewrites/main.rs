@@ -8,6 +8,8 @@ mod property;
 #[cfg(feature = "web")]
 mod scripts;
 mod varyings;
+#[cfg(feature = "web")]
+mod web;
 mod writing;
 
 use std::path::{Path, PathBuf};

@@ -4,6 +4,7 @@ mod c;
 mod names;
 mod rust;
 mod typescript;
+mod uniforms;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::block::{Block, Field, Record, Shape};
 use names::{Names, name_types};
+pub use uniforms::MaterialUniforms;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -20,8 +22,9 @@ pub enum Language {
     TypeScript,
 }
 
-/// One source file with a type for each of `blocks`, and for each struct in them.
-pub fn emit(blocks: &[Block], language: Language) -> String {
+/// One source file with a type for each of `blocks`, and for each struct in them. TypeScript also
+/// gets one for each of `materials`.
+pub fn emit(blocks: &[Block], materials: &[MaterialUniforms], language: Language) -> String {
     let reserved = match language {
         Language::Rust => rust::RESERVED,
         Language::C => c::RESERVED,
@@ -45,7 +48,9 @@ pub fn emit(blocks: &[Block], language: Language) -> String {
     let written = match language {
         Language::Rust => rust::write(&mut out, &plan),
         Language::C => c::write(&mut out, &plan),
-        Language::TypeScript => typescript::write(&mut out, &plan),
+        Language::TypeScript => typescript::write(&mut out, &plan).and_then(|()| {
+            uniforms::write(&mut out, materials, plan.types.iter().map(|it| &*it.name))
+        }),
     };
     written.expect("a string takes any text");
     out

@@ -1,10 +1,10 @@
 //! Lints on blocks and varyings.
 
-use swizzle_core::Diagnostic;
-use swizzle_glsl::{Stage, Storage};
+use swizzle_core::{Diagnostic, Span};
+use swizzle_glsl::{Stage, Storage, Target};
 
 use crate::block::{self, Field, Shape};
-use crate::slots::{Slots, small_varying};
+use crate::slots::{Slots, rows_when_joined, small_varying};
 use crate::{Shader, codes};
 
 pub(super) fn check(shader: Shader, diagnostics: &mut Vec<Diagnostic>) {
@@ -30,19 +30,34 @@ pub(super) fn check(shader: Shader, diagnostics: &mut Vec<Diagnostic>) {
     } else {
         Storage::Output
     };
-    if let Some(slots) = Slots::of(module, storage).filter(|it| it.needed < it.locations) {
+    if let Some(before) = Slots::of(module, storage).filter(|it| it.needed < it.locations)
+        && !shader.is_part_of_engines_shader()
+    {
         let small = module.declared(storage).filter(|&id| small_varying(module, id).is_some());
-        let message = format!(
-            "the varyings take {} locations, and would fit in {}",
-            slots.locations, slots.needed
-        );
         let first = small.map(|id| module[id].span).find(|&span| shader.is_users(span));
-        diagnostics.extend(first.map(|span| {
-            codes::PACKABLE_VARYINGS
-                .at(span, message)
-                .note("`swizzle pack` joins them in both stages")
-        }));
+        let after =
+            Slots { locations: before.needed, rows: rows_when_joined(module, storage), ..before };
+        let target = module.language.target;
+        diagnostics.extend(first.map(|span| packable_varyings(span, before, after, target)));
     }
+}
+
+pub(crate) fn packable_varyings(
+    span: Span,
+    before: Slots,
+    after: Slots,
+    target: Target,
+) -> Diagnostic {
+    let message = format!(
+        "the varyings take {} locations, and would fit in {}",
+        before.locations, after.locations
+    );
+    let note = if target.is_webgl() && after.rows >= before.rows {
+        "packing would save no rows on WebGL, which already lets small varyings share one"
+    } else {
+        "`swizzle pack` joins them in both stages"
+    };
+    codes::PACKABLE_VARYINGS.at(span, message).note(note)
 }
 
 fn vec3_array(field: &Field) -> Option<Diagnostic> {

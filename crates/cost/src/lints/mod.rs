@@ -3,6 +3,7 @@
 mod interface;
 mod swizzles;
 
+pub(crate) use interface::packable_varyings;
 use swizzle_core::{Code, Diagnostic};
 pub use swizzles::free_swizzles;
 

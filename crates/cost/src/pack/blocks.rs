@@ -268,6 +268,12 @@ fn summary(group: &[Declared], slots: &[Slot]) -> PackedBlock {
     PackedBlock {
         name: declared.name(),
         places,
+        sites: group
+            .iter()
+            .filter_map(|it| {
+                swizzle_core::Site::of(it.unit.shader.sources, it.module()[it.id].span)
+            })
+            .collect(),
         old_size: block::size(module, declared.members(), &old),
         new_size: block::size(module, &members, &new),
         members: moved,

@@ -15,10 +15,11 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use swizzle_core::{Edit, FileId, FilePath, Site, Span};
+use swizzle_core::{Diagnostic, Edit, FileId, FilePath, Site, Span};
+use swizzle_glsl::Target;
 use uses::Uses;
 
-use crate::{Mention, Shader, SkippedText, Slots};
+use crate::{Mention, Shader, SkippedText, Slots, TextHolders};
 
 /// One shader of the project. Its module has an index.
 #[derive(Clone, Copy)]
@@ -26,6 +27,8 @@ pub struct Unit<'a> {
     pub shader: Shader<'a>,
     /// The user's file that is, or holds, the shader. No other file is edited for it.
     pub file: FileId,
+    /// The text that was compiled: `file` itself, or one that was pieced together.
+    pub text: FileId,
     pub state: UnitState,
     /// What other configurations of it may read. Unless it is whole, that is all of its text.
     pub skipped: &'a SkippedText,
@@ -98,6 +101,18 @@ pub struct PackedVaryings {
     pub after: Slots,
     /// Each old name, and what stands for it now.
     pub moved: Vec<(String, String)>,
+    /// Where the two stages declare a varying with lanes to spare, joined or not.
+    #[serde(skip)]
+    pub small_varyings: Vec<Site>,
+    #[serde(skip)]
+    target: Target,
+}
+
+impl PackedVaryings {
+    /// The lint at `span`, with what this packing saves.
+    pub fn advice(&self, span: Span) -> Diagnostic {
+        crate::lints::packable_varyings(span, self.before, self.after, self.target)
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -105,6 +120,8 @@ pub struct PackedBlock {
     pub name: String,
     /// Everywhere that it is declared.
     pub places: Vec<Place>,
+    #[serde(skip)]
+    pub sites: Vec<Site>,
     pub old_size: u32,
     pub new_size: u32,
     /// In the new order.
@@ -141,7 +158,11 @@ pub fn plan(
     options: Options,
 ) -> Plan {
     let mut plan = Plan::default();
-    let uses: Vec<_> = units.iter().map(|&unit| Uses::new(unit, readers)).collect();
+    let mut holders = TextHolders::default();
+    for (position, unit) in units.iter().enumerate() {
+        holders.add(position, unit.shader.sources, unit.text);
+    }
+    let uses: Vec<_> = (0..units.len()).map(|it| Uses::new(units, it, &holders, readers)).collect();
     varyings::plan(&uses, programs, readers, &mut plan);
     blocks::plan(&uses, programs, options, &mut plan);
     plan.left_alone.dedup();

@@ -6,6 +6,7 @@ use swizzle_glsl::builtins::Role;
 use swizzle_glsl::{Definition, ExprId, ExprKind, StructId, Type, VariableId};
 
 use super::{Readers, Refusal, Unit, UnitState};
+use crate::TextHolders;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Named {
@@ -17,6 +18,10 @@ pub(super) enum Named {
 pub(super) struct Uses<'a> {
     pub unit: Unit<'a>,
     pub readers: &'a dyn Readers,
+    /// All the units of the project, and the position of this one.
+    units: &'a [Unit<'a>],
+    position: usize,
+    holders: &'a TextHolders,
     /// The words of the macros, each with a macro that has it.
     in_macros: FxHashMap<&'a str, Span>,
     expressions: FxHashMap<Named, Vec<ExprId>>,
@@ -29,11 +34,20 @@ pub(super) struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
-    pub fn new(unit: Unit<'a>, readers: &'a dyn Readers) -> Uses<'a> {
+    pub fn new(
+        units: &'a [Unit<'a>],
+        position: usize,
+        holders: &'a TextHolders,
+        readers: &'a dyn Readers,
+    ) -> Uses<'a> {
+        let unit = units[position];
         let module = unit.shader.module;
         let mut uses = Uses {
             unit,
             readers,
+            units,
+            position,
+            holders,
             in_macros: FxHashMap::default(),
             expressions: FxHashMap::default(),
             swizzles: FxHashMap::default(),
@@ -125,9 +139,32 @@ impl<'a> Uses<'a> {
                 Named::Member(block, _) => unit.file_with(shader.module[block].body),
                 Named::Variable(_) => None,
             };
-            return name_spans().try_for_each(|span| self.require_editable(span, shared, "used"));
+            return name_spans().try_for_each(|span| {
+                self.require_editable(span, shared, "used")?;
+                self.require_same_meaning(named, span)
+            });
         };
         Err(reason)
+    }
+
+    /// Refuses a use in text that another shader has too, where the name may be something else.
+    fn require_same_meaning(&self, named: Named, used: Span) -> Result<(), Refusal> {
+        let shader = self.unit.shader;
+        let Some(site) = Site::of(shader.sources, used) else { return Ok(()) };
+        let block = match named {
+            Named::Member(block, _) => Site::of(shader.sources, shader.module[block].span),
+            Named::Variable(_) => None,
+        };
+        let has_block =
+            |other| block.iter().flat_map(|it| self.holders.of(it)).any(|it| it == other);
+        match self.holders.of(&site).find(|&it| it != self.position && !has_block(it)) {
+            Some(other) => {
+                let Unit { shader, text, .. } = self.units[other];
+                let place = self.units[other].mention(shader.sources[text].span());
+                Err(format!("it is used at {site}, in text that the shader at {place} has too"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Refuses text that is neither this shader's own nor in the include `shared`, or that a script

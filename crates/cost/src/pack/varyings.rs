@@ -82,7 +82,8 @@ fn unpaired(unit: &Unit) -> Option<LeftAlone> {
     let storage = [Storage::Output, Storage::Input]
         .into_iter()
         .find(|&it| Slots::of(module, it).is_some_and(|it| it.needed < it.locations))?;
-    let first = module.declared(storage).find(|&it| small_varying(module, it).is_some())?;
+    let mut small = module.declared(storage).filter(|&it| small_varying(module, it).is_some());
+    let first = small.find(|&it| unit.shader.is_users(module[it].span))?;
     let reason =
         "varyings are packed only between a vertex shader and the fragment shader that follows it"
             .into();
@@ -128,11 +129,12 @@ impl<'a> Pair<'a> {
         let mut safe = Vec::new();
         // A varying that could not have been joined with another is not worth a word.
         for candidate in all.iter().filter(|it| {
-            all.iter().any(|other| {
-                other.variables != it.variables
-                    && other.class == it.class
-                    && other.width + it.width <= 4
-            })
+            self.is_users(it)
+                && all.iter().any(|other| {
+                    other.variables != it.variables
+                        && other.class == it.class
+                        && other.width + it.width <= 4
+                })
         }) {
             let verdict = (0..2)
                 .try_for_each(|stage| self.check(stage, candidate, declarations))
@@ -156,6 +158,22 @@ impl<'a> Pair<'a> {
             );
         }
         plan.varyings.extend(self.summary(&vectors));
+    }
+
+    fn is_users(&self, candidate: &Candidate) -> bool {
+        (0..2).any(|stage| {
+            self.units[stage].shader.is_users(self.module(stage)[candidate.variables[stage]].span)
+        })
+    }
+
+    fn small_varyings(
+        &self,
+        stage: usize,
+        storage: Storage,
+    ) -> impl Iterator<Item = swizzle_core::Site> {
+        let module = self.module(stage);
+        let small = module.declared(storage).filter(|&it| small_varying(module, it).is_some());
+        small.filter_map(move |it| declaration_key(&self.units[stage], module[it].span))
     }
 
     fn candidates(&self) -> Vec<Candidate> {
@@ -189,6 +207,9 @@ impl<'a> Pair<'a> {
     ) -> Result<(), Refusal> {
         let (unit, variable) = (&self.units[stage], candidate.variables[stage]);
         let (module, statement) = (self.module(stage), self.site(stage, variable).statement);
+        if unit.shader.is_part_of_engines_shader() {
+            return Err("the engine puts this shader into one of its own, which may use it".into());
+        }
         self.uses[stage].require_editable(statement, None, "declared")?;
         let location = module[variable].qualifiers.layout.get(LayoutKey::Location);
         let storage = module[variable].storage;
@@ -373,6 +394,11 @@ impl<'a> Pair<'a> {
                 rows,
                 ..before
             },
+            small_varyings: self
+                .small_varyings(0, Storage::Output)
+                .chain(self.small_varyings(1, Storage::Input))
+                .collect(),
+            target: module.language.target,
             moved: parts()
                 .map(|(candidate, now)| (self.name(0, candidate).to_owned(), now))
                 .collect(),

@@ -38,6 +38,15 @@ pub fn index(analysis: &Analysis, cursor: u32) -> Index {
     }
     index.references.extend(sources.iter().filter_map(|(_, source)| match source.origin {
         Origin::Foreign(Some(include)) => Some((include, Span::at(source.span().start))),
+        // A bundler's include, which the preprocessor has not seen.
+        Origin::Included(include) if sources.text(include).trim_start().starts_with('#') => {
+            let is_derived = |it: &Shader| it.text != it.file;
+            analysis
+                .shaders
+                .iter()
+                .any(is_derived)
+                .then_some((include, Span::at(source.span().start)))
+        }
         _ => None,
     }));
     let definitions = index

@@ -123,7 +123,12 @@ fn what_is_no_message_is_answered_with_the_protocol_s_code() {
 fn the_language_of_a_document_without_an_extension_is_the_editor_s() {
     let mut editor = Editor::with(&[]);
     let script = "const fragmentShader = /* glsl */ `void main() { int a = absent; }`;";
-    for (name, language, count) in [("tool", "javascript", 1), ("page", "html", 0)] {
+    let page = format!("<script>{script}</script>");
+    for (name, language, script, count) in [
+        ("tool", "javascript", script, 1),
+        ("page", "html", &page, 1),
+        ("notes", "markdown", script, 0),
+    ] {
         let document =
             json!({"uri": editor.uri(name), "languageId": language, "version": 1, "text": script});
         editor.notify("textDocument/didOpen", json!({"textDocument": document}));

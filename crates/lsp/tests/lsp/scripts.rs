@@ -54,3 +54,73 @@ fn only_what_belongs_to_the_shader_alone_is_renamed() {
     has(editing("ti‸me;").rename("t").unwrap_err(), &["the host finds it by this name"]);
     has(editing("po‸w2(1.0);").rename("square").unwrap_err(), &["not yours"]);
 }
+
+#[test]
+fn a_shader_in_a_page_or_a_component_has_every_feature() {
+    let wrappers = [
+        ("a.html", "<p>é</p><script type=module>", "</script>"),
+        ("a.vue", "<script setup lang=\"ts\">", "</script>"),
+        ("a.svelte", "<script>", "</script>"),
+        ("a.astro", "<script>", "</script>"),
+    ];
+    for (name, before, after) in wrappers {
+        let editing = |body| {
+            let mut editor = project();
+            editor.open(name, &format!("{before}{}{after}", script(body)));
+            editor
+        };
+        assert_eq!(editing("position.xyzw;").errors(name), ["w"]);
+        has(editing("ti‸me;").hover(), &["uniform float time"]);
+        assert_eq!(editing("ti‸me;").definition(), format!("{name}:4:time"));
+        editing("uv.‸").offers(&["y"], &["z"]);
+    }
+    let tag = "<script id=fs type=x-shader/x-fragment>\nprecision highp float;\nuniform vec2 size;\n\
+               void main() { si‸ze.z; }</script>";
+    let mut editor = Editor::on("a.html", tag);
+    assert_eq!(editor.errors("a.html"), ["z"]);
+    assert_eq!(editor.definition(), "a.html:3:size");
+}
+
+const IMPORTER: &str = "import { noise } from './noise.js';
+new ShaderMaterial({ vertexShader: `${noise}\nvoid main() { gra‸in(uv); }` });";
+
+fn noise(body: &str) -> String {
+    format!("export const noise = `\nfloat grain(vec2 p) {{ return {body}; }}`;")
+}
+
+#[test]
+fn a_snippet_of_another_module_is_followed_and_its_errors_show_at_the_import() {
+    let mut editor = project();
+    editor.save("noise.js", &noise("p.x"));
+    editor.open("a.js", IMPORTER);
+    assert_eq!(editor.definition(), "noise.js:2:grain");
+    has(editor.hover(), &["float grain(vec2 p)"]);
+    assert_eq!(editor.rechecked_after_saving("noise.js", &noise("p.z")), ["a.js"]);
+    let diagnostics = editor.diagnostics("a.js");
+    assert_eq!(diagnostics[0]["range"]["start"]["line"], 0, "{diagnostics}");
+    has(diagnostics.to_string(), &["in noise.js"]);
+    has(editor.rename("speck").unwrap_err(), &["can't be renamed"]);
+}
+
+#[test]
+fn an_imported_file_that_comes_to_be_is_noticed() {
+    let mut editor = project();
+    editor.open(
+        "a.js",
+        "import vertexShader from './a.vert';\nnew ShaderMaterial({ vertexShader });",
+    );
+    assert_eq!(editor.rechecked_after_saving("a.vert", "void main() { uv.z; }"), ["a.js"]);
+    has(editor.diagnostics("a.js").to_string(), &["in a.vert"]);
+}
+
+#[test]
+fn definitions_lead_into_a_bundlers_include() {
+    let mut editor = project();
+    editor.save("lib/grain.glsl", "float grain(vec2 p) { return p.x; }");
+    let shader = "#include ./lib/grain.glsl;\nvoid main() { grain(uv); }";
+    editor.open("a.vert", &shader.replace("grain(", "gra‸in("));
+    assert_eq!(editor.definition(), "lib/grain.glsl:1:grain");
+    editor.open("a.vert", &shader.replace("lib", "l‸ib"));
+    assert_eq!(editor.definition(), "lib/grain.glsl:1:");
+    editor.open("lib/grain.glsl", "float grain(vec2 p) { return p.‸; }").offers(&["y"], &["z"]);
+}
