@@ -49,15 +49,18 @@ fn telling_words(name: &str) -> Option<String> {
 
 /// The name of the last top-level declaration that starts before `site`.
 fn declaration_around(site: &Site) -> Option<&str> {
-    site.file.text[..site.range.start].lines().rev().find_map(|line| {
+    let (name, line) = site.file.text[..site.range.start].lines().rev().find_map(|line| {
         let line = line.trim_start_matches("export ").trim_start_matches("default ");
         let keywords = ["const ", "let ", "var ", "class ", "function ", "async function "];
         let rest = keywords.iter().find_map(|keyword| line.strip_prefix(keyword))?;
         let (name, after) = rest.split_at(rest.find(|it| !is_word_letter(it))?);
         // In GLSL, the word after `const` is a type, and a name follows it.
         let is_glsl = line.starts_with("const ") && after.trim_start().starts_with(is_word_letter);
-        (!is_glsl).then_some(name)
-    })
+        (!is_glsl).then_some((name, line))
+    })?;
+    // A function such as `init` is not named after what it makes, as a component is.
+    let is_function = line.contains("function") || line.contains("=>");
+    (!is_function || name.starts_with(char::is_uppercase)).then_some(name)
 }
 
 impl Analysis {
@@ -65,7 +68,7 @@ impl Analysis {
     pub fn material_uniforms(&self) -> Vec<MaterialUniforms> {
         let is_paired = |shader: &usize| self.programs.iter().any(|it| it.contains(shader));
         let alone = (0..self.shaders.len()).filter(|it| !is_paired(it)).map(|it| vec![it]);
-        let mut materials = Vec::<MaterialUniforms>::new();
+        let mut materials = Vec::new();
         for program in self.programs.iter().cloned().chain(alone) {
             let stages: Vec<_> = program.iter().map(|&it| &self.shaders[it]).collect();
             let is_typed =
@@ -74,12 +77,8 @@ impl Analysis {
                 continue;
             };
             let mut material = self.material_named_after(last);
-            // A script may export the two stages of a material, and leave it to others to make it.
-            let is_other_stage = |it: &mut MaterialUniforms| {
-                !is_paired(&program[0]) && (&it.name, &it.file) == (&material.name, &material.file)
-            };
-            if let Some(other_stage) = materials.pop_if(is_other_stage) {
-                material = other_stage;
+            if let [alone] = stages[..] {
+                material.only_stage = alone.module.language.stage;
             }
             for stage in stages {
                 material.add(self.view(stage));
@@ -106,6 +105,7 @@ impl Analysis {
             name: names.next().unwrap_or("Material".into()),
             qualifier: names.next().unwrap_or_default(),
             file: file.to_owned(),
+            only_stage: None,
             uniforms: Vec::new(),
         }
     }

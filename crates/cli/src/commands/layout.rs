@@ -35,9 +35,7 @@ enum Emit {
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let format = arguments.shared.format_of_report()?;
     let session = Session::new(arguments.shared.settings(), &arguments.paths, &arguments.shared)?;
-    let mut options = session.check_options();
-    // The uniforms of a material are those of both its stages.
-    options.links |= matches!(arguments.emit, Some(Emit::Ts));
+    let options = session.check_options();
     let (report, found) =
         session.project().inspect(&options, |it| (it.blocks(), it.material_uniforms()));
     let (blocks, materials): (Vec<_>, Vec<_>) = found.into_iter().unzip();

@@ -237,12 +237,24 @@ fn typescript_gets_a_type_for_the_uniforms_of_a_material() {
         [
             "import type * as THREE from \"three\";",
             "export type WaterUniforms = {",
-            "  time: { value: number };",
             "  map: { value: THREE.Texture | null };",
             "  spots: { value: Array<THREE.Vector2> | Float32Array };",
+            "  time: { value: number };",
             "};",
         ]
     );
+}
+
+#[test]
+fn two_stages_that_no_script_pairs_get_one_type() {
+    let project = Project::new(&[
+        ("package.json", r#"{"dependencies": {"three": "*"}}"#),
+        ("sea/vertex.glsl", "uniform float swell; void main() { gl_Position = vec4(swell); }"),
+        ("sea/fragment.glsl", "uniform bool foam; void main() { gl_FragColor = vec4(foam); }"),
+    ]);
+    let run = project.run("layout --emit ts .");
+    assert_eq!(run.text().matches("export type").count(), 1);
+    assert!(["SeaUniforms", "swell:", "foam:"].iter().all(|it| run.text().contains(it)));
 }
 
 #[test]

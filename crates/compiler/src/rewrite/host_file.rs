@@ -200,6 +200,15 @@ impl HostString {
             && ["", "glsl"].contains(&tag.trim_matches(is_padding))
     }
 
+    /// Where it has `name`, or else all of it.
+    pub fn place_of(&self, name: &str) -> Site {
+        let Site { file, range } = &self.site;
+        let place = word_places(self.site.text(), name).next();
+        place.map_or(self.site.clone(), |it| {
+            Site::new(file, range.start + it.start..range.start + it.end)
+        })
+    }
+
     fn is_search(&self) -> bool {
         matches!(self.role, StringRole::Search | StringRole::Pattern)
     }

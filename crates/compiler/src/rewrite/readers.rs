@@ -21,9 +21,11 @@ use crate::cache::Cache;
 use crate::project::hosts::HostKind;
 use crate::{Project, SourceKind};
 
-/// A script with one of these may make a material of what it imports, or hand that on.
-const SIGNS_OF_MATERIALS: [&str; 6] =
-    ["vertex", "fragment", "Vertex", "Fragment", "shaderSource", "export *"];
+/// A script with one of these may make a material of what it imports.
+const SIGNS_OF_MATERIALS: [&str; 5] = ["vertex", "fragment", "Vertex", "Fragment", "shaderSource"];
+
+/// So many `export … from` in a row are followed. One more counts as a use.
+const MOST_RE_EXPORTS: usize = 3;
 
 pub(crate) struct ProjectReaders<'a> {
     project: &'a Project<'a>,
@@ -148,7 +150,7 @@ impl<'a> ProjectReaders<'a> {
         let is_captured = self.captures_varyings();
         naming
             .find(|it| is_captured || it.text != name || it.role == StringRole::Search)
-            .map(|it| it.site.clone())
+            .map(|it| it.place_of(name))
     }
 
     /// Where a script that patches shaders has `name` in a piece of GLSL.
@@ -192,10 +194,10 @@ impl<'a> ProjectReaders<'a> {
 
     /// Where a script that makes materials imports the script at `file`.
     pub fn import_of_script(&self, file: &FilePath) -> Option<Site> {
-        self.imports.get_or(&file.real, || self.find_import_of_script(file))
+        self.imports.get_or(&file.real, || self.find_import_of_script(file, MOST_RE_EXPORTS))
     }
 
-    fn find_import_of_script(&self, file: &FilePath) -> Option<Site> {
+    fn find_import_of_script(&self, file: &FilePath, re_exports: usize) -> Option<Site> {
         let stem = |path: &Path| path.file_stem().and_then(OsStr::to_str).map(str::to_owned);
         let own =
             stem(&file.real).filter(|it| it != "index").or_else(|| stem(file.real.parent()?))?;
@@ -204,17 +206,31 @@ impl<'a> ProjectReaders<'a> {
             host.kind == HostKind::Script
                 && host.file.path.real != file.real
                 && text.contains(&own)
-                && SIGNS_OF_MATERIALS.iter().any(|sign| text.contains(sign))
+                && (makes_materials(text) || text.contains("export "))
         };
         let importers = self.hosts_with(words(&own).next()?).filter(is_importer);
-        let mut strings = importers.flat_map(|it| self.strings(it));
+        let strings = importers.flat_map(|it| self.strings(it));
         let leads_here = |string: &&HostString| {
             let mut parts = string.text.rsplit('/').filter_map(|it| stem(Path::new(it)));
             string.role == StringRole::ImportPath
                 && parts.find(|it| it != "index").as_ref() == Some(&own)
         };
-        strings.find(leads_here).map(|string| string.site.clone())
+        strings.filter(leads_here).find_map(|HostString { site, .. }| {
+            let before = &site.file.text[..site.range.start];
+            let is_re_export = before.rfind("export ") > before.rfind("import");
+            if makes_materials(&site.file.text) || is_re_export && re_exports == 0 {
+                Some(site.clone())
+            } else if is_re_export {
+                self.find_import_of_script(&site.file.path, re_exports - 1)
+            } else {
+                None
+            }
+        })
     }
+}
+
+fn makes_materials(script: &str) -> bool {
+    SIGNS_OF_MATERIALS.iter().any(|sign| script.contains(sign))
 }
 
 fn is_whole_string(text: &str, place: &Range<usize>) -> bool {

@@ -73,6 +73,15 @@ fn a_varying_stays_if_another_shader_has_a_use_of_it() {
 }
 
 #[test]
+fn a_re_export_keeps_varyings_only_if_it_leads_to_a_maker_of_materials() {
+    let script = format!("export const sea = {}", material("THREE.ShaderMaterial", READ));
+    let (own, index) = (("lib/sea.js", &*script), ("lib/index.js", "export * from './sea.js';"));
+    let maker = "import { sea } from './lib';\nengine.add(sea.vertexShader, loaded);";
+    assert!(is_packed(&[own, index]));
+    assert!(!is_packed(&[own, index, ("main.js", maker)]));
+}
+
+#[test]
 fn varyings_stay_where_an_engine_puts_the_shader_into_its_own() {
     let script = "import Custom from 'three-custom-shader-material';\n".to_owned()
         + &material("Custom", &READ.replace("gl_FragColor", "csm_FragColor"));

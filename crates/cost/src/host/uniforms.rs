@@ -1,9 +1,10 @@
 //! TypeScript types for the `uniforms` object of a Three.js material.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use swizzle_core::ScalarKind;
-use swizzle_glsl::{Module, Storage, Type};
+use swizzle_glsl::{Module, Stage, Storage, Type};
 
 use super::in_comment;
 use super::names::Names;
@@ -31,6 +32,8 @@ pub struct MaterialUniforms {
     /// What tells it from those, in PascalCase.
     pub qualifier: String,
     pub file: String,
+    /// Set if the shader was not seen with its partner.
+    pub only_stage: Option<Stage>,
     pub uniforms: Vec<Uniform>,
 }
 
@@ -60,6 +63,22 @@ impl MaterialUniforms {
             }
         }
     }
+}
+
+/// Makes one material of two stages that have one name and one folder. `materials` are sorted.
+fn join_stages(materials: &mut Vec<MaterialUniforms>) {
+    materials.dedup_by(|later, earlier| {
+        let stages = later.only_stage.zip(earlier.only_stage);
+        let are_partners = stages.is_some_and(|(one, other)| one != other)
+            && later.name == earlier.name
+            && Path::new(&later.file).parent() == Path::new(&earlier.file).parent();
+        if are_partners {
+            later.uniforms.retain(|it| earlier.uniforms.iter().all(|known| known.name != it.name));
+            earlier.uniforms.append(&mut later.uniforms);
+            earlier.only_stage = None;
+        }
+        are_partners
+    });
 }
 
 fn value_type(module: &Module, ty: Type) -> String {
@@ -105,8 +124,13 @@ pub(super) fn write<'a>(
     materials: &[MaterialUniforms],
     taken: impl Iterator<Item = &'a str>,
 ) -> std::fmt::Result {
-    let mut materials: Vec<_> = materials.iter().filter(|it| !it.uniforms.is_empty()).collect();
-    materials.sort_by_key(|it| (&it.name, &it.file));
+    let mut materials = materials.to_vec();
+    materials.sort_by_cached_key(|it| (it.name.clone(), it.file.clone()));
+    join_stages(&mut materials);
+    materials.retain(|it| !it.uniforms.is_empty());
+    for material in &mut materials {
+        material.uniforms.sort_by(|one, other| one.name.cmp(&other.name));
+    }
     materials.dedup_by(|one, other| one.name == other.name && one.uniforms == other.uniforms);
     let mut all = materials.iter().flat_map(|it| &it.uniforms);
     if all.any(|it| it.value_type.contains("THREE.")) {
@@ -118,7 +142,7 @@ pub(super) fn write<'a>(
     }
     for namesakes in materials.chunk_by(|one, other| one.name == other.name) {
         let needs_qualifier = namesakes.iter().any(|it| it.qualifier != namesakes[0].qualifier);
-        for MaterialUniforms { name, qualifier, file, uniforms } in namesakes {
+        for MaterialUniforms { name, qualifier, file, uniforms, .. } in namesakes {
             let qualifier = if needs_qualifier { qualifier.as_str() } else { "" };
             let name = names.fresh(&format!("{qualifier}{name}Uniforms"));
             writeln!(out, "\n/** The `uniforms` of a material in {}. */", in_comment(file))?;

@@ -132,7 +132,8 @@ fn the_language_of_a_document_without_an_extension_is_the_editor_s() {
         let document =
             json!({"uri": editor.uri(name), "languageId": language, "version": 1, "text": script});
         editor.notify("textDocument/didOpen", json!({"textDocument": document}));
-        let notices = editor.take_notices("textDocument/publishDiagnostics");
+        let mut notices = editor.take_notices("textDocument/publishDiagnostics");
+        notices.retain(|it| it["uri"] == editor.uri(name));
         let found: Vec<_> =
             notices.iter().flat_map(|it| strings(&it["diagnostics"], "code")).collect();
         assert_eq!(found, vec!["undeclared"; count], "{language}");
