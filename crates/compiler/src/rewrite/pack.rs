@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
+use swizzle_core::Site;
 use swizzle_cost::SkippedText;
 use swizzle_cost::pack::{self, Options, Plan, Unit, UnitState};
 
@@ -111,21 +112,26 @@ impl Project<'_> {
         options: Options,
     ) -> Result<Packing, Error> {
         let (mut units, mut programs) = (Vec::new(), Vec::new());
+        let paired = paired_texts(prepared);
         for Prepared { analysis, shaders } in prepared {
-            let first = units.len();
-            programs.extend(
-                analysis.programs.iter().map(|it| it.iter().map(|it| first + it).collect()),
-            );
-            for (shader, (state, skipped)) in analysis.shaders.iter().zip(shaders) {
-                let view = analysis.view(shader);
-                units.push(Unit {
-                    shader: view,
-                    file: shader.file,
-                    text: shader.text,
-                    state: *state,
-                    skipped,
-                });
+            let mut positions = Vec::new();
+            for (number, (state, skipped)) in shaders.iter().enumerate() {
+                positions.push(units.len());
+                let shader = &analysis.shaders[number];
+                // What a module exports is no shader of its own where an importer has paired it.
+                let is_alone = analysis.programs.iter().all(|it| !it.contains(&number));
+                if is_alone
+                    && analysis.roots.contains(&shader.file)
+                    && paired.contains(&identity(analysis, shader))
+                {
+                    continue;
+                }
+                let (view, Shader { file, text, .. }) = (analysis.view(shader), shader);
+                units.push(Unit { shader: view, file: *file, text: *text, state: *state, skipped });
             }
+            programs.extend(
+                analysis.programs.iter().map(|it| it.iter().map(|&it| positions[it]).collect()),
+            );
         }
         let plan = pack::plan(&units, &programs, readers, options);
         let mut edits = Edits::default();
@@ -154,6 +160,29 @@ impl Project<'_> {
         verdicts.into_iter().collect::<Result<(), _>>()?;
         Ok(Packing { plan, rewrites: rewrites.into_values().collect() })
     }
+}
+
+/// Where a shader has its `main`, and all of its text.
+type Identity<'a> = (Option<Site>, &'a str);
+
+fn identity<'a>(analysis: &'a Analysis, shader: &Shader) -> Identity<'a> {
+    let (sources, module) = (&analysis.sources, &shader.module);
+    (module.main.and_then(|main| Site::of(sources, module[main].span)), &sources[shader.text].text)
+}
+
+/// The shaders of a script that another script makes a program of.
+fn paired_texts(prepared: &[Prepared]) -> FxHashSet<Identity<'_>> {
+    let mut paired = FxHashSet::default();
+    for Prepared { analysis, .. } in prepared {
+        for shader in analysis.programs.iter().flatten().map(|&it| &analysis.shaders[it]) {
+            let kind = SourceKind::of(Path::new(&*analysis.sources[shader.file].name));
+            if kind == Some(SourceKind::Script) && !analysis.roots.contains(&shader.file) {
+                paired.insert(identity(analysis, shader));
+            }
+        }
+    }
+    paired.retain(|(main, _)| main.is_some());
+    paired
 }
 
 /// Two named files that a script makes a material of are one program, and it is as the script has it.

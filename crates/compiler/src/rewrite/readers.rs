@@ -194,10 +194,16 @@ impl<'a> ProjectReaders<'a> {
 
     /// Where a script that makes materials imports the script at `file`.
     pub fn import_of_script(&self, file: &FilePath) -> Option<Site> {
-        self.imports.get_or(&file.real, || self.find_import_of_script(file, MOST_RE_EXPORTS))
+        self.imports.get_or(&file.real, || self.find_import_of_script(file, None, MOST_RE_EXPORTS))
     }
 
-    fn find_import_of_script(&self, file: &FilePath, re_exports: usize) -> Option<Site> {
+    /// What `known_user` makes of the import is known, so it counts only if it hands it on.
+    fn find_import_of_script(
+        &self,
+        file: &FilePath,
+        known_user: Option<&FilePath>,
+        re_exports: usize,
+    ) -> Option<Site> {
         let stem = |path: &Path| path.file_stem().and_then(OsStr::to_str).map(str::to_owned);
         let own =
             stem(&file.real).filter(|it| it != "index").or_else(|| stem(file.real.parent()?))?;
@@ -218,10 +224,11 @@ impl<'a> ProjectReaders<'a> {
         strings.filter(leads_here).find_map(|HostString { site, .. }| {
             let before = &site.file.text[..site.range.start];
             let is_re_export = before.rfind("export ") > before.rfind("import");
-            if makes_materials(&site.file.text) || is_re_export && re_exports == 0 {
+            let is_known = known_user.is_some_and(|it| it.real == site.real_path());
+            if !is_known && makes_materials(&site.file.text) || is_re_export && re_exports == 0 {
                 Some(site.clone())
             } else if is_re_export {
-                self.find_import_of_script(&site.file.path, re_exports - 1)
+                self.find_import_of_script(&site.file.path, known_user, re_exports - 1)
             } else {
                 None
             }
@@ -239,9 +246,14 @@ fn is_whole_string(text: &str, place: &Range<usize>) -> bool {
 }
 
 impl Readers for ProjectReaders<'_> {
-    fn against_interface_of(&self, file: &FilePath) -> Option<String> {
-        if SourceKind::of(&file.real) == Some(SourceKind::Script) {
-            let import = self.import_of_script(file)?;
+    fn against_interface_of(&self, file: &FilePath, root: &FilePath) -> Option<String> {
+        let is_script = |it: &FilePath| SourceKind::of(&it.real) == Some(SourceKind::Script);
+        let of_root = if is_script(root) { self.import_of_script(root) } else { None };
+        let of_file = || {
+            let is_imported = is_script(file) && file.real != root.real;
+            is_imported.then(|| self.find_import_of_script(file, Some(root), MOST_RE_EXPORTS))?
+        };
+        if let Some(import) = of_root.or_else(of_file) {
             return Some(format!("{import} imports its script, and may give it another partner"));
         }
         let link = self.project.includes().links_to(&file.real).first()?;

@@ -82,6 +82,25 @@ fn a_re_export_keeps_varyings_only_if_it_leads_to_a_maker_of_materials() {
 }
 
 #[test]
+fn the_exports_of_a_module_are_packed_if_one_script_pairs_them() {
+    let exports = format!(
+        "export const vertexShader = `{VARYINGS}{WRITE}`;\nexport const fragmentShader = `{VARYINGS}{READ}`;"
+    );
+    let import = "import { vertexShader, fragmentShader } from './stages.js';\n";
+    let maker = format!("{import}new THREE.ShaderMaterial({{ vertexShader, fragmentShader }});");
+    let (own, maker) = (("stages.js", &*exports), ("sea.js", &*maker));
+    assert!(is_packed(&[own, maker]));
+    for other in
+        ["engine.add(vertexShader, loaded);", "new THREE.ShaderMaterial({ fragmentShader });"]
+    {
+        assert!(!is_packed(&[own, maker, ("foam.js", &format!("{import}{other}"))]), "{other}");
+        if other.starts_with("new") {
+            assert!(!is_packed(&[own, (maker.0, &format!("{}{other}", maker.1))]));
+        }
+    }
+}
+
+#[test]
 fn varyings_stay_where_an_engine_puts_the_shader_into_its_own() {
     let script = "import Custom from 'three-custom-shader-material';\n".to_owned()
         + &material("Custom", &READ.replace("gl_FragColor", "csm_FragColor"));

@@ -158,7 +158,7 @@ fn check_fusing(declared: &Declared, position: usize) -> Result<(), Refusal> {
     }
     declared.uses.check(Named::Member(declared.id, position as u32), name)?;
     let readers = declared.uses.readers;
-    let against_file = declared.unit.path().and_then(|path| readers.against_interface_of(path));
+    let against_file = declared.unit.objection_to_changing_interface(readers);
     against_file
         .or_else(|| readers.against_removing_member(&declared.name(), name))
         .map_or(Ok(()), Err)

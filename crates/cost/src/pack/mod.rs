@@ -15,7 +15,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use swizzle_core::{Diagnostic, Edit, FileId, FilePath, Site, Span};
+use swizzle_core::{Diagnostic, Edit, FileId, FilePath, Origin, Site, Span};
 use swizzle_glsl::Target;
 use uses::Uses;
 
@@ -49,7 +49,8 @@ pub enum UnitState {
 /// the place which stands in the way.
 pub trait Readers {
     /// Against changing the interface of a shader in this file, which others include or import.
-    fn against_interface_of(&self, file: &FilePath) -> Option<String>;
+    /// `root` is the file that it was compiled for: that file, or a script that imports it.
+    fn against_interface_of(&self, file: &FilePath, root: &FilePath) -> Option<String>;
     /// Against changing an included file for the sake of the shaders in the files at `includers`.
     fn against_changing_include(
         &self,
@@ -183,6 +184,13 @@ impl<'a> Unit<'a> {
 
     fn path(&self) -> Option<&'a FilePath> {
         self.shader.sources[self.file].path.as_deref()
+    }
+
+    fn objection_to_changing_interface(&self, readers: &dyn Readers) -> Option<Refusal> {
+        let file = self.path()?;
+        let mut sources = self.shader.sources.iter().map(|(_, source)| source);
+        let root = sources.find(|source| matches!(source.origin, Origin::Root));
+        readers.against_interface_of(file, root.and_then(|it| it.path.as_deref()).unwrap_or(file))
     }
 
     fn mention(&self, span: Span) -> Mention {

@@ -234,13 +234,10 @@ impl<'a> Pair<'a> {
         } else {
             let (name, readers) = (self.name(stage, candidate), self.uses[stage].readers);
             self.uses[stage].check(Named::Variable(variable), name)?;
-            let against_file = |path| {
-                let against_location = || readers.against_moving_location(path, location?);
-                readers.against_interface_of(path).or_else(against_location)
-            };
             return location
                 .and_then(|location| sharing_in_skipped_text(unit, storage, location))
-                .or_else(|| unit.path().and_then(against_file))
+                .or_else(|| unit.objection_to_changing_interface(readers))
+                .or_else(|| readers.against_moving_location(unit.path()?, location?))
                 .or_else(|| readers.against_removing_varying(name))
                 .map_or(Ok(()), Err);
         };

@@ -67,7 +67,7 @@ impl Editor {
         spawn(move || {
             let mut answers = BufReader::new(answers);
             std::iter::from_fn(|| read_message(&mut answers))
-                .try_for_each(|message| sender.send(message))
+                .try_for_each(|message| sender.send(message).ok())
         });
         let (folder, (texts, published, notices)) = (TempDir::new().unwrap(), Default::default());
         let mut editor = Editor {
