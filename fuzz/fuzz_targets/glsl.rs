@@ -3,9 +3,12 @@
 
 #![no_main]
 
-use swizzle_core::{Diagnostic, FileId,  MemoryIncluder, Origin, SourceMap};
+use std::sync::Arc;
+
+use swizzle_compiler::{CheckOptions, Compiler, MemoryFileSystem, PackOptions, Settings};
+use swizzle_core::{Diagnostic, MemoryIncluder, Origin, SourceMap};
 use swizzle_cost::host::{self, Language};
-use swizzle_cost::{Shader, block, pack};
+use swizzle_cost::{Shader, block};
 use swizzle_glsl::{Options, Purpose, Stage, Target};
 
 const TARGETS: [Target; 5] = [
@@ -16,15 +19,22 @@ const TARGETS: [Target; 5] = [
     Target::WebGl2,
 ];
 
-fn report_and_pack(shader: Shader, file: FileId) {
+fn report(shader: Shader) {
     swizzle_glsl::link::link(&[shader.module, shader.module]);
     swizzle_cost::lints(shader, |_| true);
     let blocks = block::blocks(shader);
     blocks.iter().filter(|it| it.record.field_count < 1000).for_each(|it| drop(it.to_string()));
     for language in [Language::Rust, Language::C, Language::TypeScript] {
-        host::emit(&blocks, language);
+        host::emit(&blocks, &[], language);
     }
-    pack::plan(&[pack::Unit { shader, file, is_whole: true }], &[], pack::Options { fuse: true });
+}
+
+/// Plans to pack a project whose two stages are both this text.
+fn pack(text: &str, header: &str) {
+    let files = MemoryFileSystem::new([("a.vert", text), ("a.frag", text), ("h", header)]);
+    let compiler = Compiler::with_file_system(Settings::default(), Arc::new(files));
+    let project = compiler.project(&["a.vert".into(), "a.frag".into()]);
+    drop(project.pack(PackOptions { fuse: true }, &CheckOptions::default()));
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -44,7 +54,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if diagnostics.iter().any(Diagnostic::is_error) {
         return;
     }
-    report_and_pack(Shader { module: &module, sources: &sources }, root);
+    report(Shader { module: &module, sources: &sources });
+    pack(text, header);
     if is_built {
         let numberings = swizzle_spirv::auto_map(&[&module]);
         let options =

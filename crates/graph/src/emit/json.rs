@@ -115,8 +115,9 @@ fn interface(graph: &Graph, class: &str, name: &str) -> Vec<serde_json::Value> {
         Kind::Expression(node) if node.class.name == class => {
             let mut pin = serde_json::json!({"name": node.text(name), "node": Id(id)});
             if let Some(ty) = node.get("InputType") {
-                pin["type"] = serde_json::json!(ty);
+                // In alphabetical order, which is the same with and without `preserve_order`.
                 pin["optional"] = serde_json::json!(node.get("bUsePreviewValueAsDefault"));
+                pin["type"] = serde_json::json!(ty);
             }
             Some(pin)
         }
