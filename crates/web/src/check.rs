@@ -9,7 +9,7 @@ use crate::material::{EngineChoice, Extent, Loose, Material, Shader, Unchecked};
 use crate::script::{Script, source_for};
 use crate::text::{Text, word_places};
 use crate::three::{self, MaterialKind};
-use crate::{Host, page, words};
+use crate::{Host, page, uniforms, words};
 
 /// So many of the scripts that may take a shader from a file are asked how they use it.
 const MOST_USERS: usize = 8;
@@ -85,6 +85,14 @@ impl Checker<'_> {
         for loose in &script.loose {
             let program = self.loose(loose, None, None, &script);
             checked.programs.extend(self.as_users_have_it(program, script.is_shared));
+        }
+        let (objects, shaders) =
+            (&script.uniform_objects, Vec::from_iter(checked.programs.iter().flatten()));
+        // A shader with errors may have lost the declaration.
+        if !checked.programs.iter().any(|it| has_errors(it)) {
+            let found =
+                uniforms::check_unattached(objects, &shaders, self.sources, self.evidence());
+            checked.diagnostics.extend(found);
         }
         checked
     }

@@ -93,6 +93,36 @@ pub fn check(
     diagnostics
 }
 
+/// For objects that may be meant for any shader of their script. A key is told only if it looks like
+/// a slip for a uniform that its object lacks, and nothing in the project declares it.
+pub fn check_unattached(
+    objects: &[Vec<UniformEntry>],
+    shaders: &[&CheckedShader],
+    sources: &SourceMap,
+    evidence: Evidence,
+) -> Vec<Diagnostic> {
+    let (declared, mut diagnostics) = (declared(shaders, sources), Vec::new());
+    let is_told =
+        |key: Span| shaders.iter().flat_map(|it| &it.diagnostics).any(|it| it.span == key);
+    for entries in objects {
+        let names = declared.iter().map(|it| it.name);
+        let lacked = names.clone().filter(|name| entries.iter().all(|it| it.name != *name));
+        for entry in
+            entries.iter().filter(|it| it.is_own && names.clone().all(|own| own != it.name))
+        {
+            if let Some(near) = nearest_name(&entry.name, lacked.clone())
+                && !is_told(entry.key)
+                && !shaders.iter().any(|it| has_word(&sources[it.text].text, &entry.name))
+                && !Engine::three().sets_uniforms.contains(&entry.name)
+                && !evidence.anything_declares(&entry.name)
+            {
+                diagnostics.push(unknown_key(entry, Some(near), sources));
+            }
+        }
+    }
+    diagnostics
+}
+
 fn has_word(text: &str, name: &str) -> bool {
     text.contains(name) && raw::words(text).any(|word| word.text == name)
 }

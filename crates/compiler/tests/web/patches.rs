@@ -1,6 +1,6 @@
 //! An `onBeforeCompile` is checked inside the shader that it patches.
 
-use crate::{NOTHING, found_in_script};
+use crate::{NOTHING, found_in_script, report_with};
 
 fn patching(material: &str, search: &str, replacement: &str) -> Vec<String> {
     found_in_script(&format!(
@@ -73,4 +73,29 @@ fn a_search_may_depend_on_the_release() {
         patching(STANDARD, &search.replace("154", "999"), ""),
         ["a.jsx:4 patch-matches-nothing"]
     );
+}
+
+#[test]
+fn a_patch_of_a_material_s_own_shader_must_find_its_text() {
+    let script = "import { ShaderMaterial } from 'three';
+        const material = new ShaderMaterial({ vertexShader: 'void main() { /* bend */ }', fragmentShader: 'void main() {}' });
+        material.onBeforeCompile = (it) => { it.vertexShader = it.vertexShader.replace('/* bend */', bend); };";
+    assert_eq!(found_in_script(script), NOTHING);
+    assert_eq!(
+        found_in_script(&script.replacen("bend", "twist", 1)),
+        ["a.jsx:3 patch-matches-nothing"]
+    );
+}
+
+#[test]
+fn a_mismatch_in_a_varying_that_is_never_read_is_no_error() {
+    let severities = |body: &str| {
+        let script = format!("import {{ ShaderMaterial }} from 'three';
+            new ShaderMaterial({{ vertexShader: 'varying vec2 place; void main() {{ place = position.xy; }}',
+            fragmentShader: 'varying float place; void main() {{ {body} }}' }});");
+        let report = report_with(188, &["three"], &[("a.js", &script)]);
+        report.problems.iter().map(|it| it.finding.severity).collect::<Vec<_>>()
+    };
+    assert_eq!(severities(""), [swizzle_compiler::Severity::Warning]);
+    assert_eq!(severities("gl_FragColor = vec4(place);"), [swizzle_compiler::Severity::Error]);
 }

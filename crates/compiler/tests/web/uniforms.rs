@@ -1,6 +1,6 @@
 //! The `uniforms` object is held against the shaders.
 
-use crate::{NOTHING, found_in_script};
+use crate::{NOTHING, found_in_script, found_with};
 
 /// The object is on line 2, and the shader's declarations on line 3.
 fn material(before: &str, uniforms: &str) -> Vec<String> {
@@ -63,4 +63,17 @@ fn the_resources_of_a_pixi_filter_are_its_uniforms() {
         const glProgram = GlProgram.from({ vertex, fragment: 'uniform float uGain; void main() { uGain; }' });
         new Filter({ glProgram, resources: { group: { uGian: { value: 1 }, uForWebGpu: { value: 1 } } } });";
     assert_eq!(found_in_script(script), ["a.jsx:3 unknown-uniform"]);
+}
+
+#[test]
+fn an_object_that_is_called_uniforms_is_held_against_the_shaders_of_its_script() {
+    let with = |rest: &str| {
+        let shader = "const fs = `precision highp float; uniform vec4 u_color; void main() { gl_FragColor = u_color; }`;";
+        found_with(&[], &[("a.js", &format!("{shader}\n{rest}"))])
+    };
+    assert_eq!(with("twgl.setUniforms(info, { u_colro: red });"), ["a.js:2 unknown-uniform"]);
+    assert_eq!(with("const ballUniforms = { u_colro: red };"), ["a.js:2 unknown-uniform"]);
+    assert_eq!(with("const ballUniforms = { u_color: red, u_color2: blue, u_other: 1 };"), NOTHING);
+    assert_eq!(with("const uniforms = { u_colour: red }; paint(uniforms.u_colour);"), NOTHING);
+    assert_eq!(with("const options = { u_colro: red };"), NOTHING);
 }

@@ -55,10 +55,20 @@ pub(super) fn check(producer: &Module, consumer: &Module, diagnostics: &mut Vec<
                 &whole(consumer, input),
                 true,
             )
+            .map(|it| as_browsers_judge(it, consumer, input))
             .or_else(|| unwritten(producer, consumer, output, input)),
             None => missing(producer, consumer, input, None, None),
         });
     }
+}
+
+/// Chromium links a mismatch in an input that is never read, though the specification forbids it.
+fn as_browsers_judge(mismatch: Diagnostic, consumer: &Module, input: VariableId) -> Diagnostic {
+    if !consumer.language.target.is_webgl() || consumer[input].usage.contains(Usage::NAMED) {
+        return mismatch;
+    }
+    Diagnostic { severity: swizzle_core::Severity::Warning, ..mismatch }
+        .note("it is never read, so some browsers link the program all the same")
 }
 
 fn whole(module: &Module, variable: VariableId) -> Placed<'_> {

@@ -33,7 +33,7 @@ pub use strings::{ScriptString, StringKind, strings};
 use swizzle_core::{Diagnostic, FileId, SourceMap, Span};
 use value::Context;
 
-use crate::material::{EngineChoice, Loose, Material, Obstacle, Unchecked};
+use crate::material::{EngineChoice, Loose, Material, Obstacle, Unchecked, UniformEntry};
 use crate::text::Text;
 use crate::{Host, vendored, words};
 
@@ -60,6 +60,8 @@ pub struct Script {
     pub materials: Vec<Material>,
     pub loose: Vec<Loose>,
     pub unchecked: Vec<Unchecked>,
+    /// Each object whose name says that it holds uniforms, whether or not a material is seen to take it.
+    pub uniform_objects: Vec<Vec<UniformEntry>>,
     /// About the script itself.
     pub diagnostics: Vec<Diagnostic>,
     /// The engine that it imports or names.
@@ -130,6 +132,7 @@ impl Script {
             collector.add_materials();
             collector.add_patches();
             collector.add_loose();
+            collector.add_uniform_objects();
             collector.script
         });
         // Most scripts with such a word have no shader to miss.

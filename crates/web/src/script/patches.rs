@@ -17,12 +17,12 @@ use super::module::last_name;
 use super::objects::{Properties, STAGE_PROPERTIES};
 use super::value::{Argument, Context, Value, parameters_of};
 use super::variables::Writes;
-use crate::MaterialKind;
 use crate::engine::{Engine, UniformStyle};
 use crate::material::{Define, EngineChoice, Material, Obstacle, Patch, Shader, Uniforms};
 use crate::text::Text;
 use crate::three::{self, BUILT_INS, BuiltIn};
 use crate::words::{has_main, is_balanced};
+use crate::{MaterialKind, bundler, codes};
 
 const HOOK: &str = "onBeforeCompile";
 
@@ -37,6 +37,24 @@ struct Hook<'a> {
     class: Option<&'a str>,
     /// Whether it is seen to be some material's `onBeforeCompile`.
     is_attached: bool,
+}
+
+impl<'a> Hook<'a> {
+    /// `None` if the function changes no shader.
+    fn new(function: AstKind<'a>, context: Context<'a>, place: Span) -> Option<Self> {
+        let first = parameters_of(function)?.items.first()?.pattern.get_binding_identifier()?;
+        let parameter = first.symbol_id.get()?;
+        let changes = |it: &&str| !Writes::to_property(&context.module, parameter, it).is_empty();
+        let is_hook = STAGE_PROPERTIES.iter().any(changes);
+        is_hook.then_some(Hook {
+            function,
+            context,
+            parameter,
+            place,
+            class: None,
+            is_attached: false,
+        })
+    }
 }
 
 /// One material's shaders after a hook.
@@ -58,17 +76,48 @@ impl<'a> Collector<'a, '_> {
         for kind in module.kinds() {
             if let Some((Value::Function(function, context), class)) = self.attachment(kind) {
                 seen.insert((context.module.file, function.node_id()));
-                self.add_hook(function, context, module.place(kind.span()), class, true);
+                if let Some(hook) = Hook::new(function, context, module.place(kind.span())) {
+                    match self.own_shaders_patched_by(kind) {
+                        Some(shaders) => self.report_missed_in_own(&hook, shaders),
+                        None => self.add_hook(Hook { class, is_attached: true, ..hook }),
+                    }
+                }
             }
         }
         for function in module.kinds().filter(|it| !seen.contains(&(module.file, it.node_id()))) {
-            self.add_hook(
-                function,
-                self.context.clone(),
-                module.place(function.span()),
-                None,
-                false,
-            );
+            if let Some(hook) =
+                Hook::new(function, self.context.clone(), module.place(function.span()))
+            {
+                self.add_hook(hook);
+            }
+        }
+    }
+
+    /// The shaders that the script itself has given to the material whose hook `kind` sets.
+    fn own_shaders_patched_by(&mut self, kind: AstKind<'a>) -> Option<[Text; 2]> {
+        let target = kind.as_assignment_expression()?.left.as_member_expression()?.object();
+        let Value::Instance(new, context) = self.evaluator.value(target, &self.context.clone())
+        else {
+            return None;
+        };
+        let construction = Some(context.module.place(new.span));
+        let material = self.script.materials.iter().find(|it| it.construction == construction)?;
+        let [vertex, fragment] = &material.shaders[..] else { return None };
+        Some([vertex.text.clone(), fragment.text.clone()])
+    }
+
+    fn report_missed_in_own(&mut self, hook: &Hook<'a>, shaders: [Text; 2]) {
+        // A bundler may put in what is searched for, and so may the script after the constructor.
+        let is_changed = hook.context.module.changed.iter().any(|&(object, property)| {
+            STAGE_PROPERTIES.contains(&property)
+                && object != hook.context.module.semantic.scoping().symbol_name(hook.parameter)
+        });
+        if is_changed || shaders.iter().any(|it| bundler::has_work(it.as_str())) {
+            return;
+        }
+        for (_, place) in self.run(hook, shaders).1.missed_searches {
+            let message = "the material's shader does not have this text";
+            self.script.diagnostics.push(codes::PATCH_MATCHES_NOTHING.at(place, message));
         }
     }
 
@@ -138,24 +187,8 @@ impl<'a> Collector<'a, '_> {
         self.class_named_by(&class.heritage.as_ref()?.expression, context)
     }
 
-    fn add_hook(
-        &mut self,
-        function: AstKind<'a>,
-        context: Context<'a>,
-        place: Span,
-        class: Option<&'a str>,
-        is_attached: bool,
-    ) {
-        let first = parameters_of(function)
-            .and_then(|it| it.items.first()?.pattern.get_binding_identifier());
-        let Some(parameter) = first.and_then(|name| name.symbol_id.get()) else { return };
-        if STAGE_PROPERTIES
-            .iter()
-            .all(|it| Writes::to_property(&context.module, parameter, it).is_empty())
-        {
-            return;
-        }
-        let hook = Hook { function, context, parameter, place, class, is_attached };
+    fn add_hook(&mut self, hook: Hook<'a>) {
+        let Hook { function, place, class, is_attached, .. } = hook;
         let known = class.and_then(BuiltIn::of_class);
         // Any other class has shaders of its own.
         if known.is_none() && class.is_some_and(|it| it.ends_with("Material")) {
@@ -204,7 +237,13 @@ impl<'a> Collector<'a, '_> {
         let evaluator = &mut self.evaluator;
         let [vertex, fragment] = STAGES
             .map(|it| built_in.text(evaluator.host, evaluator.sources, it, hook.place.slice(0, 0)));
-        let sources = Rc::new([vertex?, fragment?]);
+        let (texts, observations) = self.run(hook, [vertex?, fragment?]);
+        Some(Outcome { built_in, texts, observations })
+    }
+
+    /// What the hook makes of a vertex and a fragment shader.
+    fn run(&mut self, hook: &Hook<'a>, shaders: [Text; 2]) -> ([Text; 2], Observations) {
+        let (evaluator, sources) = (&mut self.evaluator, Rc::new(shaders));
         let context = hook
             .context
             .calling(hook.function, vec![Argument::Given(Value::ShaderSources(sources.clone()))]);
@@ -220,7 +259,7 @@ impl<'a> Collector<'a, '_> {
         let mut observations = std::mem::take(&mut evaluator.observations);
         observations.missed_searches.sort();
         observations.missed_searches.dedup();
-        Some(Outcome { built_in, texts, observations })
+        (texts, observations)
     }
 
     fn add_patched(&mut self, hook: &Hook<'a>, Outcome { built_in, texts, observations }: Outcome) {

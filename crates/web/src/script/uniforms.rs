@@ -28,6 +28,32 @@ fn kind_of(value: &Value) -> Option<ValueKind> {
 }
 
 impl<'a> Collector<'a, '_> {
+    /// As in `const ballUniforms = { … }`, `uniforms: { … }` and `setUniforms(program, { … })`.
+    pub(super) fn add_uniform_objects(&mut self) {
+        let module = self.context.module.clone();
+        for object in module.kinds().filter_map(|it| it.as_object_expression()) {
+            let name = match module.with_holder(AstKind::ObjectExpression(object)).1 {
+                AstKind::VariableDeclarator(it) => it.id.span(),
+                AstKind::ObjectProperty(it) => it.key.span(),
+                AstKind::AssignmentExpression(it) => it.left.span(),
+                AstKind::CallExpression(it) => it.callee.span(),
+                _ => continue,
+            };
+            let last_word = module.text(name).rsplit('.').next().unwrap_or_default();
+            if !last_word.contains("niforms") {
+                continue;
+            }
+            let keys = object.properties.iter().filter_map(|it| Some(&it.as_property()?.key));
+            let entries = keys.filter_map(|key| {
+                let (name, key) = (key.static_name()?.into_owned(), module.place(key.span()));
+                // A key that the script reads back may be there for the script.
+                let is_own = !module.mentioned.contains(&*name);
+                Some(UniformEntry { name, key, is_own, value: None })
+            });
+            self.script.uniform_objects.push(entries.collect());
+        }
+    }
+
     /// An object that is not seen to reach an engine is read if it is written as Three.js wants it.
     pub(super) fn read_uniforms(
         &mut self,
