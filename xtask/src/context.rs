@@ -23,6 +23,9 @@ pub struct Inputs {
     /// The folder `sdk/tests` of the repository KhronosGroup/WebGL
     #[arg(long, value_name = "DIR", env = "SWIZZLE_WEBGL_SUITE")]
     pub webgl_suite: Option<PathBuf>,
+    /// A folder whose sub-folders are real web projects, each with the `three` that it asks for
+    #[arg(long, value_name = "DIR", env = "SWIZZLE_WEB_PROJECTS")]
+    pub web_projects: Option<PathBuf>,
     /// The folder `DShader` of the repository TypeDreamMoon/MoonToon
     #[arg(long, value_name = "DIR", env = "SWIZZLE_MOONTOON")]
     pub moontoon: Option<PathBuf>,

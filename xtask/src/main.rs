@@ -5,6 +5,7 @@ mod conformance;
 mod context;
 mod docs;
 mod files;
+mod planting;
 mod process;
 mod tools;
 

@@ -7,6 +7,7 @@ mod generated;
 mod measure;
 mod spirv;
 mod web;
+mod web_projects;
 
 use anyhow::Result;
 
@@ -18,7 +19,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("spirv", spirv::against_peers),
     ("spirv-scaling", spirv::scaling),
     ("cost", cost::commands),
-    ("web", web::addons),
+    ("web", web::run),
     ("dream", dream::moontoon),
     ("dream-scaling", dream::scaling),
     ("editor", editor::edits),

@@ -1,14 +1,19 @@
-//! All of Three.js's add-ons, against three runs of glslang on a small file.
+//! All of Three.js's add-ons, against three runs of glslang on a small file, and then real projects.
 
 use std::process::Command;
 
 use anyhow::Result;
 
-use super::generated;
 use super::measure::compare;
+use super::{generated, web_projects};
 use crate::context::Context;
 
-pub fn addons(context: &Context) -> Result<()> {
+pub fn run(context: &Context) -> Result<()> {
+    addons(context)?;
+    web_projects::run(context)
+}
+
+fn addons(context: &Context) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     std::fs::write(scratch.path().join("a.frag"), generated::SMALL)?;
     let mut ours = context.swizzle();

@@ -8,13 +8,13 @@ use serde::Deserialize;
 
 use crate::context::Context;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 pub struct Diagnostic {
     pub file: String,
     pub line: u32,
     pub severity: String,
     pub code: String,
-    message: String,
+    pub message: String,
 }
 
 impl fmt::Display for Diagnostic {

@@ -57,6 +57,8 @@ const PARTS: &[(&str, Part)] = &[
     ("planted-swizzles", web::planted_swizzles),
     ("gl-transitions", web::transitions),
     ("webgl-verdicts", web::verdicts),
+    ("webgl-scripts", web::scripts),
+    ("web-projects", web::projects),
     ("packed-page", web::packed_page),
     ("neovim", editors::neovim),
     ("vscode", editors::vscode),

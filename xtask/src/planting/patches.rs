@@ -1,0 +1,113 @@
+//! Mistakes in each `onBeforeCompile` patch.
+//!
+//! A patch is the text from one `onBeforeCompile` to the next, or before the first, where it calls
+//! `replace` after naming a shader.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use super::text::{self, Pattern, pattern};
+use super::{Expected, Mistake, Source};
+
+/// The insides of the arguments of one `replace`, where they are string literals.
+struct Replacement {
+    search: Option<Range<usize>>,
+    code: Option<Range<usize>>,
+}
+
+fn patches(text: &str) -> Vec<Vec<Replacement>> {
+    static CALL: Pattern = Pattern::new(|| {
+        let literal = r#"(`[^`]*`|'[^'\n]*'|"[^"\n]*")"#;
+        let gap = r"(?:\s|//.*|/\*.*?\*/)*";
+        pattern(&format!(r"\.replace\({gap}(?:{literal}|[^,]+){gap},{gap}{literal}?"))
+    });
+    let mut bounds: Vec<_> = text.match_indices("onBeforeCompile").map(|found| found.0).collect();
+    if bounds.is_empty() {
+        return Vec::new();
+    }
+    bounds.insert(0, 0);
+    bounds.push(text.len());
+    let mut patches = Vec::new();
+    for pair in bounds.windows(2) {
+        let section = &text[pair[0]..pair[1]];
+        let shaders = ["vertexShader", "fragmentShader"].map(|name| section.find(name));
+        let Some(first_shader) = shaders.into_iter().flatten().min() else { continue };
+        let start = pair[0] + first_shader;
+        let mut patch = Vec::new();
+        for call in CALL.captures_iter(&text[start..pair[1]]) {
+            let inside =
+                |group| call.get(group).map(|at| start + at.start() + 1..start + at.end() - 1);
+            if !text::is_in_comment(text, start + call.get(0).map_or(0, |all| all.start())) {
+                patch.push(Replacement { search: inside(1), code: inside(2) });
+            }
+        }
+        if !patch.is_empty() {
+            patches.push(patch);
+        }
+    }
+    patches
+}
+
+/// One of the mistakes that `candidates` sees in the replacements of each patch.
+fn one_in_each_patch(
+    source: &Source,
+    random: &mut Rng,
+    candidates: fn(&str, &Replacement) -> Vec<Mistake>,
+) -> Vec<Option<Mistake>> {
+    let choose = |patch: Vec<Replacement>| {
+        let all: Vec<_> = patch.iter().flat_map(|call| candidates(&source.text, call)).collect();
+        random.choice(all)
+    };
+    patches(&source.text).into_iter().map(choose).collect()
+}
+
+/// The right sides of the assignments in the new code, each with its `;`.
+fn assigned_values(text: &str, call: &Replacement) -> Vec<(usize, String)> {
+    static VALUE: Pattern = Pattern::new(|| pattern(r"[^=<>!]=([^=;{}]+;)"));
+    let Some(range) = call.code.clone() else { return Vec::new() };
+    let code = text::only_code(&text[range.clone()]);
+    let mut values = Vec::new();
+    for value in VALUE.captures_iter(&code).filter_map(|found| found.get(1)) {
+        let before = &code[..value.start()];
+        let is_in_loop_head = before.matches('(').count() > before.matches(')').count();
+        if !is_in_loop_head {
+            values.push((range.start + value.start(), value.as_str().to_owned()));
+        }
+    }
+    values
+}
+
+pub fn misspelt_names(source: &Source, random: &mut Rng) -> Vec<Option<Mistake>> {
+    one_in_each_patch(source, random, |text, call| {
+        let mut mistakes = Vec::new();
+        for (start, value) in assigned_values(text, call) {
+            for name in text::used_names(&value) {
+                mistakes.push(Mistake::misspelling(text, start + name.start..start + name.end));
+            }
+        }
+        mistakes
+    })
+}
+
+pub fn wrong_types(source: &Source, random: &mut Rng) -> Vec<Option<Mistake>> {
+    one_in_each_patch(source, random, |text, call| {
+        let after = |(start, value): (usize, String)| {
+            let wrong = " float planted = vec2(1.0);";
+            Mistake::insertion(start + value.len(), wrong, Expected::NewError)
+        };
+        assigned_values(text, call).into_iter().map(after).collect()
+    })
+}
+
+pub fn misspelt_searches(source: &Source, random: &mut Rng) -> Vec<Option<Mistake>> {
+    static WORD: Pattern = Pattern::new(|| pattern(r"\$\{[^}]*\}|\\.|(\w{3,})"));
+    one_in_each_patch(source, random, |text, call| {
+        let Some(search) = call.search.clone() else { return Vec::new() };
+        let words = WORD.captures_iter(&text[search.clone()]).filter_map(|found| found.get(1));
+        let Some(word) = words.last() else { return Vec::new() };
+        let range = search.start + word.start()..search.start + word.end();
+        let expected = Expected::Code("patch-matches-nothing");
+        vec![Mistake { expected, ..Mistake::misspelling(text, range) }]
+    })
+}
