@@ -1,7 +1,7 @@
 //! Mistakes in each `onBeforeCompile` patch.
 //!
-//! A patch is the text from one `onBeforeCompile` to the next, or before the first, where it calls
-//! `replace` after naming a shader.
+//! A patch calls `replace` after naming a shader. It is the function written at `onBeforeCompile`, or
+//! else the text around that word, where a helper would be.
 
 use std::ops::Range;
 
@@ -16,26 +16,43 @@ struct Replacement {
     code: Option<Range<usize>>,
 }
 
+/// The stretches of `text` that may each hold a patch.
+fn sections(text: &str) -> Vec<Range<usize>> {
+    static FUNCTION_HEAD: Pattern =
+        Pattern::new(|| pattern(r"^onBeforeCompile.*(=>|\))\s*\{ *\r?\n"));
+    let starts: Vec<_> = text.match_indices("onBeforeCompile").map(|found| found.0).collect();
+    let (mut sections, mut has_inline_patch) = (Vec::new(), false);
+    for (index, &start) in starts.iter().enumerate() {
+        let mut end = starts.get(index + 1).copied().unwrap_or(text.len());
+        if let Some(head) = FUNCTION_HEAD.find(&text[start..end]) {
+            let body = start + head.end();
+            let body_end = body + text::end_of_block(&text[body..end]);
+            if text[body..body_end].contains(".replace(") {
+                (end, has_inline_patch) = (body_end, true);
+            }
+        }
+        sections.push(start..end);
+    }
+    if !has_inline_patch {
+        sections.extend(starts.first().map(|&first| 0..first));
+    }
+    sections
+}
+
 fn patches(text: &str) -> Vec<Vec<Replacement>> {
     static CALL: Pattern = Pattern::new(|| {
         let literal = r#"(`[^`]*`|'[^'\n]*'|"[^"\n]*")"#;
         let gap = r"(?:\s|//.*|/\*.*?\*/)*";
         pattern(&format!(r"\.replace\({gap}(?:{literal}|[^,]+){gap},{gap}{literal}?"))
     });
-    let mut bounds: Vec<_> = text.match_indices("onBeforeCompile").map(|found| found.0).collect();
-    if bounds.is_empty() {
-        return Vec::new();
-    }
-    bounds.insert(0, 0);
-    bounds.push(text.len());
     let mut patches = Vec::new();
-    for pair in bounds.windows(2) {
-        let section = &text[pair[0]..pair[1]];
-        let shaders = ["vertexShader", "fragmentShader"].map(|name| section.find(name));
+    for section in sections(text) {
+        let shaders =
+            ["vertexShader", "fragmentShader"].map(|name| text[section.clone()].find(name));
         let Some(first_shader) = shaders.into_iter().flatten().min() else { continue };
-        let start = pair[0] + first_shader;
+        let start = section.start + first_shader;
         let mut patch = Vec::new();
-        for call in CALL.captures_iter(&text[start..pair[1]]) {
+        for call in CALL.captures_iter(&text[start..section.end]) {
             let inside =
                 |group| call.get(group).map(|at| start + at.start() + 1..start + at.end() - 1);
             if !text::is_in_comment(text, start + call.get(0).map_or(0, |all| all.start())) {

@@ -22,11 +22,17 @@ use draft::Draft;
 
 /// How many scripts are generated for each release, without `--full` and with it.
 const SCRIPTS: [usize; 2] = [45, 300];
-const MUTATIONS_OF_EACH: usize = 2;
+const MUTATIONS_OF_EACH: usize = 3;
 
 struct Case {
     name: String,
     draft: Draft,
+}
+
+struct Outcome {
+    /// The browser's verdict.
+    is_accepted: bool,
+    agreement: Result<()>,
 }
 
 pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
@@ -37,44 +43,58 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     ];
     let (mut results, mut notes) = (Vec::new(), Vec::new());
     for (release, packages) in releases {
-        let cases = generate(release, selection);
-        let folder = tempfile::tempdir()?;
-        link_packages(folder.path(), &packages)?;
-        for (index, case) in cases.iter().enumerate() {
-            let project = folder.path().join(index.to_string());
-            case.draft.write(&project)?;
-            link_packages(&project, &packages)?;
+        let mut random = Rng::with_seed(selection.seed.wrapping_mul(1000).wrapping_add(release));
+        let scripts = generate(release, SCRIPTS[usize::from(selection.full)], &mut random);
+        let mut outcomes = judge(context, &packages, &scripts)?;
+        // A mutation of a script that is refused anyway would agree for nothing.
+        let mut mutants = Vec::new();
+        for (script, outcome) in scripts.iter().zip(&outcomes) {
+            if outcome.is_accepted {
+                mutants.extend(mutations(script, &mut random));
+            }
         }
-        let complaints = ask_browser(context, folder.path(), cases.len())?;
-        let refused = complaints.iter().flatten().count();
-        notes.push(format!("r{release} accepts {} and refuses {refused}", cases.len() - refused));
-        results.par_extend(cases.into_par_iter().enumerate().map(|(index, case)| {
-            let project = folder.path().join(index.to_string());
-            let verdict = compare(context, &project, complaints[index].as_deref());
-            (case.name, verdict.or_else(|error| keep(context, &case.draft, release, index, error)))
-        }));
+        outcomes.extend(judge(context, &packages, &mutants)?);
+        let accepted = outcomes.iter().filter(|outcome| outcome.is_accepted).count();
+        let refused = outcomes.len() - accepted;
+        notes.push(format!("with r{release} Chromium accepts {accepted} and refuses {refused}"));
+        for (case, outcome) in scripts.into_iter().chain(mutants).zip(outcomes) {
+            let agreement = outcome.agreement.or_else(|error| keep(context, &case, error));
+            results.push((case.name, agreement));
+        }
     }
     Ok(Report::of(results).note(notes.join(", ")))
 }
 
-fn generate(release: u64, selection: &Selection) -> Vec<Case> {
-    let mut random = Rng::with_seed(selection.seed.wrapping_mul(1000).wrapping_add(release));
-    let mut cases = Vec::new();
-    for number in 0..SCRIPTS[usize::from(selection.full)] {
-        let draft = if number % 3 == 2 {
-            patches::generate(&mut random)
-        } else {
-            materials::generate(&mut random)
-        };
-        let name = format!("r{release} script {number}");
-        for mutation in 0..MUTATIONS_OF_EACH {
-            let (draft, change) = draft.mutated(&mut random);
-            cases.push(Case { name: format!("{name} mutation {mutation}, {change}"), draft });
-        }
-        cases.push(Case { name, draft });
+fn generate(release: u64, count: usize, random: &mut Rng) -> Vec<Case> {
+    let script = |number| {
+        let generate = if number % 3 == 2 { patches::generate } else { materials::generate };
+        Case { name: format!("r{release}-{number}"), draft: generate(random) }
+    };
+    (0..count).map(script).collect()
+}
+
+fn mutations(script: &Case, random: &mut Rng) -> Vec<Case> {
+    let mutant = |number| {
+        let (draft, change) = script.draft.mutated(random);
+        Case { name: format!("{}-{number} {change}", script.name), draft }
+    };
+    (0..MUTATIONS_OF_EACH).map(mutant).collect()
+}
+
+fn judge(context: &Context, packages: &Path, cases: &[Case]) -> Result<Vec<Outcome>> {
+    let folder = tempfile::tempdir()?;
+    let project = |index: usize| folder.path().join(index.to_string());
+    link_packages(folder.path(), packages)?;
+    for (index, case) in cases.iter().enumerate() {
+        case.draft.write(&project(index))?;
+        link_packages(&project(index), packages)?;
     }
-    cases.retain(|case| selection.includes(&case.name));
-    cases
+    let complaints = ask_browser(context, folder.path(), cases.len())?;
+    let outcomes = complaints.par_iter().enumerate().map(|(index, complaint)| Outcome {
+        is_accepted: complaint.is_none(),
+        agreement: compare(context, &project(index), complaint.as_deref()),
+    });
+    Ok(outcomes.collect())
 }
 
 fn ask_browser(context: &Context, folder: &Path, count: usize) -> Result<Vec<Option<String>>> {
@@ -98,14 +118,9 @@ fn compare(context: &Context, project: &Path, complaint: Option<&str>) -> Result
 }
 
 /// Leaves the modules of a disagreement where they can be read, and adds that place to `error`.
-fn keep(
-    context: &Context,
-    draft: &Draft,
-    release: u64,
-    index: usize,
-    error: anyhow::Error,
-) -> Result<()> {
-    let folder = context.tools.folder(&format!("failed-scripts/r{release}-{index}"))?;
-    draft.write(&folder)?;
+fn keep(context: &Context, case: &Case, error: anyhow::Error) -> Result<()> {
+    let number = case.name.split(' ').next().unwrap_or_default();
+    let folder = context.tools.folder(&format!("failed-scripts/{number}"))?;
+    case.draft.write(&folder)?;
     bail!("{error:#} (kept in {})", folder.display())
 }
