@@ -1,8 +1,9 @@
-//! Real web projects against an empty process, and a script with a mistake against the same one clean.
+//! Real web projects against an empty process, and a file with a mistake against the same one clean.
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -11,7 +12,7 @@ use crate::context::Context;
 use crate::files;
 use crate::planting::{self, Project, mains};
 
-const SCRIPT_EXTENSIONS: &[&str] = &["js", "mjs", "jsx", "ts", "tsx", "html", "vue", "svelte"];
+const SAMPLED_FILES: usize = 10;
 
 pub fn run(context: &Context) -> Result<()> {
     let Some(folder) = &context.inputs.web_projects else {
@@ -34,27 +35,45 @@ fn check(context: &Context, project: &Path, path: &str) -> Command {
     command
 }
 
-/// Times the project's first script that is clean, and in which a misspelt name is found.
+/// Times the file that a misspelt name slows most, among a sample of those that are clean without it.
 ///
-/// A name is the dearest mistake, since the project is searched for something that defines it.
+/// A name is the dearest mistake, since the project may be searched for something that defines it.
 fn mistake_against_clean(context: &Context, original: &Path) -> Result<()> {
     let (clean, faulty) = (Project::copy_of(original)?, Project::copy_of(original)?);
     let mut random = fastrand::Rng::with_seed(1);
-    for source in &faulty.sources {
-        if !SCRIPT_EXTENSIONS.contains(&files::extension(&source.path)) {
-            continue;
-        }
+    let mut sources: Vec<_> = faulty.sources.iter().collect();
+    random.shuffle(&mut sources);
+    let mut trials = Vec::new();
+    for source in sources {
         let mistakes = mains::misspelt_names(source, &mut random);
         let Some(mistake) = mistakes.into_iter().flatten().next() else { continue };
-        fs::write(&source.path, planting::plant(&source.text, &[mistake]))?;
-        let mut without = check(context, &clean.folder, &source.name);
-        let mut with = check(context, &faulty.folder, &source.name);
-        if without.output()?.status.success() && with.output()?.status.code() == Some(1) {
-            let title = format!("{}/{} (target: at most 2)", faulty.name, source.name);
-            return compare_checks(&title, vec![("clean", without), ("a misspelt name", with)]);
-        }
+        let planted = planting::plant(&source.text, &[mistake]);
+        fs::write(&source.path, &planted)?;
+        let without = seconds_if(0, check(context, &clean.folder, &source.name))?;
+        let with = seconds_if(1, check(context, &faulty.folder, &source.name))?;
         fs::write(&source.path, &source.text)?;
+        if let (Some(without), Some(with)) = (without, with) {
+            trials.push((with / without, source, planted));
+        }
+        if trials.len() == SAMPLED_FILES {
+            break;
+        }
     }
-    println!("\n{} has no clean script in which a misspelt name is found", faulty.name);
-    Ok(())
+    let Some((_, source, planted)) = trials.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        println!("\n{} has no clean file in which a misspelt name is found", faulty.name);
+        return Ok(());
+    };
+    fs::write(&source.path, planted)?;
+    let rows = vec![
+        ("clean", check(context, &clean.folder, &source.name)),
+        ("a misspelt name", check(context, &faulty.folder, &source.name)),
+    ];
+    compare_checks(&format!("{}/{} (target: at most 2)", faulty.name, source.name), rows)
+}
+
+/// How long one run of `command` takes, if it ends with `status`.
+fn seconds_if(status: i32, mut command: Command) -> Result<Option<f64>> {
+    let start = Instant::now();
+    let has_status = command.output()?.status.code() == Some(status);
+    Ok(has_status.then_some(start.elapsed().as_secs_f64()))
 }
