@@ -114,7 +114,12 @@ fn sets_define(script: &str, name: &str) -> bool {
             .iter()
             .any(|it| start.ends_with(it))
     };
-    word_places(script, name).any(is_set)
+    // A library leaves some defines to its users, and says so in the shader's documentation.
+    let is_asked_for = |place: Range<usize>| {
+        let line = before(script, &place).rsplit('\n').next().unwrap_or_default();
+        line.trim_start().starts_with('*') && line.contains("#define")
+    };
+    word_places(script, name).any(|place| is_set(place.clone()) || is_asked_for(place))
         || name == "resolution" && script.contains(".addVariable(")
 }
 

@@ -105,3 +105,14 @@ fn the_version_for_an_unknown_engine_follows_from_the_words() {
     ];
     assert_eq!(found_with(&[], &files), ["new.vert:2 assignment-type"]);
 }
+
+#[test]
+fn a_define_that_the_documentation_asks_for_is_excused_and_one_that_is_commented_out_is_not() {
+    let shader =
+        "export const Blur = { fragmentShader: 'void main() { gl_FragColor = vec4(TAPS); }' };";
+    assert_eq!(
+        found_in_script(&format!("/**\n * Give it #define SIZE and TAPS.\n */\n{shader}")),
+        NOTHING
+    );
+    assert_eq!(found_in_script(&format!("// #define TAPS 3\n{shader}")), ["a.jsx:2 undeclared"]);
+}
