@@ -78,7 +78,7 @@ fn a_search_may_depend_on_the_release() {
 #[test]
 fn a_patch_of_a_material_s_own_shader_must_find_its_text() {
     let script = "import { ShaderMaterial } from 'three';
-        const material = new ShaderMaterial({ vertexShader: 'void main() { /* bend */ }', fragmentShader: 'void main() {}' });
+        const material = new ShaderMaterial({ vertexShader: '#include <common>\\nvoid main() { /* bend */ }', fragmentShader: 'void main() {}' });
         material.onBeforeCompile = (it) => { it.vertexShader = it.vertexShader.replace('/* bend */', bend); };";
     assert_eq!(found_in_script(script), NOTHING);
     assert_eq!(

@@ -75,5 +75,6 @@ fn an_object_that_is_called_uniforms_is_held_against_the_shaders_of_its_script()
     assert_eq!(with("const ballUniforms = { u_colro: red };"), ["a.js:2 unknown-uniform"]);
     assert_eq!(with("const ballUniforms = { u_color: red, u_color2: blue, u_other: 1 };"), NOTHING);
     assert_eq!(with("const uniforms = { u_colour: red }; paint(uniforms.u_colour);"), NOTHING);
+    assert_eq!(with("const uniforms = { ucolor: { name: 'u_color', value: red } };"), NOTHING);
     assert_eq!(with("const options = { u_colro: red };"), NOTHING);
 }

@@ -112,7 +112,9 @@ impl<'a> Collector<'a, '_> {
             STAGE_PROPERTIES.contains(&property)
                 && object != hook.context.module.semantic.scoping().symbol_name(hook.parameter)
         });
-        if is_changed || shaders.iter().any(|it| bundler::has_work(it.as_str())) {
+        let is_bundled =
+            |it: &Text| bundler::is_needed_by(it.as_str()) || it.as_str().contains("#include \"");
+        if is_changed || shaders.iter().any(is_bundled) {
             return;
         }
         for (_, place) in self.run(hook, shaders).1.missed_searches {

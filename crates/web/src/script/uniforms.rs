@@ -1,6 +1,7 @@
 //! Reads the `uniforms` of a material: their keys, and what kind of value each has.
 
 use oxc_ast::AstKind;
+use oxc_ast::ast::Expression;
 use oxc_span::GetSpan;
 use swizzle_core::Span;
 
@@ -27,6 +28,16 @@ fn kind_of(value: &Value) -> Option<ValueKind> {
     })
 }
 
+/// As in `time: { name: 'uTime', value: 0 }`, where the key is only the script's word for it.
+fn has_own_name(uniform: &Expression) -> bool {
+    let Expression::ObjectExpression(object) = uniform else { return false };
+    object
+        .properties
+        .iter()
+        .filter_map(|it| it.as_property())
+        .any(|it| it.key.is_specific_static_name("name"))
+}
+
 impl<'a> Collector<'a, '_> {
     /// As in `const ballUniforms = { … }`, `uniforms: { … }` and `setUniforms(program, { … })`.
     pub(super) fn add_uniform_objects(&mut self) {
@@ -43,7 +54,8 @@ impl<'a> Collector<'a, '_> {
             if !last_word.contains("niforms") {
                 continue;
             }
-            let keys = object.properties.iter().filter_map(|it| Some(&it.as_property()?.key));
+            let keys = object.properties.iter().filter_map(|it| it.as_property());
+            let keys = keys.filter(|it| !has_own_name(&it.value)).map(|it| &it.key);
             let entries = keys.filter_map(|key| {
                 let (name, key) = (key.static_name()?.into_owned(), module.place(key.span()));
                 // A key that the script reads back may be there for the script.
