@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use swizzle_core::word::{is_identifier, is_word_letter};
 use swizzle_core::{Origin, SourceFile, SourceMap};
 
+use crate::prepare::is_in_capitals;
 use crate::text::word_places;
 use crate::words::entry_point;
 use crate::{Host, strings};
@@ -116,8 +117,8 @@ fn sets_define(script: &str, name: &str) -> bool {
     };
     // A library leaves some defines to its users, and says so in the shader's documentation.
     let is_asked_for = |place: Range<usize>| {
-        let line = before(script, &place).rsplit('\n').next().unwrap_or_default();
-        line.trim_start().starts_with('*') && line.contains("#define")
+        let line = before(script, &place).rsplit_once('\n').map_or("", |it| it.1);
+        is_in_capitals(name) && line.trim_start().starts_with('*') && line.contains("#define")
     };
     word_places(script, name).any(|place| is_set(place.clone()) || is_asked_for(place))
         || name == "resolution" && script.contains(".addVariable(")

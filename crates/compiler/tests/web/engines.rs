@@ -114,5 +114,19 @@ fn a_define_that_the_documentation_asks_for_is_excused_and_one_that_is_commented
         found_in_script(&format!("/**\n * Give it #define SIZE and TAPS.\n */\n{shader}")),
         NOTHING
     );
+    let long_line = format!("/*{} #define SIZE */ {shader}", "*".repeat(500));
+    assert_eq!(found_in_script(&long_line), ["a.jsx:1 undeclared"]);
     assert_eq!(found_in_script(&format!("// #define TAPS 3\n{shader}")), ["a.jsx:2 undeclared"]);
+}
+
+#[test]
+fn a_script_that_makes_a_material_of_three_is_for_three() {
+    let script = "let Library = window.Library;
+        function make(vertexShader) {
+            if (!vertexShader) vertexShader = 'void main() { gl_Position = vec4(position, 1.0); }';
+            return new Library.ShaderMaterial({ vertexShader });
+        }";
+    assert_eq!(found_with(&[], &[("a.js", script)]), NOTHING);
+    let other = script.replace("ShaderMaterial", "Thing");
+    assert_eq!(found_with(&[], &[("a.js", &other)]), ["a.js:3 undeclared"]);
 }

@@ -172,6 +172,12 @@ impl<'a> Collector<'a, '_> {
 
     fn add(&mut self, construction: Construction<'a>) {
         let Construction { options, call, node } = &construction;
+        // The script's other shaders are likely to reach such a call too, in a way that is not followed.
+        if self.script.engine.is_none() && call.is_some_and(|it| it.0.is_on_three() && it.1.unique)
+        {
+            let reason = "the script makes one of its materials".to_owned();
+            self.script.engine = Some(EngineChoice { engine: Engine::three(), reason });
+        }
         let Some(keys) =
             STAGE_KEYS.iter().find(|keys| keys.iter().any(|key| options.get(key).is_some()))
         else {
