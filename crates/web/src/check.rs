@@ -86,10 +86,10 @@ impl Checker<'_> {
             let program = self.loose(loose, None, None, &script);
             checked.programs.extend(self.as_users_have_it(program, script.is_shared));
         }
-        let (objects, shaders) =
-            (&script.uniform_objects, Vec::from_iter(checked.programs.iter().flatten()));
+        let objects = &script.uniform_objects;
         // A shader with errors may have lost the declaration.
-        if !checked.programs.iter().any(|it| has_errors(it)) {
+        if !objects.is_empty() && !checked.programs.iter().any(|it| has_errors(it)) {
+            let shaders = Vec::from_iter(checked.programs.iter().flatten());
             let found =
                 uniforms::check_unattached(objects, &shaders, self.sources, self.evidence());
             checked.diagnostics.extend(found);

@@ -69,10 +69,9 @@ impl Checker<'_> {
                 .any(|it| has_phrase(prepared.text.as_str(), &["precision", it, "float"]))
         };
         let is_whole = material.is_final || (has_version && calls_webgl);
-        let may_be_added = !is_whole;
         if !engine.is_some_and(Engine::is_on_three)
             && shader.stage == Stage::Fragment
-            && (engine.is_some_and(|it| it.adds_precision) || may_be_added && !sets_precision())
+            && (engine.is_some_and(|it| it.adds_precision) || !is_whole && !sets_precision())
         {
             prepared.text = with_precision(&prepared.text);
         }

@@ -80,10 +80,9 @@ impl Checker<'_> {
         {
             let shaders: Vec<_> = compiled.iter().map(|it| &it.shader).collect();
             let found = uniforms::check(material, given, &shaders, self.sources, self.evidence());
-            compiled
-                .iter_mut()
-                .take(1)
-                .for_each(|first| first.shader.diagnostics.extend_from_slice(&found));
+            if let Some(first) = compiled.first_mut() {
+                first.shader.diagnostics.extend(found);
+            }
         }
         compiled
     }
@@ -96,11 +95,7 @@ impl Checker<'_> {
         configuration: &mut Configuration,
         compiled: &mut Vec<Compiled>,
     ) {
-        for (stage, own) in compiled.iter_mut().zip(prepared) {
-            drop_errors_about(&mut stage.shader, |name| {
-                own.given_names.iter().any(|it| it == name)
-            });
-        }
+        excuse_given_names(compiled, prepared);
         for _ in 0..MOST_ROUNDS {
             let may_lack_something =
                 compiled.iter().flat_map(|it| &it.shader.diagnostics).any(Diagnostic::is_error);
@@ -113,11 +108,7 @@ impl Checker<'_> {
                 break;
             }
             *compiled = self.compile_material(prepared, material, configuration);
-            for (stage, own) in compiled.iter_mut().zip(prepared) {
-                drop_errors_about(&mut stage.shader, |name| {
-                    own.given_names.iter().any(|it| it == name)
-                });
-            }
+            excuse_given_names(compiled, prepared);
         }
         for Compiled { shader, .. } in compiled {
             drop_errors_about(shader, |name| configuration.trusted_names.contains(name));
@@ -194,6 +185,12 @@ impl Checker<'_> {
 
     fn facts<'a>(&'a self, compiled: &'a [Compiled]) -> Vec<Facts<'a>> {
         compiled.iter().map(|it| Facts::of(it, self.sources)).collect()
+    }
+}
+
+fn excuse_given_names(compiled: &mut [Compiled], prepared: &[Prepared]) {
+    for (stage, own) in compiled.iter_mut().zip(prepared) {
+        drop_errors_about(&mut stage.shader, |name| own.given_names.iter().any(|it| it == name));
     }
 }
 
