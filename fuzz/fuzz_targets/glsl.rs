@@ -58,8 +58,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     pack(text, header);
     if is_built {
         let numberings = swizzle_spirv::auto_map(&[&module]);
+        use swizzle_spirv::DebugInformation::{NonSemanticWithSource, None, Source};
+        let debug = [None, Source, NonSemanticWithSource][text.len() % 3];
         let options =
-            swizzle_spirv::Options { debug: text.len() % 2 == 0, numbering: numberings.first() };
+            swizzle_spirv::Options { debug, numbering: numberings.first(), ..Default::default() };
         drop(swizzle_spirv::write(&module, &sources, options));
     }
 });

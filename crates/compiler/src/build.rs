@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use swizzle_core::Severity;
 use swizzle_glsl::Target;
-use swizzle_spirv::Numbering;
+use swizzle_spirv::{DebugInformation, Numbering};
 
 use crate::compiler::RootFile;
 use crate::{Analysis, Colors, Compiler, Error, Shader, SourceKind, codes, variants};
@@ -83,7 +83,11 @@ impl Build {
             let error = codes::UNKNOWN_STAGE.at(sources[*file].span().slice(0, 0), message);
             return diagnostics.push(error.note("give `--stage`, or name the file as in `a.frag`"));
         }
-        let options = swizzle_spirv::Options { debug: settings.debug.unwrap_or(false), numbering };
+        let debug = match settings.debug {
+            Some(true) => DebugInformation::Source,
+            _ => DebugInformation::None,
+        };
+        let options = swizzle_spirv::Options { debug, numbering, ..Default::default() };
         let name = Path::new(&*sources[*file].name).file_name().unwrap_or_default();
         let file_name = format!("{}.spv", name.display());
         match swizzle_spirv::write(module, sources, options) {

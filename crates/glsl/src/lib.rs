@@ -19,17 +19,20 @@ mod options;
 mod parse;
 mod preprocess;
 mod report;
+mod resource_limits;
 mod survey;
 mod token;
 mod type_names;
 
 pub use keyword::{is_free_name, keywords};
 pub use language::{
-    Extension, Extensions, Gate, Language, Profile, Refusal, Stage, Stages, Target, Version,
+    Extension, Extensions, Gate, Language, Profile, Refusal, SpirvVersion, Stage, Stages, Target,
+    Version,
 };
 pub use module::*;
-pub use options::{Options, Purpose};
+pub use options::{Options, Purpose, RelaxedVulkanRules};
 pub use preprocess::stated_version;
+pub use resource_limits::ResourceLimits;
 pub use survey::{Survey, condition_holds, survey};
 use swizzle_core::{Diagnostic, FileId, Includer, SourceMap, count};
 pub use type_names::spell as builtin_type_name;

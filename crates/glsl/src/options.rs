@@ -1,6 +1,6 @@
 //! What the caller decides about a compilation.
 
-use crate::{Language, Stage, Target, Version};
+use crate::{Language, ResourceLimits, SpirvVersion, Stage, Target, Version};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -22,6 +22,11 @@ pub struct Options {
     /// caller that knows more.
     pub reports_names_after_unknown_text: bool,
     pub purpose: Purpose,
+    /// If `None`: the latest that the target is sure to take.
+    pub spirv_version: Option<SpirvVersion>,
+    pub limits: ResourceLimits,
+    /// Lets a shader for Vulkan be written as for OpenGL.
+    pub relaxed_vulkan_rules: Option<RelaxedVulkanRules>,
     /// Whether to fill [`Module::index`](crate::Module::index), which editors and rewriting need.
     pub index: bool,
 }
@@ -33,6 +38,30 @@ pub enum Purpose {
     /// Also refuse what can't become one SPIR-V module. Missing locations and bindings
     /// are left to the back end, which can assign them.
     SpirV,
+}
+
+/// The rules of `GL_EXT_vulkan_glsl_relaxed`: uniforms outside blocks are gathered into one block,
+/// and the atomic counters of each binding into a buffer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RelaxedVulkanRules {
+    pub uniform_block_name: String,
+    pub uniform_block_set: Option<u32>,
+    pub uniform_block_binding: Option<u32>,
+    /// The counters' binding is added to it, as in `gl_AtomicCounterBlock_0`.
+    pub counter_block_name: String,
+    pub counter_block_set: Option<u32>,
+}
+
+impl Default for RelaxedVulkanRules {
+    fn default() -> Self {
+        RelaxedVulkanRules {
+            uniform_block_name: "gl_DefaultUniformBlock".into(),
+            uniform_block_set: None,
+            uniform_block_binding: None,
+            counter_block_name: "gl_AtomicCounterBlock".into(),
+            counter_block_set: None,
+        }
+    }
 }
 
 impl Options {
@@ -52,6 +81,9 @@ impl Options {
             has_unknown_text: false,
             reports_names_after_unknown_text: false,
             purpose: Purpose::Check,
+            spirv_version: None,
+            limits: ResourceLimits::default(),
+            relaxed_vulkan_rules: None,
             index: false,
         }
     }

@@ -17,10 +17,28 @@ pub use numbering::{Numbering, auto_map};
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;
 
+/// What a module tells a debugger. Each level has all of the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DebugInformation {
+    #[default]
+    None,
+    /// The source text, line numbers, and a named variable for each local.
+    Source,
+    /// `NonSemantic.Shader.DebugInfo.100`, which describes types, scopes and variables.
+    NonSemantic,
+    /// The same, with the source text in it.
+    NonSemanticWithSource,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
-    /// Add line numbers, and the names of functions and local variables.
-    pub debug: bool,
+    pub debug: DebugInformation,
+    /// The name by which the application asks for the entry point, if not `main`.
+    pub entry_name: Option<&'a str>,
+    /// Negate the `y` of the position that the stage puts out.
+    pub invert_y: bool,
+    /// Make `min`, `max` and `clamp` give the other operand where one is not a number.
+    pub nan_clamp: bool,
     /// The locations and bindings for what has none: the one that [`auto_map`] gave for this module.
     pub numbering: Option<&'a Numbering>,
 }

@@ -2,21 +2,11 @@
 
 use spirv::Capability::{self, *};
 use spirv::{BuiltIn, ImageFormat, Op};
-use swizzle_glsl::{ImageClass, ImageShape, ImageType, Stage, Target};
+use swizzle_glsl::{ImageClass, ImageShape, ImageType, Stage};
 
 use crate::assembler::string;
 use crate::codes;
 use crate::writer::Writer;
-
-/// The minor version of SPIR-V 1 that `target` is sure to take.
-pub fn version_of(target: Target) -> u8 {
-    match target {
-        Target::Vulkan { minor: 1 } => 3,
-        Target::Vulkan { minor: 2 } => 5,
-        Target::Vulkan { minor: 3.. } => 6,
-        _ => 0,
-    }
-}
 
 const NEVER: u8 = u8::MAX;
 

@@ -10,8 +10,7 @@ use crate::assembler::{Assembler, Id};
 use crate::code::{Body, Instances, Scope};
 use crate::declare::{Interface, TypeCache};
 use crate::marks::ModuleMarks;
-use crate::requirements::version_of;
-use crate::{Options, codes};
+use crate::{DebugInformation, Options, codes};
 
 pub struct Writer<'a> {
     pub module: &'a Module,
@@ -47,7 +46,7 @@ impl<'a> Writer<'a> {
             sources,
             options,
             stage: module.language.stage.expect("a module for SPIR-V has a stage"),
-            version: version_of(module.language.target),
+            version: module.spirv_version.minor,
             out: Assembler::with_capacity(256 + 6 * module.expressions.len()),
             capabilities: Vec::new(),
             extensions: Vec::new(),
@@ -83,6 +82,11 @@ impl<'a> Writer<'a> {
             Some(_) => Err(self.diagnostics),
             None => Err(self.diagnostics.into_iter().chain([too_large()]).collect()),
         }
+    }
+
+    #[inline]
+    pub fn is_for_debugger(&self) -> bool {
+        self.options.debug != DebugInformation::None
     }
 
     /// Reports `what` at the statement in hand. The id that it returns only keeps the writer going.

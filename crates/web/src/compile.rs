@@ -172,7 +172,7 @@ impl Checker<'_> {
             defines: self.options.defines.iter().cloned().chain(assumed).collect(),
             has_unknown_text: true,
             reports_names_after_unknown_text: stage.is_some(),
-            ..self.options
+            ..self.options.clone()
         }
     }
 

@@ -157,14 +157,14 @@ impl Checker<'_> {
         let ty = self.ty(base);
         let length = match self.module.types.as_array(ty).map(|array| array.size) {
             Some(ArraySize::Implicit { .. }) => {
-                self.builtin_of(base).and_then(|builtin| builtin.most_elements(&self.language))
+                self.builtin_of(base).and_then(|it| it.size_limit()).map(|name| self.limit(name))
             }
             Some(ArraySize::Specialized { .. }) if self.known(base).is_none() => None,
             _ => self.module.types.length(ty),
         };
         if !(0..length.unwrap_or(i32::MAX as u32).into()).contains(&position) {
             let bound = length.map_or("indices start at 0".into(), |length| {
-                format!("its indices are 0 to {}", length - 1)
+                format!("its indices are 0 to {}", length.saturating_sub(1))
             });
             self.add(
                 codes::INDEX_OUT_OF_RANGE

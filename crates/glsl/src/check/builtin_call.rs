@@ -7,11 +7,10 @@ use swizzle_core::{ScalarKind, Span};
 
 use super::construct::Arguments;
 use super::{Body, Checker};
-use crate::builtins::{self, Lowering, ParameterType, Role};
+use crate::builtins::{Lowering, ParameterType, Role};
 use crate::language::feature;
 use crate::{
-    ExprId, ExprKind, Flags, LayoutKey, OverloadId, Stage, Stages, Storage, Target, Type, codes,
-    evaluate,
+    ExprId, ExprKind, Flags, LayoutKey, OverloadId, Stage, Stages, Storage, Type, codes, evaluate,
 };
 
 const ANY: RangeInclusive<i128> = i128::MIN..=i128::MAX;
@@ -59,7 +58,7 @@ impl Checker<'_> {
 
     fn check_role(&mut self, role: Role, argument: ExprId, overload: OverloadId) {
         let (span, function) = (self.span(argument), self.module[overload].function.name);
-        let limit = |name| i128::from(builtins::limit(name, 0, &self.language) as i32);
+        let limit = |name| i128::from(self.limit(name) as i32);
         match role {
             Role::Out => _ = self.check_write(argument),
             Role::Constant | Role::Offsets => self.check_constant_argument(argument, function, ANY),
@@ -225,8 +224,8 @@ impl Checker<'_> {
                 self.add(codes::NOT_IN_SPIRV.at(span, "SPIR-V does not have `ftransform`"))
             }
             Lowering::Core(Op::EmitStreamVertex | Op::EndStreamPrimitive) => {
-                let streams = builtins::limit("gl_MaxVertexStreams", 0, &self.language);
-                self.check_constant_argument(arguments[0], function, 0..=(streams - 1).into());
+                let streams = self.limit("gl_MaxVertexStreams");
+                self.check_constant_argument(arguments[0], function, 0..=i128::from(streams) - 1);
             }
             Lowering::Group(op, operation) => self.check_subgroup_call(
                 op.for_kind(ScalarKind::U32),
@@ -259,16 +258,14 @@ impl Checker<'_> {
     ) {
         let is_broadcast =
             matches!(op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast);
-        if self.is_for_spirv() && self.language.target == (Target::Vulkan { minor: 0 }) {
+        let version = self.module.spirv_version.minor;
+        if self.is_for_spirv() && self.language.target.is_vulkan() && version < 3 {
             self.add(
                 codes::NEEDS_VERSION
                     .at(span, format!("`{function}` needs Vulkan 1.1"))
                     .note("give `--target-env vulkan1.1` or later"),
             );
-        } else if is_broadcast
-            && self.is_for_spirv()
-            && !matches!(self.language.target, Target::Vulkan { minor: 2.. })
-        {
+        } else if is_broadcast && self.is_for_spirv() && version < 5 {
             self.check_constant_argument(arguments[1], function, ANY);
         } else if operation == Some(GroupOperation::ClusteredReduce)
             && self.integer(arguments[1]).is_some_and(|size| size.count_ones() != 1)

@@ -38,11 +38,12 @@ impl Checker<'_> {
         let initializer = match row.kind {
             Kind::Constant(lanes) => {
                 let kind = ty.scalar().unwrap_or(ScalarKind::I32);
-                Some(self.constant(
-                    &lanes.iter().map(|&it| Number::i32(it).convert(kind)).collect::<Vec<_>>(),
-                    ty,
-                    Span::NONE,
-                ))
+                let value = |(lane, &usual)| {
+                    let set = self.options.limits.of_constant(row.name, lane);
+                    Number::i32(set.unwrap_or(usual)).convert(kind)
+                };
+                let numbers: Vec<_> = lanes.iter().enumerate().map(value).collect();
+                Some(self.constant(&numbers, ty, Span::NONE))
             }
             Kind::WorkgroupSize => {
                 if !has_local_size(&self.module.input_layout) && self.language.stage.is_some() {
@@ -144,9 +145,7 @@ impl Checker<'_> {
             BuiltinType::Array(element, length) => {
                 let size = match length {
                     Length::Fixed(count) => ArraySize::Fixed(count),
-                    Length::Limit(name) => {
-                        ArraySize::Fixed(builtins::limit(name, 0, &self.language))
-                    }
+                    Length::Limit(name) => ArraySize::Fixed(self.limit(name).max(1)),
                     Length::UpTo(_) | Length::PerVertex => ArraySize::Implicit { used: 0 },
                 };
                 let element = self.builtin_type(*element, storage);

@@ -115,7 +115,7 @@ impl Checker<'_> {
             })
         });
         let total: u32 = distances.filter_map(|it| self.module.types.length(it.ty)).sum();
-        let most = builtins::limit("gl_MaxCombinedClipAndCullDistances", 0, &self.language);
+        let most = self.limit("gl_MaxCombinedClipAndCullDistances");
         if total > most {
             self.add(self.language.strict(&codes::ARRAY_SIZE).at(
                 self.first_use("gl_CullDistance"),

@@ -38,7 +38,7 @@ use scope::Scopes;
 use swizzle_core::{Diagnostic, Interner, Span, Symbol};
 
 use crate::ast::{self, Ast, DeclarationKind};
-use crate::builtins::PerVertex;
+use crate::builtins::{self, PerVertex};
 use crate::parse::Parser;
 use crate::report::Report;
 use crate::{
@@ -54,6 +54,7 @@ pub fn check(
 ) -> (Module, Vec<Diagnostic>) {
     let mut language = parser.preprocessor.initial_language;
     let mut module = Module::new(language, source_bytes);
+    module.spirv_version = options.spirv_version.unwrap_or(module.spirv_version);
     let mut unit = Unit::default();
     loop {
         let item = parser.item();
@@ -247,6 +248,18 @@ impl<'a> Checker<'a> {
             self.add(gate.refuse(&self.language, span, subject));
         }
         is_open
+    }
+
+    /// The value of the built-in constant `name`, whether or not the shader can name it.
+    fn limit(&self, name: &str) -> u32 {
+        self.limit_in_lane(name, 0)
+    }
+
+    fn limit_in_lane(&self, name: &str, lane: usize) -> u32 {
+        match self.options.limits.of_constant(name, lane) {
+            Some(value) => value as u32,
+            None => builtins::limit(name, lane, &self.language),
+        }
     }
 
     fn is_for_spirv(&self) -> bool {

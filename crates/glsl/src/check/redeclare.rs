@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
         let is_alike = size.is_some()
             && types.element(own) == types.element(written)
             && matches!(written, Type::Array(_));
-        match (row.most_elements(&self.language), count) {
+        match (row.size_limit().map(|name| self.limit(name)), count) {
             _ if own == written || written.is_error() || (is_alike && count.is_none()) => {}
             (Some(most), Some(count)) if is_alike && count > most => self.add(
                 codes::ARRAY_SIZE.at(span, format!("`{}` has at most {most} elements", row.name)),

@@ -7,7 +7,7 @@ use super::Checker;
 use super::layout_rules::texel_kind;
 use crate::{
     Extension, Flags, Holds, ImageClass, ImageShape, ImageType, Layout, LayoutItem, LayoutKey,
-    Storage, Type, VariableId, builtins, codes,
+    Storage, Type, VariableId, codes,
 };
 
 /// `GL_MAX_UNIFORM_LOCATIONS` and the limits on block bindings have no built-in constants.
@@ -133,7 +133,7 @@ impl Checker<'_> {
     }
 
     fn check_layout_range(&mut self, item: LayoutItem, ty: Type) {
-        let limit = |name| builtins::limit(name, 0, &self.language);
+        let limit = |name| self.limit(name);
         let count = self.module.types.element_count(ty);
         let (count, limit) = match (item.key, self.module.types.innermost(ty)) {
             _ if self.language.target.is_vulkan() => return,
@@ -160,7 +160,7 @@ impl Checker<'_> {
                 format!(
                     "this takes `{}` {last}, and the highest is {}",
                     item.key.name(),
-                    limit - 1
+                    i64::from(limit) - 1
                 ),
             ));
         }
@@ -227,6 +227,7 @@ impl Checker<'_> {
     /// Gives the counter its offset, if it has none.
     fn check_counter(&mut self, id: VariableId) {
         let (ty, span) = (self.module[id].ty, self.module[id].span);
+        let buffer_size = self.limit("gl_MaxAtomicCounterBufferSize");
         let layout = &mut self.module.variables[id].qualifiers.layout;
         let Some(binding) = layout.get(LayoutKey::Binding) else {
             return self.add(codes::MISSING_LAYOUT.at(span, "an atomic counter needs a `binding`"));
@@ -240,7 +241,7 @@ impl Checker<'_> {
                 codes::LAYOUT_VALUE
                     .at(span, "an atomic counter's `offset` must be a multiple of 4"),
             );
-        } else if *next > builtins::limit("gl_MaxAtomicCounterBufferSize", 0, &self.language) {
+        } else if *next > buffer_size {
             self.add(
                 codes::LAYOUT_VALUE
                     .at(span, "this counter lies past `gl_MaxAtomicCounterBufferSize`"),

@@ -7,7 +7,7 @@ use super::construct::Arguments;
 use super::qualifier::{Form, Written};
 use crate::{
     ExprId, Global, Layout, LayoutItem, LayoutKey, Qualifiers, Site, Stage, Storage, Type,
-    Variable, builtins, codes,
+    Variable, codes,
 };
 
 /// `GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS` and `GL_MAX_GEOMETRY_SHADER_INVOCATIONS` have no built-in constants.
@@ -84,8 +84,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn set_stage_layout(&mut self, storage: Storage, item: LayoutItem) {
-        let limit = |name, lane| builtins::limit(name, lane, &self.language);
+        let limit = |name, lane| self.limit_in_lane(name, lane);
         let range = match item.key {
+            _ if let Some(most) = self.mesh_limit(item.key) => 0..=most,
             LayoutKey::LocalSize(axis) => 1..=limit("gl_MaxComputeWorkGroupSize", axis.into()),
             LayoutKey::Vertices => 1..=limit("gl_MaxPatchVertices", 0),
             LayoutKey::MaxVertices if self.language.stage == Some(Stage::Geometry) => {
@@ -116,6 +117,24 @@ impl Checker<'_> {
             }
             _ => layout.set(item),
         }
+    }
+
+    /// The limit that the caller has set on `key` in a task or mesh shader. No constant shows it.
+    fn mesh_limit(&self, key: LayoutKey) -> Option<u32> {
+        let stage = match self.language.stage? {
+            Stage::Task => "Task",
+            Stage::Mesh => "Mesh",
+            _ => return None,
+        };
+        let name = match key {
+            LayoutKey::LocalSize(axis) => {
+                format!("Max{stage}WorkGroupSize{}_EXT", ["X", "Y", "Z"][usize::from(axis)])
+            }
+            LayoutKey::MaxVertices => "MaxMeshOutputVerticesEXT".into(),
+            LayoutKey::MaxPrimitives => "MaxMeshOutputPrimitivesEXT".into(),
+            _ => return None,
+        };
+        self.options.limits.get(&name).map(|most| most as u32)
     }
 
     /// The value of `gl_WorkGroupSize`, by the layout so far.

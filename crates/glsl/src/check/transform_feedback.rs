@@ -3,9 +3,7 @@
 use swizzle_core::Span;
 
 use super::Checker;
-use crate::{
-    Flags, Holds, Layout, LayoutItem, LayoutKey, Stage, Type, VariableId, builtins, codes,
-};
+use crate::{Flags, Holds, Layout, LayoutItem, LayoutKey, Stage, Type, VariableId, codes};
 
 /// The bytes of one buffer that one output is captured in.
 pub(super) struct Capture {
@@ -133,7 +131,7 @@ impl Checker<'_> {
             (LayoutKey::XfbBuffer, "gl_MaxTransformFeedbackBuffers"),
         ] {
             if let Some(item) = layout.item(key) {
-                self.check_below(item, 1, builtins::limit(limit, 0, &self.language));
+                self.check_below(item, 1, self.limit(limit));
             }
         }
         let Some(stride) = layout.item(LayoutKey::XfbStride) else { return };
@@ -157,8 +155,7 @@ impl Checker<'_> {
         self.check_below(
             stride,
             1,
-            4 * builtins::limit("gl_MaxTransformFeedbackInterleavedComponents", 0, &self.language)
-                + 1,
+            4 * self.limit("gl_MaxTransformFeedbackInterleavedComponents") + 1,
         );
     }
 

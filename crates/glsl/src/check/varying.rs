@@ -6,7 +6,7 @@ use super::Checker;
 use crate::language::feature;
 use crate::{
     ArraySize, Extension, Flags, Gate, Holds, LayoutKey, Primitive, Qualifiers, Stage, Stages,
-    Storage, Type, VariableId, Version, builtins, codes,
+    Storage, Type, VariableId, Version, codes,
 };
 
 const DOUBLE_ATTRIBUTES: Gate = Gate::desktop(410).or(&[Extension::ARB_vertex_attrib_64bit]);
@@ -240,10 +240,7 @@ impl Checker<'_> {
             }
             (Some(Stage::Mesh), _) => ("`max_vertices`", output.get(LayoutKey::MaxVertices)),
             (_, Storage::Output) => ("`vertices`", output.get(LayoutKey::Vertices)),
-            _ => (
-                "`gl_MaxPatchVertices`",
-                Some(builtins::limit("gl_MaxPatchVertices", 0, &self.language)),
-            ),
+            _ => ("`gl_MaxPatchVertices`", Some(self.limit("gl_MaxPatchVertices"))),
         }
     }
 

@@ -10,7 +10,7 @@ pub use extension::{Extension, Extensions};
 pub use gate::{Gate, Refusal};
 pub use stage::{Stage, Stages};
 use swizzle_core::{Diagnostic, Span};
-pub use version::{Profile, Version};
+pub use version::{Profile, SpirvVersion, Version};
 
 use crate::codes;
 
@@ -34,6 +34,17 @@ impl Target {
 
     pub fn is_webgl(self) -> bool {
         matches!(self, Target::WebGl1 | Target::WebGl2)
+    }
+
+    /// The latest SPIR-V that every driver for it takes.
+    pub fn spirv_version(self) -> SpirvVersion {
+        let minor = match self {
+            Target::Vulkan { minor: 1 } => 3,
+            Target::Vulkan { minor: 2 } => 5,
+            Target::Vulkan { minor: 3.. } => 6,
+            _ => 0,
+        };
+        SpirvVersion { minor }
     }
 
     /// The error for the name or number `text`, if it is longer than a browser takes.

@@ -1,4 +1,4 @@
-//! The versions of GLSL.
+//! The versions of GLSL and of SPIR-V.
 
 use std::fmt;
 
@@ -68,5 +68,23 @@ impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let family = if self.is_es() { "GLSL ES" } else { "GLSL" };
         write!(f, "{family} {}.{:02}", self.number / 100, self.number % 100)
+    }
+}
+
+/// SPIR-V 1.`minor`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SpirvVersion {
+    pub minor: u8,
+}
+
+/// Reads `1.0` to `1.6`.
+impl std::str::FromStr for SpirvVersion {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<SpirvVersion, String> {
+        match text.as_bytes() {
+            [b'1', b'.', minor @ b'0'..=b'6'] => Ok(SpirvVersion { minor: minor - b'0' }),
+            _ => Err(format!("there is no SPIR-V version `{text}`; use 1.0 to 1.6")),
+        }
     }
 }

@@ -19,8 +19,8 @@ pub use qualifiers::*;
 use swizzle_core::{Arena, Id, Interner, ListArena, Number, Span, Symbol};
 pub use types::*;
 
-use crate::Language;
 use crate::builtins::{BuiltinVariable, Overload};
+use crate::{Language, SpirvVersion};
 
 pub type VariableId = Id<Variable>;
 pub type FunctionId = Id<Function>;
@@ -32,6 +32,7 @@ pub type ConstantId = Id<Number>;
 pub struct Module {
     /// Holds every extension that was enabled anywhere in the source.
     pub language: Language,
+    pub spirv_version: SpirvVersion,
     pub names: Interner,
     pub types: Types,
     /// Built-in variables are here once they are used or redeclared.
@@ -133,6 +134,7 @@ impl Module {
         let source_bytes = source_bytes.min(swizzle_core::limits::SOURCE_BYTES);
         Module {
             language,
+            spirv_version: language.target.spirv_version(),
             names: Interner::default(),
             types: Types::default(),
             variables: Arena::default(),

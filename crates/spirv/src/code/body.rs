@@ -18,6 +18,7 @@ pub struct Body {
     pub(super) code: Section,
     /// The block that instructions go to; `None` after a jump.
     pub(super) block: Option<Id>,
+    pub(super) is_main: bool,
     /// Where `break` and `continue` go.
     pub(super) exits: Exits,
     /// How many selections and loops enclose the block.
@@ -145,7 +146,7 @@ impl Writer<'_> {
     #[inline]
     pub fn locate(&mut self, span: Span) {
         self.span = span;
-        if self.options.debug {
+        if self.is_for_debugger() {
             self.write_line(span);
         }
     }

@@ -35,6 +35,12 @@ impl Writer<'_> {
                 self.interpolate(function, arguments)
             }
             Lowering::Ext(function) => {
+                let function = match (function, self.options.nan_clamp) {
+                    (GlslStd450Op::FMin, true) => GlslStd450Op::NMin,
+                    (GlslStd450Op::FMax, true) => GlslStd450Op::NMax,
+                    (GlslStd450Op::FClamp, true) => GlslStd450Op::NClamp,
+                    _ => function,
+                };
                 let mut operands = self.standard_function(function);
                 operands.extend(arguments.iter().map(|&argument| self.value(argument)));
                 if function == GlslStd450Op::Fma {
@@ -130,6 +136,8 @@ impl Writer<'_> {
         let mut output = None;
         if op == Op::SetMeshOutputsEXT {
             self.check_mesh_counts(arguments);
+        } else if matches!(op, Op::EmitVertex | Op::EmitStreamVertex) {
+            self.invert_position();
         }
         for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
             match parameter.role {

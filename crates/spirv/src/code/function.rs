@@ -7,7 +7,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{FunctionControl, Op, StorageClass};
-use swizzle_glsl::{Direction, ExprId, FunctionId, Holds, Storage, Type, Variable, VariableId};
+use swizzle_glsl::{
+    Direction, ExprId, FunctionId, Holds, Stage, Storage, Type, Variable, VariableId,
+};
 
 use super::Place;
 use crate::assembler::Id;
@@ -99,8 +101,9 @@ impl Writer<'_> {
         let signature: SmallVec<[Id; 8]> =
             [result].into_iter().chain(parameters.iter().map(|&(ty, _)| ty)).collect();
         let signature = self.out.unique_type(Op::TypeFunction, &signature);
-        if self.options.debug || is_main {
-            self.out.name(id, &self.module[function.name]);
+        if self.is_for_debugger() || is_main {
+            let entry_name = self.options.entry_name.filter(|_| is_main);
+            self.out.name(id, entry_name.unwrap_or(&self.module[function.name]));
         }
         self.decorate_precision(id.into(), function.result, function.precision);
         let first_block = self.out.id();
@@ -116,6 +119,7 @@ impl Writer<'_> {
                 None => self.initialize(variable, place.base),
             }
         }
+        self.body.is_main = is_main;
         if is_main {
             self.initialize_globals();
         }
@@ -149,7 +153,7 @@ impl Writer<'_> {
     }
 
     pub fn describe_local(&mut self, id: Id, variable: &Variable, holder: Holder) {
-        if let Some(name) = variable.name.filter(|_| self.options.debug) {
+        if let Some(name) = variable.name.filter(|_| self.is_for_debugger()) {
             self.out.name(id, &self.module[name]);
         }
         self.decorate_local(id, variable, holder);
@@ -174,9 +178,16 @@ impl Writer<'_> {
         }
     }
 
+    pub fn return_nothing(&mut self) {
+        if self.body.is_main && matches!(self.stage, Stage::Vertex | Stage::TessEvaluation) {
+            self.invert_position();
+        }
+        self.end_block(Op::Return, &[]);
+    }
+
     fn end_function(&mut self, result: Type) {
         if result == Type::Void {
-            self.end_block(Op::Return, &[]);
+            self.return_nothing();
         } else if self.body.block.is_some() {
             let ty = self.type_id(result);
             let undefined = self.out.unique_value(Op::Undef, ty, &[]);

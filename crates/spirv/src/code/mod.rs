@@ -12,6 +12,7 @@ mod image;
 mod narrow;
 mod operator;
 mod place;
+mod position;
 mod scope;
 mod speculation;
 mod statement;

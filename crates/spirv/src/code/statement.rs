@@ -49,7 +49,7 @@ impl Writer<'_> {
             StmtKind::Label(_) => {}
             StmtKind::Return(value) => {
                 match value.map(|value| (self.value(value), self.module[value].ty)) {
-                    None | Some((_, Type::Void)) => self.end_block(Op::Return, &[]),
+                    None | Some((_, Type::Void)) => self.return_nothing(),
                     Some((value, _)) => self.end_block(Op::ReturnValue, &[value]),
                 }
             }
@@ -94,7 +94,7 @@ impl Writer<'_> {
         let variable = &self.module[id];
         if variable.ty.scalar().is_some()
             && !variable.usage.contains(Usage::WRITTEN)
-            && !self.options.debug
+            && !self.is_for_debugger()
             && self.scope.get(id).is_none()
         {
             // Validators judge a constant index or count, and a variable's value is not one in GLSL.

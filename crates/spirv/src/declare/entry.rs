@@ -67,9 +67,9 @@ impl Writer<'_> {
                 true => AddressingModel::PhysicalStorageBuffer64,
                 false => AddressingModel::Logical,
             };
-        let entry = &mut self.out.entry;
+        let (entry, name) = (&mut self.out.entry, self.options.entry_name.unwrap_or("main"));
         entry.push(Op::MemoryModel, &[addressing as u32, MemoryModel::GLSL450 as u32]);
-        let name_and_interface = [&string("main")[..], &self.interface.listed].concat();
+        let name_and_interface = [&string(name)[..], &self.interface.listed].concat();
         entry.push_parts(
             Op::EntryPoint,
             [model_of(self.stage).0 as u32, main],
@@ -83,7 +83,7 @@ impl Writer<'_> {
         let file = self
             .sources
             .location(self.span)
-            .filter(|_| self.options.debug)
+            .filter(|_| self.is_for_debugger())
             .map(|at| self.out.string(at.name));
         self.out.strings.push_parts(
             Op::Source,

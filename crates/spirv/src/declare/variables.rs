@@ -94,7 +94,9 @@ impl Writer<'_> {
             [pointer_type, pointer, class as u32],
             initializer.as_slice(),
         );
-        if self.options.debug || !matches!(class, StorageClass::Private | StorageClass::Workgroup) {
+        if self.is_for_debugger()
+            || !matches!(class, StorageClass::Private | StorageClass::Workgroup)
+        {
             self.out.name(pointer, variable.name.map_or("", |name| &module[name]));
         }
         if self.version >= 4 || matches!(class, StorageClass::Input | StorageClass::Output) {

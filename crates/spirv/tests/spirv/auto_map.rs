@@ -15,7 +15,7 @@ fn try_together<const N: usize>(
     });
     let numberings = swizzle_spirv::auto_map(&checked.each_ref().map(|it| &it.0));
     std::array::from_fn(|at| {
-        let options = Options { numbering: Some(&numberings[at]), debug: false };
+        let options = Options { numbering: Some(&numberings[at]), ..Options::default() };
         write(&checked[at].0, &checked[at].1, options)
     })
 }

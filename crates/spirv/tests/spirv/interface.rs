@@ -20,7 +20,7 @@ fn what_has_no_number_is_refused() {
 fn auto_map_goes_round_the_numbers_that_are_written() {
     let (module, sources) = check(UNPLACED, Stage::Vertex, VULKAN);
     let numberings = swizzle_spirv::auto_map(&[&module]);
-    let options = Options { numbering: numberings.first(), debug: false };
+    let options = Options { numbering: numberings.first(), ..Options::default() };
     let program = write(&module, &sources, options).unwrap();
     assert_eq!(program.decorations(Decoration::Location), [0, 4, 6]);
     assert_eq!(program.decorations(Decoration::Binding), [1, 0, 2]);

@@ -14,7 +14,7 @@ mod swizzles;
 use spirv::{Capability, Decoration, Op};
 use swizzle_core::{MemoryIncluder, Origin, SourceMap};
 use swizzle_glsl::{Module, Purpose, Stage, Target};
-use swizzle_spirv::Options;
+use swizzle_spirv::{DebugInformation, Options};
 
 const VULKAN: Target = Target::Vulkan { minor: 0 };
 
@@ -129,15 +129,15 @@ fn every_sample_builds_with_and_without_debugging_information() {
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         let stage = Stage::all().find(|stage| path.extension().unwrap() == stage.suffix()).unwrap();
         let text = std::fs::read_to_string(&path).unwrap();
-        for debug in [false, true] {
+        for debug in [DebugInformation::None, DebugInformation::Source] {
             let program = try_build(
                 &text,
                 stage,
                 Target::Vulkan { minor: 2 },
-                Options { debug, numbering: None },
+                Options { debug, ..Options::default() },
             )
             .unwrap();
-            assert_eq!(program.count(Op::Line) > 0, debug, "{path:?}");
+            assert_eq!(program.count(Op::Line) > 0, debug != DebugInformation::None, "{path:?}");
             assert_eq!(program.count(Op::Function), program.count(Op::FunctionEnd));
         }
     }

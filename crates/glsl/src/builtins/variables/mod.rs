@@ -19,10 +19,10 @@ pub struct BuiltinVariable {
 }
 
 impl BuiltinVariable {
-    /// The limit on an array that takes its size from use.
-    pub(crate) fn most_elements(&self, language: &Language) -> Option<u32> {
+    /// The constant that limits an array which takes its size from use.
+    pub(crate) fn size_limit(&self) -> Option<&'static str> {
         match self.ty {
-            BuiltinType::Array(_, Length::UpTo(name)) => Some(limit(name, 0, language)),
+            BuiltinType::Array(_, Length::UpTo(name)) => Some(name),
             _ => None,
         }
     }
