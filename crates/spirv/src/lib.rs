@@ -8,11 +8,13 @@ mod assembler;
 mod code;
 pub mod codes;
 mod declare;
+mod disassemble;
 mod marks;
 mod numbering;
 mod requirements;
 mod writer;
 
+pub use disassemble::disassemble;
 pub use numbering::{Numbering, auto_map};
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;

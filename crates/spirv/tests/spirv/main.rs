@@ -2,6 +2,7 @@
 
 mod auto_map;
 mod capabilities;
+mod disassembly;
 mod interface;
 mod limits;
 mod memory;
