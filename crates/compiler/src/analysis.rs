@@ -26,6 +26,8 @@ pub struct Analysis {
     /// One for each DreamShader file.
     #[cfg(feature = "dreamshader")]
     pub materials: Vec<crate::MaterialSource>,
+    /// The text of a file that was preprocessed and not checked.
+    pub(crate) preprocessed: Option<String>,
     /// Where a script has a shader that could not be checked at all, and why.
     pub(crate) unchecked_shaders: Vec<(Span, String)>,
     /// The defines of each variant that was compiled, if there were several: "with A=2".

@@ -4,16 +4,22 @@ use std::path::{Path, PathBuf};
 
 use swizzle_core::Severity;
 use swizzle_glsl::Target;
-use swizzle_spirv::{DebugInformation, Numbering};
+use swizzle_spirv::Numbering;
 
 use crate::compiler::RootFile;
-use crate::{Analysis, Colors, Compiler, Error, Shader, SourceKind, codes, variants};
+use crate::{Analysis, Colors, Compiler, Error, Shader, SourceKind, codes, spirv_text, variants};
 
 /// The format of a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emit {
     /// SPIR-V, from GLSL.
     Spv,
+    /// SPIR-V as the text that `spirv-as` reads.
+    Assembly,
+    /// SPIR-V as an array in a header for C and C++.
+    CHeader,
+    /// GLSL with its includes and macros carried out.
+    Preprocessed,
     /// A material graph as JSON.
     Json,
     /// A material graph as text to paste into Unreal's Material Editor.
@@ -24,17 +30,35 @@ pub enum Emit {
     Svg,
 }
 
+impl Emit {
+    /// What is added to the name of a GLSL file. `None` for a format of material graphs.
+    fn extension_after_glsl(self) -> Option<&'static str> {
+        match self {
+            Emit::Spv => Some("spv"),
+            Emit::Assembly => Some("spvasm"),
+            Emit::CHeader => Some("h"),
+            Emit::Preprocessed => Some("i"),
+            Emit::Json | Emit::T3d | Emit::Python | Emit::Svg => None,
+        }
+    }
+}
+
 impl std::str::FromStr for Emit {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Emit, String> {
         match name {
             "spv" => Ok(Emit::Spv),
+            "spvasm" => Ok(Emit::Assembly),
+            "c" => Ok(Emit::CHeader),
+            "glsl" => Ok(Emit::Preprocessed),
             "json" => Ok(Emit::Json),
             "t3d" => Ok(Emit::T3d),
             "python" => Ok(Emit::Python),
             "svg" => Ok(Emit::Svg),
-            _ => Err(format!("there is no format `{name}`; use spv, json, t3d, python or svg")),
+            _ => Err(format!(
+                "there is no format `{name}`; use spv, spvasm, c, glsl, json, t3d, python or svg"
+            )),
         }
     }
 }
@@ -65,7 +89,7 @@ impl Build {
             match emit {
                 #[cfg(feature = "dreamshader")]
                 _ if !build.analysis.materials.is_empty() => build.write_graphs(emit),
-                _ => build.write_spirv(numbering),
+                _ => build.write_shader(emit.unwrap_or(Emit::Spv), numbering),
             }
         }
         build.analysis.tidy();
@@ -75,24 +99,46 @@ impl Build {
         build
     }
 
-    fn write_spirv(&mut self, numbering: Option<&Numbering>) {
+    fn write_shader(&mut self, emit: Emit, numbering: Option<&Numbering>) {
+        let Some(&root) = self.analysis.roots.first() else { return };
+        let name = Path::new(&*self.analysis.sources[root].name).file_name().unwrap_or_default();
+        let name = name.to_string_lossy().into_owned();
+        let bytes = match self.analysis.preprocessed.take() {
+            Some(text) => Some(text.into_bytes()),
+            None => self.spirv(numbering).map(|spirv| match emit {
+                Emit::Assembly => spirv_text::assembly(&spirv).into_bytes(),
+                Emit::CHeader => spirv_text::c_header(&spirv, &name).into_bytes(),
+                _ => spirv,
+            }),
+        };
+        if let (Some(bytes), Some(extension)) = (bytes, emit.extension_after_glsl()) {
+            self.products.push(Product { file_name: format!("{name}.{extension}"), bytes });
+        }
+    }
+
+    fn spirv(&mut self, numbering: Option<&Numbering>) -> Option<Vec<u8>> {
         let Analysis { sources, shaders, diagnostics, .. } = &mut self.analysis;
-        let [Shader { module, settings, file, .. }] = &shaders[..] else { return };
+        let [Shader { module, settings, file, .. }] = &shaders[..] else { return None };
         if module.language.stage.is_none() || module.main.is_none() {
             let message = "the file's stage is unknown, so it can't be built";
             let error = codes::UNKNOWN_STAGE.at(sources[*file].span().slice(0, 0), message);
-            return diagnostics.push(error.note("give `--stage`, or name the file as in `a.frag`"));
+            diagnostics.push(error.note("give `--stage`, or name the file as in `a.frag`"));
+            return None;
         }
-        let debug = match settings.debug {
-            Some(true) => DebugInformation::Source,
-            _ => DebugInformation::None,
+        let options = swizzle_spirv::Options {
+            debug: settings.debug.unwrap_or_default(),
+            numbering,
+            entry_name: settings.entry_name.as_deref(),
+            invert_y: settings.tool_options.invert_y,
+            nan_clamp: settings.tool_options.nan_clamp,
         };
-        let options = swizzle_spirv::Options { debug, numbering, ..Default::default() };
-        let name = Path::new(&*sources[*file].name).file_name().unwrap_or_default();
-        let file_name = format!("{}.spv", name.display());
         match swizzle_spirv::write(module, sources, options) {
-            Ok(bytes) => self.products.push(Product { file_name, bytes }),
-            Err(errors) => diagnostics.extend(errors),
+            Ok(bytes) if settings.tool_options.strips_names => Some(without_names(&bytes)),
+            Ok(bytes) => Some(bytes),
+            Err(errors) => {
+                diagnostics.extend(errors);
+                None
+            }
         }
     }
 
@@ -103,6 +149,22 @@ impl Build {
         }
         Ok(self.products)
     }
+}
+
+/// A module without the instructions that only give names, or say what its source was.
+fn without_names(spirv: &[u8]) -> Vec<u8> {
+    /// From `OpSourceContinued` to `OpMemberName`.
+    const OPCODES: std::ops::RangeInclusive<u16> = 2..=6;
+    let (header, mut rest) = spirv.split_at(20);
+    let mut kept = header.to_vec();
+    while let [a, b, c, d, ..] = *rest {
+        let (instruction, after) = rest.split_at(4 * usize::from(u16::from_le_bytes([c, d])));
+        if !OPCODES.contains(&u16::from_le_bytes([a, b])) {
+            kept.extend(instruction);
+        }
+        rest = after;
+    }
+    kept
 }
 
 impl Compiler {
@@ -128,7 +190,7 @@ impl Compiler {
         if root.kind() == SourceKind::Glsl && settings.target.is_some_and(Target::is_webgl) {
             return Err(Error::Usage("WebGL takes GLSL, not SPIR-V; use `swizzle check`".into()));
         }
-        let analysis = variants::compile_for_product(self, root)?;
+        let analysis = variants::compile_for_product(self, root, emit)?;
         match variants::first_unchosen_define(&settings, &analysis.sources).map(|it| &it.name) {
             Some(name) => Err(Error::Usage(format!(
                 "{path}: the settings list several values for `{name}`; choose one with `-D {name}=VALUE`"
@@ -182,10 +244,10 @@ impl SourceKind {
             (SourceKind::Script, _) => {
                 Some("the browser builds the shaders in a script; use `swizzle check`")
             }
-            (SourceKind::Glsl, Some(emit)) if emit != Emit::Spv => {
-                Some("GLSL builds only to `spv`")
+            (SourceKind::Glsl, Some(emit)) if emit.extension_after_glsl().is_none() => {
+                Some("GLSL builds to `spv`, `spvasm`, `c` or `glsl`")
             }
-            (SourceKind::DreamShader, Some(Emit::Spv)) => {
+            (SourceKind::DreamShader, Some(emit)) if emit.extension_after_glsl().is_some() => {
                 Some("DreamShader builds to `json`, `t3d`, `python` or `svg`")
             }
             _ => None,

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 
-use crate::{Level, Lint, Settings, VariedDefine, parse_stage, parse_target};
+use crate::{
+    DebugInformation, Level, Lint, Optimization, Settings, VariedDefine, parse_spirv_version,
+    parse_stage, parse_target,
+};
 
 pub(crate) const FILE_NAME: &str = "swizzle.toml";
 
@@ -24,6 +27,8 @@ pub(crate) struct Config {
 #[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
 struct Table {
     target_env: Option<String>,
+    target_spv: Option<String>,
+    entry_name: Option<String>,
     stage: Option<String>,
     std: Option<Scalar>,
     default_std: Option<Scalar>,
@@ -125,8 +130,14 @@ impl Table {
             prelude: self.prelude.map(|path| folder.join(path)),
             catalog: self.catalog.map(|path| folder.join(path)),
             auto_map: self.auto_map,
-            debug: self.debug,
-            optimize: self.optimize,
+            debug: self
+                .debug
+                .map(|is_on| if is_on { DebugInformation::Source } else { DebugInformation::None }),
+            optimize: self
+                .optimize
+                .map(|is_on| if is_on { Optimization::Speed } else { Optimization::None }),
+            spirv_version: self.target_spv.as_deref().map(parse_spirv_version).transpose()?,
+            entry_name: self.entry_name,
             ..Settings::default()
         };
         settings.set_levels(levels(self.lints)?);

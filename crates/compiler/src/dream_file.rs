@@ -12,7 +12,9 @@ use swizzle_graph::{Asset, Format};
 use crate::cache::Cache;
 use crate::files::SearchPath;
 use crate::job::Job;
-use crate::{Build, Compiler, Detail, Emit, EntryKind, Error, FileSystem, Product, Settings};
+use crate::{
+    Build, Compiler, Detail, Emit, EntryKind, Error, FileSystem, Optimization, Product, Settings,
+};
 
 /// The folder of a project or a plug-in that holds its sources.
 const SOURCE_FOLDER: &str = "DShader";
@@ -109,7 +111,8 @@ impl Imports<'_> {
         let own = roots.into_iter().flat_map(|root| [root.clone(), root.join("Packages")]);
         let own = own.map(|folder| self.compiler.files.shown(&folder).to_owned());
         let folders: Vec<_> = own.chain(self.settings.include_folders.iter().cloned()).collect();
-        SearchPath { files: &self.compiler.files, folders: &folders }.include(request)
+        let files = &self.compiler.files;
+        SearchPath { files, folders: &folders, looks_beside_outer_files: false }.include(request)
     }
 }
 
@@ -183,7 +186,7 @@ impl Build {
         for source in &mut self.analysis.materials {
             let mut warnings = Vec::new();
             for mut asset in std::mem::take(&mut source.assets) {
-                if source.settings.optimize == Some(true) {
+                if source.settings.optimize.is_some_and(|it| it != Optimization::None) {
                     asset.graph = asset.graph.optimized();
                 }
                 let (text, omissions) = asset.emit(format);

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use swizzle_core::{FilePath, IncludeError, IncludeRequest, Includer, SourceFile};
+use swizzle_glsl::Tool;
 
+use crate::Settings;
 use crate::cache::Cache;
 use crate::file_system::{self, EntryKind, FileSystem};
 
@@ -86,6 +88,15 @@ impl Files {
 pub(crate) struct SearchPath<'a> {
     pub files: &'a Files,
     pub folders: &'a [PathBuf],
+    /// Whether it also looks beside the files that include the including one, as glslang does.
+    pub looks_beside_outer_files: bool,
+}
+
+impl Files {
+    pub fn search_path<'a>(&'a self, settings: &'a Settings) -> SearchPath<'a> {
+        let looks_beside_outer_files = settings.tool == Some(Tool::Glslang);
+        SearchPath { files: self, folders: &settings.include_folders, looks_beside_outer_files }
+    }
 }
 
 impl Includer for SearchPath<'_> {
@@ -93,14 +104,18 @@ impl Includer for SearchPath<'_> {
         // Shaders written on Windows often part folders with a backslash.
         let path = PathBuf::from(request.path.replace('\\', "/"));
         if path.is_absolute() {
-            return self.files.include(&path);
+            match self.files.include(&path) {
+                Err(IncludeError::NotFound) => {}
+                found => return found,
+            }
         }
-        let beside = match request.from {
-            Some(from) if !request.angled => from.spelled.parent(),
-            _ => None,
-        };
-        let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
-        let mut attempts = folders.map(|folder| self.files.include(&folder.join(&path)));
+        // A leading slash often stands for the root of the shaders.
+        let path = path.strip_prefix("/").unwrap_or(&path);
+        let outer = if self.looks_beside_outer_files { request.outer } else { &[] };
+        let includers = request.from.into_iter().chain(outer.iter().rev().map(|file| &**file));
+        let beside = includers.filter_map(|it| it.spelled.parent().filter(|_| !request.angled));
+        let folders = beside.chain(self.folders.iter().map(PathBuf::as_path));
+        let mut attempts = folders.map(|folder| self.files.include(&folder.join(path)));
         attempts
             .find(|attempt| !matches!(attempt, Err(IncludeError::NotFound)))
             .unwrap_or(Err(IncludeError::NotFound))

@@ -1,6 +1,6 @@
 //! Checks a GLSL file in the configuration that the rules choose for it.
 
-use swizzle_core::{Diagnostic, FileId, Origin, Policy, Span};
+use swizzle_core::{Diagnostic, FileId, Origin, Policy, SourceMap, Span};
 use swizzle_glsl::{Module, Options, Purpose, Stage, Target};
 
 use crate::configuration::rules::{self, Choice, Chooser};
@@ -27,7 +27,7 @@ impl Job<'_> {
         if self.web_file()? {
             return Ok(());
         }
-        let roots: Vec<_> = self.prelude()?.into_iter().chain([self.file]).collect();
+        let roots = self.roots()?;
         let count_before = self.analysis.sources.count();
         let mut choice = self.choose(&roots, None);
         let (mut module, mut diagnostics) = self.compile(&roots, &choice);
@@ -45,7 +45,10 @@ impl Job<'_> {
             choice = revised;
             (module, diagnostics) = self.compile(&roots, &choice);
         }
-        diagnostics.extend(self.faulty_stage_pragma(&module.preprocessing.stage_pragmas));
+        diagnostics.extend(faulty_stage_pragma(
+            &self.analysis.sources,
+            &module.preprocessing.stage_pragmas,
+        ));
         let (file, coverage, evidence) = (self.file, Coverage::Whole, choice.evidence);
         self.add_shader(Compiled { file, text: file, module, diagnostics, coverage, evidence });
         Ok(())
@@ -63,19 +66,22 @@ impl Job<'_> {
         chooser.choose(pragma, self.vulkan_program.clone())
     }
 
-    /// A pragma that names no stage, or another than the one before it.
-    fn faulty_stage_pragma(&self, pragmas: &[Span]) -> Option<Diagnostic> {
-        let sources = &self.analysis.sources;
-        let first = *pragmas.first()?;
-        pragmas.iter().find_map(|&name| match parse_stage(sources.text(name)) {
-            Err(message) => Some(codes::UNKNOWN_STAGE.at(name, message)),
-            Ok(stage) if Some(stage) == stage_named(sources.text(first)) => None,
-            Ok(_) => Some(
-                codes::UNKNOWN_STAGE
-                    .at(name, "the shader has been given another stage already")
-                    .label(first, "given here"),
-            ),
-        })
+    /// Gives the text that the file has after preprocessing, in the place of checking it.
+    pub fn preprocessed_file(&mut self) -> Result<String, Error> {
+        let roots = self.roots()?;
+        let choice = self.choose(&roots, None);
+        let options =
+            Options { version: Some(choice.version), ..self.options(choice.stage, choice.target) };
+        let includer = self.compiler.search_path(&self.settings);
+        let preprocessed =
+            swizzle_glsl::preprocess(&mut self.analysis.sources, &roots, &options, &includer);
+        self.report(preprocessed.diagnostics);
+        Ok(preprocessed.text)
+    }
+
+    fn roots(&mut self) -> Result<Vec<FileId>, Error> {
+        let preamble = self.settings.add_preamble(&mut self.analysis.sources);
+        Ok(preamble.into_iter().chain(self.prelude()?).chain([self.file]).collect())
     }
 
     /// Adds the project's prelude to the sources, unless this file is that prelude.
@@ -89,14 +95,13 @@ impl Job<'_> {
     }
 
     pub fn options(&self, stage: Option<Stage>, target: Target) -> Options {
-        let defines = self.settings.defines.clone();
+        let defines = &self.settings.defines;
         Options {
-            version: self.settings.version,
             has_unknown_text: defines.iter().any(|(_, body)| body.contains(swizzle_glsl::UNKNOWN)),
-            defines,
-            purpose: self.purpose,
+            // The rules that choose a version have seen to it.
+            default_version: None,
             index: self.detail != Detail::Plain,
-            ..Options::new(stage, target)
+            ..self.settings.front_end_options(stage, target, self.purpose)
         }
     }
 
@@ -168,4 +173,18 @@ impl Job<'_> {
         names.dedup();
         names
     }
+}
+
+/// A pragma that names no stage, or another than the one before it.
+pub(crate) fn faulty_stage_pragma(sources: &SourceMap, pragmas: &[Span]) -> Option<Diagnostic> {
+    let first = *pragmas.first()?;
+    pragmas.iter().find_map(|&name| match parse_stage(sources.text(name)) {
+        Err(message) => Some(codes::UNKNOWN_STAGE.at(name, message)),
+        Ok(stage) if Some(stage) == stage_named(sources.text(first)) => None,
+        Ok(_) => Some(
+            codes::UNKNOWN_STAGE
+                .at(name, "the shader has been given another stage already")
+                .label(first, "given here"),
+        ),
+    })
 }

@@ -19,6 +19,7 @@ pub(crate) struct Job<'a> {
     /// With the defines of the variant.
     pub settings: Arc<Settings>,
     pub purpose: Purpose,
+    pub only_preprocesses: bool,
     pub detail: Detail,
     /// What shows that the program which the file is a stage of is for Vulkan.
     pub vulkan_program: Option<Evidence>,
@@ -35,6 +36,10 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         match self.root.kind() {
+            SourceKind::Glsl if self.only_preprocesses => {
+                self.analysis.preprocessed = Some(self.preprocessed_file()?);
+                Ok(())
+            }
             SourceKind::Glsl => self.glsl_file(),
             #[cfg(feature = "web")]
             SourceKind::Script => self.script_file(),
@@ -60,6 +65,6 @@ impl<'a> Job<'a> {
 
 impl Compiler {
     pub(crate) fn search_path<'a>(&'a self, settings: &'a Settings) -> SearchPath<'a> {
-        SearchPath { files: &self.files, folders: &settings.include_folders }
+        self.files.search_path(settings)
     }
 }

@@ -41,6 +41,7 @@ mod config;
 mod configuration;
 mod costs;
 mod depfile;
+pub mod direct;
 #[cfg(feature = "dreamshader")]
 mod dream_file;
 mod error;
@@ -61,6 +62,7 @@ mod render;
 mod request;
 pub mod rewrite;
 mod settings;
+pub mod spirv_text;
 mod variants;
 #[cfg(feature = "web")]
 mod web;
@@ -84,11 +86,17 @@ pub use material_costs::{AssetCost, GraphSize, MaterialCost, SwizzleCost};
 pub use project::{Built, CheckOptions, Input, Problem, Project, Report, ShaderCounts};
 pub use render::Colors;
 pub use request::{Detail, Request, Variants};
-pub use settings::{Preset, Settings, VariedDefine, parse_stage, parse_target};
+pub use settings::{
+    Optimization, Preset, Settings, ToolOptions, VariedDefine, parse_spirv_version, parse_stage,
+    parse_target,
+};
 // The types of other crates that the items above are made of.
 pub use swizzle_core::{Code, Diagnostic, FilePath, Policy, Severity, Site, SourceMap, Span};
 pub use swizzle_cost::Slots;
 pub use swizzle_cost::block::Block;
 pub use swizzle_cost::pack::{Options as PackOptions, Plan as PackPlan};
-pub use swizzle_glsl::{Module, Stage, Target, Version};
+pub use swizzle_glsl::{
+    Module, RelaxedVulkanRules, ResourceLimits, SpirvVersion, Stage, Target, Tool, Version,
+};
+pub use swizzle_spirv::{BindingShift, DebugInformation, ResourceKind, ToolNumbering};
 pub use workers::Workers;

@@ -34,7 +34,7 @@ impl Compiler {
         let compiler =
             self.with_settings(Settings { stage: None, ..Settings::clone(&self.settings) });
         let compile = |path: &Path| {
-            variants::compile_for_product(&compiler, &compiler.read_root(path).ok()?).ok()
+            variants::compile_for_product(&compiler, &compiler.read_root(path).ok()?, None).ok()
         };
         let partners: Vec<_> =
             self.partners_of(path).into_iter().map(|it| (compile(&it), it)).collect();

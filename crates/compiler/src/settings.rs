@@ -2,7 +2,12 @@
 
 use std::path::PathBuf;
 
-use swizzle_glsl::{Stage, Target, Version};
+use swizzle_core::{FileId, Origin, SourceMap};
+use swizzle_glsl::{
+    Options, Purpose, RelaxedVulkanRules, ResourceLimits, SpirvVersion, Stage, Target, Tool,
+    Version,
+};
+use swizzle_spirv::{DebugInformation, ToolNumbering};
 
 use crate::{Level, Lint};
 
@@ -10,6 +15,8 @@ use crate::{Level, Lint};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
     pub target: Option<Target>,
+    /// If `None`: the latest that the target is sure to take.
+    pub spirv_version: Option<SpirvVersion>,
     pub stage: Option<Stage>,
     /// Overrides `#version`.
     pub version: Option<Version>,
@@ -30,12 +37,41 @@ pub struct Settings {
     pub catalog: Option<PathBuf>,
     /// Give locations and bindings to what has none.
     pub auto_map: Option<bool>,
-    /// Put names and lines into SPIR-V.
-    pub debug: Option<bool>,
-    /// Make material graphs with the fewest nodes.
-    pub optimize: Option<bool>,
+    pub debug: Option<DebugInformation>,
+    pub optimize: Option<Optimization>,
+    /// The name by which the application asks for the entry point, if not `main`.
+    pub entry_name: Option<String>,
     /// Lints and groups of lints. The last entry that covers a lint decides.
     pub lints: Vec<(Lint, Level)>,
+    /// The compiler whose predefined macros, search for includes and numbering are followed.
+    pub tool: Option<Tool>,
+    pub tool_options: ToolOptions,
+}
+
+/// What only the options of glslc, shaderc and glslang set.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ToolOptions {
+    /// Text that is read after the defines and before the shader.
+    pub preamble: String,
+    /// The function to take for `main`.
+    pub source_entry: Option<String>,
+    pub limits: ResourceLimits,
+    pub relaxed_vulkan_rules: Option<RelaxedVulkanRules>,
+    pub numbering: ToolNumbering,
+    /// Negate the `y` of the position that the stage puts out.
+    pub invert_y: bool,
+    /// Make `min`, `max` and `clamp` give the other operand where one is not a number.
+    pub nan_clamp: bool,
+    /// Leave out all names, and so what reflection shows of them.
+    pub strips_names: bool,
+}
+
+/// Any but `None` makes material graphs with the fewest nodes. SPIR-V is the same with each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Optimization {
+    None,
+    Speed,
+    Size,
 }
 
 /// A macro with a list of values.
@@ -79,6 +115,7 @@ impl Settings {
         self.varied_defines.retain(|varied| !stronger.gives_value_to(&varied.name));
         Settings {
             target: stronger.target.or(self.target),
+            spirv_version: stronger.spirv_version.or(self.spirv_version),
             stage: stronger.stage.or(self.stage),
             version: stronger.version.or(self.version),
             default_version: stronger.default_version.or(self.default_version),
@@ -92,8 +129,40 @@ impl Settings {
             auto_map: stronger.auto_map.or(self.auto_map),
             debug: stronger.debug.or(self.debug),
             optimize: stronger.optimize.or(self.optimize),
+            entry_name: stronger.entry_name.clone().or(self.entry_name),
             lints: [self.lints, stronger.lints.clone()].concat(),
+            tool: stronger.tool.or(self.tool),
+            tool_options: match stronger.tool {
+                Some(_) => stronger.tool_options.clone(),
+                None => self.tool_options,
+            },
         }
+    }
+
+    pub(crate) fn front_end_options(
+        &self,
+        stage: Option<Stage>,
+        target: Target,
+        purpose: Purpose,
+    ) -> Options {
+        Options {
+            version: self.version,
+            default_version: self.default_version,
+            spirv_version: self.spirv_version,
+            defines: self.defines.clone(),
+            tool: self.tool,
+            source_entry: self.tool_options.source_entry.clone(),
+            limits: self.tool_options.limits.clone(),
+            relaxed_vulkan_rules: self.tool_options.relaxed_vulkan_rules.clone(),
+            purpose,
+            ..Options::new(stage, target)
+        }
+    }
+
+    /// Adds the preamble to `sources`, if there is one.
+    pub(crate) fn add_preamble(&self, sources: &mut SourceMap) -> Option<FileId> {
+        let text = &*self.tool_options.preamble;
+        (!text.is_empty()).then(|| sources.add("<preamble>", text, Origin::Foreign(None)))
     }
 }
 
@@ -109,6 +178,11 @@ pub fn parse_target(name: &str) -> Result<Target, String> {
             "there is no target `{name}`; use opengl, vulkan1.0 to vulkan1.4, webgl1 or webgl2"
         )),
     }
+}
+
+/// Reads the spelling of `--target-spv`: `spv1.4`, or only `1.4`.
+pub fn parse_spirv_version(name: &str) -> Result<SpirvVersion, String> {
+    name.strip_prefix("spv").unwrap_or(name).parse()
 }
 
 /// The names that `glslc` and `#pragma shader_stage` have for stages, besides their file suffixes.

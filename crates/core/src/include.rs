@@ -27,6 +27,15 @@ pub struct IncludeRequest<'a> {
     pub from: Option<&'a FilePath>,
     /// `<path>` rather than `"path"`: the including file's folder is not searched.
     pub angled: bool,
+    /// The files whose includes have led to `from`, outermost first.
+    pub outer: &'a [Arc<FilePath>],
+}
+
+impl<'a> IncludeRequest<'a> {
+    /// A request from a file that nothing is known to include.
+    pub fn new(path: &'a str, from: Option<&'a FilePath>, angled: bool) -> Self {
+        IncludeRequest { path, from, angled, outer: &[] }
+    }
 }
 
 #[derive(Clone, Debug)]

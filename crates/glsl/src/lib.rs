@@ -30,8 +30,8 @@ pub use language::{
     Version,
 };
 pub use module::*;
-pub use options::{Options, Purpose, RelaxedVulkanRules};
-pub use preprocess::stated_version;
+pub use options::{Options, Purpose, RelaxedVulkanRules, Tool};
+pub use preprocess::{Preprocessed, preprocess, stated_version};
 pub use resource_limits::ResourceLimits;
 pub use survey::{Survey, condition_holds, survey};
 use swizzle_core::{Diagnostic, FileId, Includer, SourceMap, count};

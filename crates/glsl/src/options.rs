@@ -16,6 +16,10 @@ pub struct Options {
     pub default_version: Option<Version>,
     /// Macros as `-D` gives them: the name, with any parameters, and the body.
     pub defines: Vec<(String, String)>,
+    /// The compiler whose predefined macros and extensions the shader is written for.
+    pub tool: Option<Tool>,
+    /// The function to take for `main`. A `main` that the source has is then an ordinary function.
+    pub source_entry: Option<String>,
     /// Whether the caller has put [`UNKNOWN`](crate::UNKNOWN) into the text. If not, it is a stray character.
     pub has_unknown_text: bool,
     /// Whether a name is reported as undeclared even where unknown text may have declared it, for a
@@ -64,6 +68,14 @@ impl Default for RelaxedVulkanRules {
     }
 }
 
+/// A compiler that Swizzle stands in for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tool {
+    /// `glslc`, and its library shaderc.
+    Glslc,
+    Glslang,
+}
+
 impl Options {
     /// Whether what browsers take beyond the language is accepted.
     pub(crate) fn has_webgl_liberties(&self, language: &Language) -> bool {
@@ -78,6 +90,8 @@ impl Options {
             version: None,
             default_version: None,
             defines: Vec::new(),
+            tool: None,
+            source_entry: None,
             has_unknown_text: false,
             reports_names_after_unknown_text: false,
             purpose: Purpose::Check,

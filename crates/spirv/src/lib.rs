@@ -15,7 +15,7 @@ mod requirements;
 mod writer;
 
 pub use disassemble::disassemble;
-pub use numbering::{Numbering, auto_map};
+pub use numbering::{BindingShift, Numbering, ResourceKind, ToolNumbering, auto_map};
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;
 

@@ -117,11 +117,8 @@ impl<'a> Bundler<'a> {
     fn find(&self, path: &str, place: Span) -> Option<SourceFile> {
         let from = self.file_at(place);
         let attempt = |path: &str| {
-            let beside = || {
-                self.includer
-                    .include(IncludeRequest { path, from: from.as_deref(), angled: false })
-                    .ok()
-            };
+            let beside =
+                || self.includer.include(IncludeRequest::new(path, from.as_deref(), false)).ok();
             let from_root = || path.starts_with('/').then(|| self.host.file_from_root(path))?;
             from_root().or_else(beside).or_else(|| self.host.resolve(from.as_deref()?, path))
         };

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use swizzle_compiler::{
-    Built, Compiler, Emit, EntryKind, Error, FileSystem, Input, Product, Settings, dependency_rule,
+    Built, Compiler, DebugInformation, Emit, EntryKind, Error, FileSystem, Input, Optimization,
+    Product, Settings, SpirvVersion, dependency_rule, parse_spirv_version,
 };
 
 use crate::arguments::Shared;
@@ -19,16 +20,22 @@ pub struct Arguments {
     /// A file, a folder (`DIR/`) or `-` [default: beside each input]
     #[arg(short, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// For GLSL: spv. For DreamShader: json, t3d, python or svg [default: the first]
+    /// For GLSL: spv, spvasm, c or glsl. For DreamShader: json, t3d, python or svg [default: the first]
     #[arg(long, value_name = "FORMAT")]
     emit: Option<Emit>,
+    /// The version of SPIR-V: spv1.0 to spv1.6 [default: the latest that the target takes]
+    #[arg(long, value_name = "VERSION", value_parser = parse_spirv_version)]
+    target_spv: Option<SpirvVersion>,
+    /// The name that `main` has in SPIR-V
+    #[arg(long, value_name = "NAME")]
+    entry_name: Option<String>,
     /// Make material graphs with the fewest nodes
     #[arg(short = 'O')]
     optimize: bool,
     /// Undo `-O` (also `-O0`)
     #[arg(long, overrides_with = "optimize")]
     no_optimize: bool,
-    /// Put names and lines into SPIR-V
+    /// Put the source, its lines and its names into SPIR-V
     #[arg(short = 'g')]
     debug: bool,
     /// Give locations and bindings to what has none
@@ -65,8 +72,14 @@ enum Destination<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let settings = Settings {
-        optimize: (arguments.optimize || arguments.no_optimize).then_some(arguments.optimize),
-        debug: arguments.debug.then_some(true),
+        optimize: match (arguments.optimize, arguments.no_optimize) {
+            (true, _) => Some(Optimization::Speed),
+            (false, true) => Some(Optimization::None),
+            (false, false) => None,
+        },
+        debug: arguments.debug.then_some(DebugInformation::Source),
+        spirv_version: arguments.target_spv,
+        entry_name: arguments.entry_name.clone(),
         auto_map: arguments.auto_map.then_some(true),
         ..arguments.shared.settings()
     };

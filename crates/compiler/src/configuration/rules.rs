@@ -161,11 +161,10 @@ impl Chooser<'_> {
             Purpose::SpirV => Target::Vulkan { minor: 0 },
             Purpose::Check => Target::OpenGl,
         };
+        let target = self.settings.target.unwrap_or(default_target);
         let options = Options {
             version: Some(version),
-            defines: self.settings.defines.clone(),
-            purpose: self.purpose,
-            ..Options::new(stage, self.settings.target.unwrap_or(default_target))
+            ..self.settings.front_end_options(stage, target, self.purpose)
         };
         let count_before = self.sources.count();
         let includer = self.compiler.search_path(self.settings);

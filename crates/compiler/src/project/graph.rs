@@ -123,7 +123,7 @@ impl Compiler {
         let settings = self.settings_for(&file.path.spelled).unwrap_or(self.settings.clone());
         let includer = self.search_path(&settings);
         let link = |Reference { range, path, angled }| {
-            let request = IncludeRequest { path: &path, from: Some(&file.path), angled };
+            let request = IncludeRequest::new(&path, Some(&file.path), angled);
             let found = includer.include(request).ok().map(|found| found.path);
             Link { site: Site::new(file, range), written: path.replace('\\', "/"), found }
         };

@@ -24,7 +24,7 @@ use swizzle_core::raw;
 use swizzle_glsl::Purpose;
 
 use crate::compiler::RootFile;
-use crate::{Analysis, Compiler, Error, Evidence, Request, SourceKind, Variants};
+use crate::{Analysis, Compiler, Emit, Error, Evidence, Request, SourceKind, Variants};
 
 /// The defines that make one variant. `None` says that a name is left undefined.
 pub(crate) type Defines = BTreeMap<String, Option<String>>;
@@ -48,10 +48,15 @@ fn describe(defines: &Defines) -> String {
 }
 
 /// Compiles one file once, for a product, with none of the listed values.
-pub(crate) fn compile_for_product(compiler: &Compiler, root: &RootFile) -> Result<Analysis, Error> {
+pub(crate) fn compile_for_product(
+    compiler: &Compiler,
+    root: &RootFile,
+    emit: Option<Emit>,
+) -> Result<Analysis, Error> {
     let (roots, request) = ([root], Request::default());
     let (mut pass, mut analysis) = Pass::begin(compiler, &roots, &request)?;
     pass.purpose = Purpose::SpirV;
+    pass.only_preprocesses = emit == Some(Emit::Preprocessed);
     pass.run(&mut analysis, &Defines::new())?;
     Ok(analysis)
 }

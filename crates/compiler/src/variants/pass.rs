@@ -17,6 +17,7 @@ pub(super) struct Pass<'a> {
     pub settings: Vec<Arc<Settings>>,
     pub request: &'a Request<'a>,
     pub purpose: Purpose,
+    pub only_preprocesses: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -31,7 +32,17 @@ impl<'a> Pass<'a> {
             settings.push(compiler.settings_for(root.path())?);
             analysis.roots.push(analysis.sources.add_file(root.file.clone(), Origin::Root));
         }
-        Ok((Pass { compiler, roots, settings, request, purpose: Purpose::Check }, analysis))
+        Ok((
+            Pass {
+                compiler,
+                roots,
+                settings,
+                request,
+                purpose: Purpose::Check,
+                only_preprocesses: false,
+            },
+            analysis,
+        ))
     }
 
     /// Adds the shaders and the diagnostics of one variant to `analysis`, linked if there are several roots.
@@ -65,6 +76,7 @@ impl<'a> Pass<'a> {
                 file: analysis.roots[position],
                 settings: with_defines(settings, defines),
                 purpose: self.purpose,
+                only_preprocesses: self.only_preprocesses,
                 detail: self.request.detail,
                 vulkan_program: vulkan_program.clone(),
                 analysis,

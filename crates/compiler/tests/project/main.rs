@@ -3,6 +3,7 @@
 mod build;
 mod causes;
 mod configuration;
+mod direct;
 mod included;
 mod library;
 mod variants;

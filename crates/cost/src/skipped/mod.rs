@@ -179,7 +179,7 @@ impl SkippedText {
         {
             let angled = directive.rest.starts_with('<');
             let path = directive.rest.trim_matches(['"', '<', '>']);
-            match includer.include(IncludeRequest { path, from, angled }) {
+            match includer.include(IncludeRequest::new(path, from, angled)) {
                 Ok(file) => included.push(file),
                 // A header that C and GLSL share includes the system's headers for C.
                 Err(_) if angled => {}

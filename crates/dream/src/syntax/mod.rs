@@ -104,7 +104,7 @@ impl Loader<'_> {
             return self
                 .refuse(DSH8295.at(import.span, format!("`{path}` is not a `.dsh` header")));
         };
-        let request = IncludeRequest { path: &path, from, angled: false };
+        let request = IncludeRequest::new(&path, from, false);
         let file = match self.includer.include(request) {
             Ok(file) => file,
             Err(IncludeError::NotFound) => {

@@ -29,7 +29,9 @@ impl Preprocessor<'_> {
     pub(super) fn directive(&mut self, hash: Token) {
         let name = self.file.lexer.next(&mut self.names);
         let span = hash.span.to(name.span);
-        match name.word().map_or("", |word| &self.names[word]) {
+        let word = name.word().map_or("", |word| &self.names[word]);
+        let is_for_compiler = matches!(word, "version" | "extension" | "pragma");
+        match word {
             "define" => self.define(span),
             "undef" => self.undefine(span),
             "if" => self.open_conditional(span, Test::Expression),
@@ -50,6 +52,9 @@ impl Preprocessor<'_> {
             "error" => self.error(span),
             _ if name.ends_line() => {}
             _ => self.unknown_directive(name),
+        }
+        if is_for_compiler && let Some(kept) = &mut self.kept_directives {
+            kept.push(Span::new(span.start, self.file.lexer.offset()));
         }
         self.file.has_directive = true;
     }

@@ -5,7 +5,7 @@ use swizzle_core::{Id, Span, Symbol, limits};
 
 use super::Preprocessor;
 use super::lexer::scan;
-use super::macros::{Macro, Piece};
+use super::macros::{Macro, Piece, quoted};
 use crate::token::{Marks, Punct, Token, TokenKind};
 use crate::{MacroUse, Version, codes};
 
@@ -114,7 +114,12 @@ impl Preprocessor<'_> {
     fn expand_predefined(&mut self, name: Symbol, token: Token) -> bool {
         let Some(value) = self.predefined(name, token.span) else { return false };
         self.note_use(name, token.span, token.span, Span::NONE, self.expansion_depth == 0);
-        let kind = TokenKind::Number(self.names.intern(&value.to_string()));
+        let file_name =
+            if &self.names[name] == "__FILE__" { self.quoted_file_name(token.span) } else { None };
+        let kind = match file_name {
+            Some(text) => TokenKind::String(self.names.intern(&text)),
+            None => TokenKind::Number(self.names.intern(&value.to_string())),
+        };
         self.pending.push(Pending::Token(Token { kind, ..token }));
         true
     }
@@ -192,7 +197,7 @@ impl Preprocessor<'_> {
         self.spend_tokens(arguments.tokens.len(), span).then_some((arguments, span))
     }
 
-    /// Makes pending the body of `id`, with `arguments` put in and `##` carried out.
+    /// Makes pending the body of `id`, with `arguments` put in, and `#` and `##` carried out.
     fn substitute(&mut self, id: Id<Macro>, arguments: &Arguments, invocation: Token) {
         let body = self.macros[id].body.clone();
         let mut expanded: SmallVec<[Option<Vec<Token>>; 4]> =
@@ -205,10 +210,20 @@ impl Preprocessor<'_> {
         {
             let is_paste =
                 |index: usize| body.get(index).is_some_and(|it| it.token.is(Punct::Paste));
+            let is_hash = |index: usize| body.get(index).is_some_and(|it| it.token.is(Punct::Hash));
             let joins_left = is_paste(index.wrapping_sub(1));
             let own = [Token { span: invocation.span, ..token }];
             let tokens: &[Token] = match parameter.map(|it| it as usize) {
                 None => &own,
+                Some(position) if is_hash(index.wrapping_sub(1)) => {
+                    // Unlike C, glslang expands the argument first.
+                    let argument = self.expand_all(arguments.get(position));
+                    let kind = self.stringify(&argument, invocation.span);
+                    if let Some(hash) = result.last_mut() {
+                        hash.kind = kind;
+                    }
+                    continue;
+                }
                 Some(position) if joins_left || is_paste(index + 1) => arguments.get(position),
                 Some(position) => expanded[position]
                     .get_or_insert_with(|| self.expand_all(arguments.get(position))),
@@ -218,6 +233,10 @@ impl Preprocessor<'_> {
             }
             let joint = result.len();
             result.extend_from_slice(tokens);
+            if let Some(first) = result.get_mut(joint) {
+                let before = if joint == 0 { invocation } else { token };
+                first.marks.set(Marks::AFTER_SPACE, before.marks.contains(Marks::AFTER_SPACE));
+            }
             if !joins_left {
                 operand_start = joint;
             } else if operand_start < joint
@@ -225,7 +244,8 @@ impl Preprocessor<'_> {
                 && let Some(kind) = self.paste(result[joint - 1], result[joint], invocation.span)
             {
                 result.remove(joint);
-                result[joint - 1] = Token { kind, span: invocation.span, marks: Marks::empty() };
+                let marks = result[joint - 1].marks & Marks::AFTER_SPACE;
+                result[joint - 1] = Token { kind, span: invocation.span, marks };
             }
         }
         for (index, token) in result.iter_mut().enumerate() {
@@ -237,6 +257,23 @@ impl Preprocessor<'_> {
         self.macros[id].is_expanding = true;
         self.pending.push(Pending::EndOf(id));
         self.pending.extend(result.iter().rev().copied().map(Pending::Token));
+    }
+
+    #[cold]
+    fn stringify(&mut self, argument: &[Token], span: Span) -> TokenKind {
+        let mut text = String::new();
+        for token in argument {
+            if !text.is_empty() && token.marks.intersects(Marks::AFTER_SPACE | Marks::STARTS_LINE) {
+                text.push(' ');
+            }
+            let spelling = token.spelling(&self.names);
+            // A string that doubles at each level must run into a limit too.
+            if !self.spend_tokens(spelling.len(), span) {
+                break;
+            }
+            text += &spelling;
+        }
+        TokenKind::String(self.names.intern(&quoted(&text)))
     }
 
     fn paste(&mut self, left: Token, right: Token, span: Span) -> Option<TokenKind> {

@@ -33,7 +33,10 @@ impl Preprocessor<'_> {
             },
         };
         let path = &quoted[1..quoted.len() - 1];
+        let outer: Vec<_> =
+            self.includers.iter().filter_map(|file| self.sources[file.id].path.clone()).collect();
         let request = IncludeRequest {
+            outer: &outer,
             path,
             from: self.sources[self.file.id].path.as_deref(),
             angled: quoted.starts_with('<'),

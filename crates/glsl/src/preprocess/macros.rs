@@ -7,7 +7,9 @@ use swizzle_core::{FileId, Origin, SourceMap, Span, Symbol};
 
 use super::Preprocessor;
 use crate::token::{Marks, Punct, Token, TokenKind};
-use crate::{Definition, Extension, MacroDefinition, Profile, Purpose, Reference, Target, codes};
+use crate::{
+    Definition, Extension, MacroDefinition, Profile, Purpose, Reference, Target, Tool, codes,
+};
 
 pub(super) struct Macro {
     /// The name in the `#define`.
@@ -37,6 +39,11 @@ pub(super) fn command_line_source(sources: &mut SourceMap, defines: &[(String, S
     )
 }
 
+/// A string literal that holds `text`.
+pub(super) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
 impl Preprocessor<'_> {
     pub(super) fn define(&mut self, directive: Span) {
         let line = self.rest_of_line();
@@ -62,17 +69,13 @@ impl Preprocessor<'_> {
                 .report
                 .add(codes::BAD_PASTE.at(paste.span, "`##` needs a token on each side"));
         }
-        if let Some(hash) = body.iter().find(|it| it.is(Punct::Hash) && parameters.is_some()) {
-            self.report.add(
-                self.language
-                    .strict(&codes::MALFORMED_DIRECTIVE)
-                    .at(hash.span, "GLSL has no `#` that makes a string of an argument"),
-            );
-        }
         let positions: FxHashMap<_, u32> = parameters.iter().flatten().copied().zip(0..).collect();
         let position = |token: &Token| positions.get(&token.word()?).copied();
-        let body =
+        let body: Rc<[Piece]> =
             body.iter().map(|token| Piece { token: *token, parameter: position(token) }).collect();
+        if parameters.is_some() {
+            self.check_stringifying(&body);
+        }
         let definition = Macro { span, parameters, body, is_expanding: false };
         if let Some(old) = self
             .word(name)
@@ -93,6 +96,28 @@ impl Preprocessor<'_> {
             extent: span.to(line[line.len() - 1].span),
         });
         self.note_reference(span, span);
+    }
+
+    /// `#` makes a string in glslang, for `debugPrintfEXT`. The specification has no such operator.
+    fn check_stringifying(&mut self, body: &[Piece]) {
+        for (index, hash) in body.iter().enumerate().filter(|(_, it)| it.token.is(Punct::Hash)) {
+            let message = if !self.follows_glslang() {
+                "GLSL has no `#` that makes a string of an argument"
+            } else if body.get(index + 1).is_none_or(|next| next.parameter.is_none()) {
+                "a parameter has to follow `#`, which makes a string of its argument"
+            } else {
+                continue;
+            };
+            let code = self.language.strict(&codes::MALFORMED_DIRECTIVE);
+            return self.report.add(code.at(hash.token.span, message));
+        }
+    }
+
+    /// Whether the shader is written for glslang, as nearly all are that become SPIR-V.
+    fn follows_glslang(&self) -> bool {
+        self.language.target.is_vulkan()
+            || self.options.purpose == Purpose::SpirV
+            || self.options.tool.is_some()
     }
 
     /// Reads the parameters after their `(`, and returns them with the body.
@@ -196,6 +221,15 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// `__FILE__` where it is a name and no number: in glslc, and in glslang once `#line` takes names.
+    pub(super) fn quoted_file_name(&self, span: Span) -> Option<String> {
+        let takes_names = self.language.extensions.has(Extension::GOOGLE_cpp_style_line_directive);
+        if self.options.tool? == Tool::Glslang && !takes_names {
+            return None;
+        }
+        Some(quoted(self.sources[self.sources.file_of(span)?].presumed_line(span.start).0))
+    }
+
     /// The value of the built-in macro `name` where it is used at `span`.
     pub(super) fn predefined(&self, name: Symbol, span: Span) -> Option<u32> {
         let language = &self.language;
@@ -223,9 +257,7 @@ impl Preprocessor<'_> {
             "GL_compatibility_profile" => has_profile(Profile::Compatibility).then_some(1),
             "GL_FRAGMENT_PRECISION_HIGH" => language.at_least(130, 100).then_some(1),
             _ if language.stage.is_some_and(|stage| stage.glslang_macro() == text) => {
-                let is_for_spirv =
-                    language.target.is_vulkan() || self.options.purpose == Purpose::SpirV;
-                (is_for_spirv && !language.is_es()).then_some(1)
+                (self.follows_glslang() && !language.is_es()).then_some(1)
             }
             _ => Extension::from_name(text).filter(|it| it.exists_in(language)).map(|_| 1),
         }

@@ -6,6 +6,7 @@ mod expand;
 mod include;
 mod lexer;
 mod macros;
+mod text;
 mod version;
 
 use std::collections::VecDeque;
@@ -17,6 +18,7 @@ use macros::Macro;
 use rustc_hash::FxHashSet;
 use swizzle_core::{Arena, FileId, Id, Includer, Interner, SourceMap, Span, Symbol};
 
+pub use text::{Preprocessed, preprocess};
 pub use version::stated_version;
 
 use crate::keyword::{self, WordClass};
@@ -60,6 +62,8 @@ pub struct Preprocessor<'a> {
     /// How many of them came from a user's prelude, which stands for text in an unknown place.
     prelude_tokens: usize,
     recent_words: lexer::RecentWords,
+    /// Where text is wanted: the lines of directives that it has to keep, and does not have yet.
+    kept_directives: Option<Vec<Span>>,
 }
 
 struct File {
@@ -114,6 +118,7 @@ impl<'a> Preprocessor<'a> {
             tokens_made: 0,
             prelude_tokens: 0,
             recent_words: lexer::RecentWords::default(),
+            kept_directives: None,
         };
         preprocessor.check_version_suits_target();
         preprocessor
@@ -192,7 +197,7 @@ impl<'a> Preprocessor<'a> {
         }
         let text = &self.names[name];
         let kind = match keyword::classify(text, &self.language) {
-            WordClass::Identifier => TokenKind::Word(name),
+            WordClass::Identifier => TokenKind::Word(self.with_entry_as_main(name)),
             WordClass::Keyword(kind) => kind,
             WordClass::Refused(kind, gate) => {
                 self.report.add(gate.refuse(&self.language, span, &format!("`{text}`")));
@@ -206,6 +211,15 @@ impl<'a> Preprocessor<'a> {
         };
         self.word(name).plain = Some(kind);
         kind
+    }
+
+    /// The source's entry point and `main` change names.
+    fn with_entry_as_main(&mut self, name: Symbol) -> Symbol {
+        match self.options.source_entry.as_deref() {
+            Some(entry) if &self.names[name] == entry => self.names.intern("main"),
+            Some(entry) if &self.names[name] == "main" => self.names.intern(entry),
+            _ => name,
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod precision;
 mod reachable;
 
 pub use precision::{is_reduced, variable_precision};
+pub use reachable::Reachable;
 use rustc_hash::FxHashSet;
 use swizzle_glsl::{ExprId, ExprKind, Extension, Flags, Module, Qualifiers, Type, VariableId};
 
@@ -59,7 +60,7 @@ impl ModuleMarks {
             precision::mark(module, &mut marks.by_expression);
         }
         if has_precise || has_non_uniform {
-            let code = reachable::Reachable::new(module);
+            let code = Reachable::new(module);
             if has_precise {
                 precise::mark(module, &code, &mut marks.by_expression);
             }

@@ -314,7 +314,7 @@ fn varying_parts(module: &Module, id: VariableId, slot: Option<Slot>) -> Vec<Pla
 
 /// A uniform takes a location for each element and member, and only one for a matrix.
 /// Structs too large to be uniforms are counted as inputs are, which is quicker and never less.
-fn uniform_locations(types: &Types, ty: Type) -> u32 {
+pub(super) fn uniform_locations(types: &Types, ty: Type) -> u32 {
     types.element_count(ty).saturating_mul(match types.innermost(ty) {
         inner @ Type::Struct(_) if types.locations(inner) > 1 << 16 => types.locations(inner),
         Type::Struct(id) => {

@@ -1,19 +1,26 @@
 //! Locations and bindings: those that the source gives, and those that [`auto_map`] chooses.
 
 mod auto_map;
+mod tool;
 
 pub use auto_map::auto_map;
 use rustc_hash::FxHashMap;
 use spirv::Decoration;
 use swizzle_core::Diagnostic;
 use swizzle_glsl::{Holds, LayoutKey, Module, Storage, Type, Variable, VariableId};
+pub use tool::{BindingShift, ResourceKind, ToolNumbering};
 
 use crate::codes;
 
-/// The locations and bindings that [`auto_map`] has chosen for one module.
+/// The locations and bindings that [`auto_map`] or a [`ToolNumbering`] has chosen for one module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Numbering {
+    /// These beat what the source writes.
     chosen: FxHashMap<VariableId, Slot>,
+    /// For OpenGL's samplers and images, which may have a location beside their binding.
+    resource_locations: FxHashMap<VariableId, u32>,
+    /// Whether it comes from the options of glslc or glslang.
+    is_of_tool: bool,
 }
 
 /// Where a variable is.
@@ -94,8 +101,9 @@ pub fn decorations(
         Some(need) if !has_placed_members(module, id) => need,
         _ => return Ok(Vec::new()),
     };
-    let slot = written_slot(&module[id], need)
-        .or_else(|| numbering?.chosen.get(&id).copied())
+    let slot = numbering
+        .and_then(|numbering| numbering.chosen.get(&id).copied())
+        .or_else(|| written_slot(&module[id], need))
         .ok_or_else(|| missing(module, id, need, numbering))?;
     let layout = &module[id].qualifiers.layout;
     Ok(match slot {
@@ -110,7 +118,9 @@ pub fn decorations(
             vec![(Decoration::DescriptorSet, set), (Decoration::Binding, binding)]
         }
         Slot::Binding { binding, .. } => {
-            let location = layout.get(LayoutKey::Location).map(|it| (Decoration::Location, it));
+            let chosen = || numbering?.resource_locations.get(&id).copied();
+            let location = layout.get(LayoutKey::Location).or_else(chosen);
+            let location = location.map(|it| (Decoration::Location, it));
             location.into_iter().chain([(Decoration::Binding, binding)]).collect()
         }
     })
@@ -129,6 +139,7 @@ fn missing(
     let name = module.variable_name(id);
     let note = match numbering {
         None => format!("write `layout({key} = N)`, or give `--auto-map`"),
+        Some(Numbering { is_of_tool: true, .. }) => format!("write `layout({key} = N)`"),
         Some(_) => format!(
             "write `layout({key} = N)`: no one {key} agrees with those that the other shaders write"
         ),

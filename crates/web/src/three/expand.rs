@@ -95,11 +95,7 @@ impl Expander<'_> {
                     let own = chunk.into_text(self.sources, span);
                     new.append(&self.with_chunks(&own, depth + 1));
                 }
-                None if self
-                    .includer
-                    .include(IncludeRequest { path: name, from: None, angled: true })
-                    .is_ok() =>
-                {
+                None if self.includer.include(IncludeRequest::new(name, None, true)).is_ok() => {
                     new.append_part(text, directive)
                 }
                 None => {

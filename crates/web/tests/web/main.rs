@@ -56,7 +56,7 @@ impl Host for Three {
 
     fn three_file(&self, path: &str) -> Option<SourceFile> {
         let path = path.strip_prefix("shaders/")?;
-        CHUNKS.include(IncludeRequest { path, from: None, angled: false }).ok()
+        CHUNKS.include(IncludeRequest::new(path, None, false)).ok()
     }
 
     fn chunk_names(&self) -> Vec<String> {

@@ -1,0 +1,47 @@
+//! A diagnostic in one line, as glslc and glslang print theirs.
+
+use swizzle_core::{Code, Diagnostic, Severity};
+use swizzle_glsl::codes;
+
+use crate::{Analysis, Finding, Place};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub code: &'static Code,
+    pub severity: Severity,
+    pub place: Place,
+    /// Without line breaks.
+    pub text: String,
+}
+
+impl Message {
+    pub(super) fn new(analysis: &Analysis, diagnostic: &Diagnostic) -> Message {
+        let Finding { place, severity, message, fix, .. } = Finding::new(analysis, diagnostic);
+        let code = diagnostic.code;
+        // Build scripts look for these words to learn what the compiler has.
+        let text = if [&codes::UNSUPPORTED_EXTENSION, &codes::IGNORED_EXTENSION].contains(&code) {
+            let name = analysis.sources.text(diagnostic.span);
+            format!("'#extension' : extension not supported: {name}")
+        } else if *code == codes::ERROR_DIRECTIVE {
+            format!("'#error' : {message}")
+        } else if let Some(fix) = fix {
+            format!("{message}; {}", fix.title)
+        } else {
+            message
+        };
+        Message { code, severity, place, text: text.replace(['\n', '\r'], " ") }
+    }
+
+    /// `a.frag:3: error: …`, with its line break.
+    pub fn as_glslc(&self) -> String {
+        let Message { place: Place { file, line, .. }, severity, text, .. } = self;
+        format!("{file}:{line}: {severity}: {text}\n")
+    }
+
+    /// `ERROR: a.frag:3: …`, with its line break.
+    pub fn as_glslang(&self, shows_column: bool) -> String {
+        let Message { place: Place { file, line, column, .. }, severity, text, .. } = self;
+        let column = if shows_column { format!(":{column}") } else { String::new() };
+        format!("{}: {file}:{line}{column}: {text}\n", severity.name().to_uppercase())
+    }
+}
