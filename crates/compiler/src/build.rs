@@ -7,6 +7,7 @@ use swizzle_glsl::Target;
 use swizzle_spirv::Numbering;
 
 use crate::compiler::RootFile;
+use crate::reflection::{Reflection, reflect};
 use crate::{Analysis, Colors, Compiler, Error, Shader, SourceKind, codes, spirv_text, variants};
 
 /// The format of a product.
@@ -14,6 +15,8 @@ use crate::{Analysis, Colors, Compiler, Error, Shader, SourceKind, codes, spirv_
 pub enum Emit {
     /// SPIR-V, from GLSL.
     Spv,
+    /// SPIR-V with its [`Reflection`].
+    Reflection,
     /// SPIR-V as the text that `spirv-as` reads.
     Assembly,
     /// SPIR-V as an array in a header for C and C++.
@@ -34,7 +37,7 @@ impl Emit {
     /// What is added to the name of a GLSL file. `None` for a format of material graphs.
     fn extension_after_glsl(self) -> Option<&'static str> {
         match self {
-            Emit::Spv => Some("spv"),
+            Emit::Spv | Emit::Reflection => Some("spv"),
             Emit::Assembly => Some("spvasm"),
             Emit::CHeader => Some("h"),
             Emit::Preprocessed => Some("i"),
@@ -68,6 +71,8 @@ pub struct Product {
     /// A name for its file: `blur.frag.spv`.
     pub file_name: String,
     pub bytes: Vec<u8>,
+    /// Only for [`Emit::Reflection`].
+    pub reflection: Option<Reflection>,
 }
 
 #[derive(Debug)]
@@ -112,7 +117,14 @@ impl Build {
             }),
         };
         if let (Some(bytes), Some(extension)) = (bytes, emit.extension_after_glsl()) {
-            self.products.push(Product { file_name: format!("{name}.{extension}"), bytes });
+            let reflection = match (emit, &self.analysis.shaders[..]) {
+                (Emit::Reflection, [shader]) => {
+                    reflect(&self.analysis.sources[root].name, &shader.module, numbering)
+                }
+                _ => None,
+            };
+            let file_name = format!("{name}.{extension}");
+            self.products.push(Product { file_name, bytes, reflection });
         }
     }
 
@@ -241,6 +253,9 @@ impl SourceKind {
     /// Why a file of this kind can't be built to `emit`, if it can't.
     pub fn refusal(self, emit: Option<Emit>) -> Option<&'static str> {
         match (self, emit) {
+            (SourceKind::Script | SourceKind::DreamShader, Some(Emit::Reflection)) => {
+                Some("only GLSL files can be reflected")
+            }
             (SourceKind::Script, _) => {
                 Some("the browser builds the shaders in a script; use `swizzle check`")
             }

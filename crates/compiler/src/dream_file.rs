@@ -196,7 +196,11 @@ impl Build {
                         .map(|omission| codes::MANUAL_STEP.at(asset.span, omission.0)),
                 );
                 let file_name = format!("{}.{}", asset.leaf_name(), format.extension());
-                self.products.push(Product { file_name, bytes: text.into_bytes() });
+                self.products.push(Product {
+                    file_name,
+                    bytes: text.into_bytes(),
+                    reflection: None,
+                });
             }
             source.settings.apply_levels(&self.analysis.sources, &mut warnings);
             self.analysis.diagnostics.append(&mut warnings);

@@ -58,6 +58,7 @@ mod material_costs;
 mod material_uniforms;
 mod numbering;
 mod project;
+pub mod reflection;
 mod render;
 mod request;
 pub mod rewrite;

@@ -9,12 +9,14 @@ mod code;
 pub mod codes;
 mod declare;
 mod disassemble;
+mod interface;
 mod marks;
 mod numbering;
 mod requirements;
 mod writer;
 
 pub use disassemble::disassemble;
+pub use interface::{InterfaceVariable, interface};
 pub use numbering::{BindingShift, Numbering, ResourceKind, ToolNumbering, auto_map};
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;

@@ -1,5 +1,6 @@
 //! The conformance run. Each part is a module and a row of [`PARTS`].
 
+mod assembly_text;
 mod cases;
 mod checks;
 mod cost;
@@ -15,6 +16,7 @@ mod piglit_execution;
 mod piglit_link;
 mod random_program;
 mod random_programs;
+mod reflection;
 mod report;
 mod swizzles;
 mod validity;
@@ -39,6 +41,8 @@ const PARTS: &[(&str, Part)] = &[
     ("vulkan-samples", vulkan_shaders::samples),
     ("shaders", vulkan_shaders::further),
     ("glslang-tests", glslang_tests::run),
+    ("assembly-text", assembly_text::run),
+    ("reflection", reflection::run),
     ("piglit-validity", validity::piglit),
     ("mutations", validity::mutations),
     ("swizzles", swizzles::run),

@@ -11,7 +11,7 @@ use crate::session::Session;
 use crate::{Status, streams};
 
 /// Structs that hold each other twice can have more members than could ever be printed.
-const MOST_MEMBERS: u32 = 100_000;
+pub const MOST_MEMBERS: u32 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {

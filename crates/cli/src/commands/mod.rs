@@ -7,6 +7,7 @@ mod explain;
 mod layout;
 mod lsp;
 mod pack;
+mod reflect;
 mod shell;
 
 use swizzle_compiler::Error;
@@ -27,6 +28,8 @@ pub enum Command {
     Layout(layout::Arguments),
     /// Join small varyings and close the holes in blocks
     Pack(pack::Arguments),
+    /// Show the resources, inputs, outputs and constants of what `build` writes
+    Reflect(reflect::Arguments),
     /// Describe a diagnostic, or list them all
     Explain(explain::Arguments),
     /// Serve an editor over the Language Server Protocol, on standard input and output
@@ -45,6 +48,7 @@ impl Command {
             Command::Cost(arguments) => cost::run(&arguments),
             Command::Layout(arguments) => layout::run(&arguments),
             Command::Pack(arguments) => pack::run(&arguments),
+            Command::Reflect(arguments) => reflect::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Lsp(arguments) => lsp::run(&arguments),
             Command::Completions { shell } => shell::completions(shell),

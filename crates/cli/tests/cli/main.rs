@@ -9,6 +9,7 @@ mod file_system;
 mod formats;
 mod layout;
 mod pack;
+mod reflect;
 mod web;
 
 use std::path::PathBuf;

@@ -50,3 +50,15 @@ fn the_inputs_of_a_folder_are_fixed_through_the_file_system() {
     let fixed = DOUBTFUL.replace("color.x.xxxx", "vec4(color.x)");
     assert_eq!(String::from_utf8(folder.0.read("s/a.frag".as_ref()).unwrap()).unwrap(), fixed);
 }
+
+#[test]
+fn reflection_is_typed_data() {
+    use swizzle_compiler::reflection::{ArrayLength, ResourceKind};
+    let text = "#version 450\nlayout(binding = 3) uniform U { vec4 a; } u[2];\nvoid main() {}";
+    let folder = crate::Folder::new(&[("a.vert", text), ("b.vert", "void main() { oops; }")]);
+    let resource = folder.compiler().reflect("a.vert").unwrap().resources.remove(0);
+    assert_eq!((resource.kind, resource.binding), (ResourceKind::UniformBuffer, Some(3)));
+    assert_eq!(resource.array, [ArrayLength::Fixed(2)]);
+    assert_eq!(resource.block.unwrap().record.fields[0].name, "a");
+    assert!(folder.compiler().reflect("b.vert").unwrap_err().to_string().contains("oops"));
+}

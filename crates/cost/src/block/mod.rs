@@ -262,6 +262,13 @@ pub fn blocks(shader: Shader) -> Vec<Block> {
     memory_blocks(module).filter_map(block).collect()
 }
 
+/// Every block in memory of a module without errors, whoever declared it.
+pub fn records(module: &Module) -> FxHashMap<StructId, Arc<Record>> {
+    let mut builder =
+        Builder { module, layouts: Layouts::new(&module.types), records: FxHashMap::default() };
+    memory_blocks(module).map(|(id, rules)| (id, builder.record(id, rules))).collect()
+}
+
 struct Builder<'m> {
     module: &'m Module,
     layouts: Layouts<'m>,
