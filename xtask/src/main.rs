@@ -7,6 +7,7 @@ mod docs;
 mod files;
 mod planting;
 mod process;
+mod shaderc;
 mod tools;
 
 use clap::Parser;

@@ -1,5 +1,6 @@
 //! Benchmarks of whole processes, each beside its peers in one run. Each suite is a module and a row of [`SUITES`].
 
+mod c_library;
 mod cost;
 mod dream;
 mod editor;
@@ -18,6 +19,7 @@ type Suite = fn(&Context) -> Result<()>;
 const SUITES: &[(&str, Suite)] = &[
     ("spirv", spirv::against_peers),
     ("spirv-scaling", spirv::scaling),
+    ("c-library", c_library::against_shaderc),
     ("cost", cost::commands),
     ("web", web::run),
     ("dream", dream::moontoon),

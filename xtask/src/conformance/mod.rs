@@ -1,6 +1,7 @@
 //! The conformance run. Each part is a module and a row of [`PARTS`].
 
 mod assembly_text;
+mod c_library;
 mod cases;
 mod checks;
 mod cost;
@@ -43,6 +44,7 @@ const PARTS: &[(&str, Part)] = &[
     ("glslang-tests", glslang_tests::run),
     ("assembly-text", assembly_text::run),
     ("reflection", reflection::run),
+    ("c-library", c_library::run),
     ("piglit-validity", validity::piglit),
     ("mutations", validity::mutations),
     ("swizzles", swizzles::run),
