@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use swizzle_compiler::{
-    Error, Level, Lint, Preset, Settings, Stage, Target, Version, parse_stage, parse_target,
+    CompileCommands, Error, Level, Lint, Preset, Settings, Stage, Target, Version, parse_stage,
+    parse_target,
 };
 
 use crate::report::Format;
@@ -38,6 +39,10 @@ pub struct Shared {
     /// A node catalog exported from the Unreal project
     #[arg(long, value_name = "FILE")]
     catalog: Option<PathBuf>,
+    /// Check shaders as the glslc and glslang commands in this file compile them, or `none`
+    /// [default: the nearest compile_commands.json]
+    #[arg(long, value_name = "FILE")]
+    compile_commands: Option<PathBuf>,
     /// The file name that standard input (`-`) is read as
     #[arg(long, value_name = "NAME", default_value = "<stdin>")]
     pub stdin_name: PathBuf,
@@ -77,6 +82,10 @@ impl Shared {
             preset: self.preset,
             prelude: self.prelude.clone(),
             catalog: self.catalog.clone(),
+            compile_commands: self
+                .compile_commands
+                .as_ref()
+                .map(|it| CompileCommands::new("".as_ref(), it)),
             ..Settings::default()
         };
         let levels =

@@ -27,6 +27,11 @@ swizzle_core::codes! {
     /// locations and bindings. Mend it, or move the defines that it needs into `swizzle.toml`.
     NUMBERED_APART = Warning "numbered-apart";
 
+    /// `-std` gives another version than the shader's `#version`.
+    ///
+    /// Only the stand-in for glslc warns of this, as glslc does. The option decides.
+    OVERRIDDEN_VERSION = Warning "overridden-version";
+
     /// A `swizzle:` comment names a lint that does not exist, or an error.
     ///
     /// Such a comment silences nothing. Errors can't be silenced.

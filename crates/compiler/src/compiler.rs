@@ -11,7 +11,10 @@ use crate::config::{self, Config};
 use crate::configuration::{file_name, neighbours};
 use crate::files::Files;
 use crate::workers::CallingThread;
-use crate::{Analysis, Disk, Error, FileSystem, Request, Settings, SourceKind, Workers, project};
+use crate::{
+    Analysis, Disk, Error, FileSystem, Request, Settings, SourceKind, Workers, build_commands,
+    project,
+};
 
 /// Checks and builds files. One compiler can serve many threads at once.
 ///
@@ -28,6 +31,7 @@ pub struct Compiler {
 pub(crate) struct Caches {
     /// By absolute folder.
     configs: Cache<Option<Arc<Config>>>,
+    pub build_commands: build_commands::Caches,
     pub neighbours: neighbours::Caches,
     pub project: project::Caches,
     #[cfg(feature = "web")]
@@ -126,13 +130,20 @@ impl Compiler {
     }
 
     /// Whether a change to this file may change how any other is compiled: `swizzle.toml`,
-    /// `package.json`, a node catalog or a list of ignored files.
+    /// `compile_commands.json`, `package.json`, a node catalog or a list of ignored files.
     pub fn is_settings_file(path: &Path) -> bool {
         let is_json = path.extension().is_some_and(|extension| extension == "json");
         is_json && path.file_name().is_some_and(|name| name.to_string_lossy().contains("catalog"))
-            || [config::FILE_NAME, "package.json", "tsconfig.json", ".gitignore", ".ignore"]
-                .iter()
-                .any(|it| path.ends_with(it))
+            || [
+                config::FILE_NAME,
+                build_commands::FILE_NAME,
+                "package.json",
+                "tsconfig.json",
+                ".gitignore",
+                ".ignore",
+            ]
+            .iter()
+            .any(|it| path.ends_with(it))
     }
 
     /// A compiler like this one in which these files have other text.

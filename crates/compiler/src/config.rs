@@ -7,8 +7,8 @@ use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 
 use crate::{
-    DebugInformation, Level, Lint, Optimization, Settings, VariedDefine, parse_spirv_version,
-    parse_stage, parse_target,
+    CompileCommands, DebugInformation, Level, Lint, Optimization, Settings, VariedDefine,
+    parse_spirv_version, parse_stage, parse_target,
 };
 
 pub(crate) const FILE_NAME: &str = "swizzle.toml";
@@ -38,6 +38,7 @@ struct Table {
     preset: Option<String>,
     prelude: Option<PathBuf>,
     catalog: Option<PathBuf>,
+    compile_commands: Option<PathBuf>,
     auto_map: Option<bool>,
     debug: Option<bool>,
     optimize: Option<bool>,
@@ -129,6 +130,7 @@ impl Table {
             preset: self.preset.map(|name| name.parse()).transpose()?,
             prelude: self.prelude.map(|path| folder.join(path)),
             catalog: self.catalog.map(|path| folder.join(path)),
+            compile_commands: self.compile_commands.map(|path| CompileCommands::new(folder, &path)),
             auto_map: self.auto_map,
             debug: self
                 .debug

@@ -34,8 +34,10 @@
 
 mod analysis;
 mod build;
+mod build_commands;
 mod cache;
 pub mod codes;
+pub mod command_line;
 mod compiler;
 mod config;
 mod configuration;
@@ -88,8 +90,8 @@ pub use project::{Built, CheckOptions, Input, Problem, Project, Report, ShaderCo
 pub use render::Colors;
 pub use request::{Detail, Request, Variants};
 pub use settings::{
-    Optimization, Preset, Settings, ToolOptions, VariedDefine, parse_spirv_version, parse_stage,
-    parse_target,
+    CompileCommands, Optimization, Preset, Settings, ToolOptions, VariedDefine,
+    parse_spirv_version, parse_stage, parse_target,
 };
 // The types of other crates that the items above are made of.
 pub use swizzle_core::{Code, Diagnostic, FilePath, Policy, Severity, Site, SourceMap, Span};

@@ -1,6 +1,6 @@
 //! What the command line, `swizzle.toml` or a library user decides about a file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use swizzle_core::{FileId, Origin, SourceMap};
 use swizzle_glsl::{
@@ -43,6 +43,9 @@ pub struct Settings {
     pub entry_name: Option<String>,
     /// Lints and groups of lints. The last entry that covers a lint decides.
     pub lints: Vec<(Lint, Level)>,
+    /// Where a check learns how the project's build compiles each shader. If `None`: from the
+    /// nearest `compile_commands.json`.
+    pub compile_commands: Option<CompileCommands>,
     /// The compiler whose predefined macros, search for includes and numbering are followed.
     pub tool: Option<Tool>,
     pub tool_options: ToolOptions,
@@ -64,6 +67,23 @@ pub struct ToolOptions {
     pub nan_clamp: bool,
     /// Leave out all names, and so what reflection shows of them.
     pub strips_names: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CompileCommands {
+    At(PathBuf),
+    Ignored,
+}
+
+impl CompileCommands {
+    /// Reads the spelling of `--compile-commands`: a path that starts at `folder`, or `none`.
+    pub fn new(folder: &Path, spelled: &Path) -> CompileCommands {
+        if spelled == "none" {
+            CompileCommands::Ignored
+        } else {
+            CompileCommands::At(folder.join(spelled))
+        }
+    }
 }
 
 /// Any but `None` makes material graphs with the fewest nodes. SPIR-V is the same with each.
@@ -131,6 +151,7 @@ impl Settings {
             optimize: stronger.optimize.or(self.optimize),
             entry_name: stronger.entry_name.clone().or(self.entry_name),
             lints: [self.lints, stronger.lints.clone()].concat(),
+            compile_commands: stronger.compile_commands.clone().or(self.compile_commands),
             tool: stronger.tool.or(self.tool),
             tool_options: match stronger.tool {
                 Some(_) => stronger.tool_options.clone(),

@@ -267,6 +267,7 @@ impl<W: Write> Server<W> {
     fn watch_files(&mut self) -> io::Result<()> {
         let patterns = [
             "**/swizzle.toml",
+            "**/compile_commands.json",
             "**/package.json",
             "**/dreamshader-builtin-catalog.json",
             "**/tsconfig.json",

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
 use swizzle_compiler::{
     Built, Compiler, DebugInformation, Emit, EntryKind, Error, FileSystem, Input, Optimization,
     Product, Settings, SpirvVersion, dependency_rule, parse_spirv_version,
@@ -10,7 +9,7 @@ use swizzle_compiler::{
 
 use crate::arguments::Shared;
 use crate::session::Session;
-use crate::{Status, interrupts, report, streams};
+use crate::{Status, outputs, report, streams};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -185,30 +184,6 @@ fn deliver(
         files.drain(..).try_for_each(|(_, bytes)| streams::print(bytes))?;
     }
     files.extend(rules.iter().map(|(path, rule)| (path.clone(), &rule[..])));
-    refuse_collisions(&files, built, system)?;
-    // A pipe that nobody reads would hold the process past any interrupt.
-    if files.iter().any(|(path, _)| system.kind(path) == Some(EntryKind::Special)) {
-        return Ok(compiler.write_products(&files, &|| false));
-    }
-    Ok(interrupts::held_back(|is_interrupted| compiler.write_products(&files, is_interrupted)))
-}
-
-/// No output may replace another, or a file that the build read, by whatever link it is reached.
-fn refuse_collisions(
-    files: &[(PathBuf, &[u8])],
-    built: &[Built],
-    system: &dyn FileSystem,
-) -> Result<(), Error> {
     let sources = built.iter().flat_map(|built| &built.dependencies);
-    let mut taken: FxHashMap<_, _> =
-        sources.map(|path| (path.real.clone(), "one of the inputs")).collect();
-    for (path, _) in files {
-        if let Some(other) = taken.insert(system.real_path(path), "another output") {
-            return Err(Error::Usage(format!(
-                "nothing was written, because {} would replace {other}",
-                path.display()
-            )));
-        }
-    }
-    Ok(())
+    outputs::write(&files, sources.map(|path| path.real.clone()), compiler)
 }

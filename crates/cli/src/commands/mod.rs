@@ -14,9 +14,13 @@ use swizzle_compiler::Error;
 
 use crate::Status;
 
+/// Their arguments are not for clap to read.
+const STAND_INS: &str = "`swizzle glslc …` and `swizzle glslang …` take the arguments of those compilers. \
+                         So does a link to this program that has one of their names.";
+
 /// A shader compiler for GLSL and DreamShader
 #[derive(clap::Parser)]
-#[command(name = "swizzle", version, args_override_self = true, defer = true)]
+#[command(name = "swizzle", version, args_override_self = true, defer = true, after_help = STAND_INS)]
 pub enum Command {
     /// Report the errors in shaders and materials
     Check(check::Arguments),

@@ -10,6 +10,7 @@ mod formats;
 mod layout;
 mod pack;
 mod reflect;
+mod stand_ins;
 mod web;
 
 use std::path::PathBuf;

@@ -32,6 +32,11 @@ impl Message {
         Message { code, severity, place, text: text.replace(['\n', '\r'], " ") }
     }
 
+    /// Whether glslang finds the fault only when it links: a function is missing.
+    pub fn is_about_linking(&self) -> bool {
+        [&codes::BAD_MAIN, &codes::MISSING_BODY].contains(&self.code)
+    }
+
     /// `a.frag:3: error: …`, with its line break.
     pub fn as_glslc(&self) -> String {
         let Message { place: Place { file, line, .. }, severity, text, .. } = self;

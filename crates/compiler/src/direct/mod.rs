@@ -14,22 +14,27 @@
 //! assert!(outcome.messages[0].as_glslc().starts_with("a.comp:2: error: "));
 //! ```
 
+mod limits;
+mod link;
 mod message;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use limits::default_limits;
+pub use link::link;
 pub use message::Message;
-use swizzle_core::{Diagnostic, FilePath, Origin, Severity};
+use swizzle_core::{Diagnostic, FilePath, Origin, Severity, Source};
 pub use swizzle_core::{IncludeError, IncludeRequest, Includer, MemoryIncluder, SourceFile};
 use swizzle_glsl::{Module, Preprocessing, Purpose, Stage, Target, Tool, Version, codes};
 
+use crate::codes::OVERRIDDEN_VERSION;
 use crate::configuration::rules::stage_of_pragma;
 use crate::files::Files;
 use crate::glsl_file::faulty_stage_pragma;
 use crate::{
     Analysis, Build, Coverage, Emit, Error, Evidence, FileSystem, Settings, Shader, ShaderEvidence,
-    file_system,
+    ToolOptions, file_system,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,6 +115,7 @@ impl Compilation {
                 Tool::Glslc => Version::DESKTOP_110,
                 Tool::Glslang => Version::ES_100,
             }),
+            tool_options: ToolOptions { limits: limits::of_tool(tool), ..ToolOptions::default() },
             ..Settings::default()
         };
         Compilation {
@@ -183,6 +189,7 @@ impl Compilation {
                 _ => break (read, diagnostics),
             }
         };
+        diagnostics.extend(self.overridden_version(&sources[file]));
         diagnostics.retain_mut(|diagnostic| self.keeps(diagnostic, read.record()));
         if settings.stage.is_none() {
             diagnostics.extend(faulty_stage_pragma(sources, &read.record().stage_pragmas));
@@ -212,7 +219,16 @@ impl Compilation {
         stage
     }
 
-    /// Of our warnings the tools have only one, for an extension that they have never heard of.
+    fn overridden_version(&self, source: &Source) -> Option<Diagnostic> {
+        let forced = self.settings.version?;
+        let (stated, range) = swizzle_glsl::stated_version(&source.text)?;
+        (self.settings.tool == Some(Tool::Glslc) && stated != forced).then(|| {
+            let message = format!("`-std` makes this {forced}, though it says that it is {stated}");
+            OVERRIDDEN_VERSION.at(source.span().slice(range.start, range.len()), message)
+        })
+    }
+
+    /// Of the front end's warnings the tools have only one, for an extension that they don't know.
     fn keeps(&self, diagnostic: &mut Diagnostic, record: &Preprocessing) -> bool {
         if diagnostic.is_error() {
             return true;
@@ -220,9 +236,10 @@ impl Compilation {
         if self.warnings == Warnings::AsErrors {
             diagnostic.severity = Severity::Error;
         }
+        let is_unknown_extension = *diagnostic.code == codes::IGNORED_EXTENSION
+            && record.unsupported_extensions.contains(&diagnostic.span);
         self.warnings != Warnings::Suppressed
-            && *diagnostic.code == codes::IGNORED_EXTENSION
-            && record.unsupported_extensions.contains(&diagnostic.span)
+            && (is_unknown_extension || *diagnostic.code == OVERRIDDEN_VERSION)
     }
 }
 

@@ -8,7 +8,7 @@ use swizzle_core::Severity;
 use super::causes::{self, Lacks};
 use super::outcome::{Outcome, Problem, ShaderCounts};
 use super::schedule::{Run, Scheme};
-use super::{Project, explain};
+use super::{Input, Project, explain};
 use crate::compiler::RootFile;
 use crate::{Analysis, Colors, Compiler, Error, Request};
 
@@ -173,8 +173,14 @@ impl Project<'_> {
         }
         let mut folders = FxHashSet::default();
         let one_in_each_folder = self.inputs.iter().filter(|it| folders.insert(it.path.parent()));
-        let mut configs: Vec<_> =
-            one_in_each_folder.filter_map(|it| self.compiler.config_path(&it.path)).collect();
+        let mut configs = Vec::new();
+        for Input { path, .. } in one_in_each_folder {
+            let compiler = self.compiler;
+            let settings = compiler.settings_for(path).ok();
+            let database = settings.and_then(|it| compiler.database_path(path, &it));
+            configs.extend(compiler.config_path(path));
+            configs.extend(database.map(|it| compiler.files.shown(&it).to_owned()));
+        }
         configs.sort();
         configs.dedup();
         paths.append(&mut configs);

@@ -120,7 +120,7 @@ impl Compiler {
         if references.is_empty() {
             return Vec::new();
         }
-        let settings = self.settings_for(&file.path.spelled).unwrap_or(self.settings.clone());
+        let settings = self.settings_for_includes(&file.path.spelled);
         let includer = self.search_path(&settings);
         let link = |Reference { range, path, angled }| {
             let request = IncludeRequest::new(&path, Some(&file.path), angled);

@@ -196,7 +196,7 @@ impl<'a> Project<'a> {
     /// The shaders and scripts that `file` is judged as a part of. None if it is judged by itself.
     pub fn judged_in(&self, file: &Path) -> Vec<PathBuf> {
         match self.compiler.read_root(file) {
-            Ok(root) if !schedule::always_stands_alone(&root) => {
+            Ok(root) if !schedule::always_stands_alone(self.compiler, &root) => {
                 let roots = self.outermost_dependents(&root.file.path.real);
                 roots.into_iter().map(|path| path.spelled.clone()).collect()
             }
@@ -213,7 +213,7 @@ impl<'a> Project<'a> {
                 || self
                     .compiler
                     .read_root(&path.spelled)
-                    .is_ok_and(|it| schedule::always_stands_alone(&it))
+                    .is_ok_and(|it| schedule::always_stands_alone(self.compiler, &it))
         };
         files.filter(is_root).map(|path| path.spelled.clone()).collect()
     }

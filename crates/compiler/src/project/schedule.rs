@@ -1,8 +1,8 @@
 //! Decides which files are compiled for their own sake, and sees that no input is passed over in
 //! silence.
 //!
-//! A file with a `#version` stands alone. One without is judged where others include or import it,
-//! and by itself only if nothing does.
+//! A file with a `#version` or a command of the build stands alone. Any other is judged where others
+//! include or import it, and by itself only if nothing does.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ use super::{Input, Project, programs};
 use crate::compiler::RootFile;
 use crate::configuration::file_name;
 use crate::variants::defines_main;
-use crate::{Error, SourceKind};
+use crate::{Compiler, Error, SourceKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scheme {
@@ -44,8 +44,12 @@ pub(crate) struct Run<T> {
     pub failures: Vec<Error>,
 }
 
-/// Whether it is compiled for its own sake even if others include it.
-pub(super) fn always_stands_alone(root: &RootFile) -> bool {
+/// Whether it is checked for its own sake even if others include it.
+pub(super) fn always_stands_alone(compiler: &Compiler, root: &RootFile) -> bool {
+    is_whole_source(root) || compiler.has_build_command(root.path())
+}
+
+fn is_whole_source(root: &RootFile) -> bool {
     root.kind() != SourceKind::Glsl
         || root.is_too_large
         || swizzle_glsl::stated_version(&root.file.text).is_some()
@@ -99,7 +103,8 @@ impl Project<'_> {
                 || is_whole_stage()
                 || self.compiler.files.system.kind(&input.path) != Some(crate::EntryKind::File)
         };
-        always_stands_alone(root)
+        is_whole_source(root)
+            || scheme != Scheme::Products && self.compiler.has_build_command(root.path())
             || input.found_in.is_none() && is_meant_as_a_shader()
             || scheme == Scheme::Products && is_whole_stage()
     }

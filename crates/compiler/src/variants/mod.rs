@@ -35,7 +35,9 @@ fn describe(defines: &Defines) -> String {
     for (name, value) in defines {
         match value.as_deref() {
             None => absent.push(name.clone()),
-            Some(value) if value.contains(swizzle_glsl::UNKNOWN) => given.push(name.clone()),
+            Some(value) if value.is_empty() || value.contains(swizzle_glsl::UNKNOWN) => {
+                given.push(name.clone())
+            }
             Some(value) => given.push(format!("{name}={value}")),
         }
     }
@@ -54,8 +56,7 @@ pub(crate) fn compile_for_product(
     emit: Option<Emit>,
 ) -> Result<Analysis, Error> {
     let (roots, request) = ([root], Request::default());
-    let (mut pass, mut analysis) = Pass::begin(compiler, &roots, &request)?;
-    pass.purpose = Purpose::SpirV;
+    let (mut pass, mut analysis) = Pass::begin(compiler, &roots, &request, Purpose::SpirV)?;
     pass.only_preprocesses = emit == Some(Emit::Preprocessed);
     pass.run(&mut analysis, &Defines::new())?;
     Ok(analysis)
@@ -67,7 +68,7 @@ pub(crate) fn check_each(
     roots: &[&RootFile],
     request: &Request,
 ) -> Result<Analysis, Error> {
-    let (pass, mut analysis) = Pass::begin(compiler, roots, request)?;
+    let (pass, mut analysis) = Pass::begin(compiler, roots, request, Purpose::Check)?;
     let combinations = Combinations::new(&pass.settings);
     pass.run(&mut analysis, &combinations.first())?;
     let goal = match request.variants {
@@ -75,7 +76,8 @@ pub(crate) fn check_each(
         Variants::Listed if has_other_halves(roots, &analysis) => Some(Goal::EveryMain),
         Variants::Listed | Variants::First => None,
     };
-    if request.variants != Variants::First && (goal.is_some() || !combinations.is_empty()) {
+    let has_more = goal.is_some() || !combinations.is_empty() || !pass.further_settings.is_empty();
+    if request.variants != Variants::First && has_more {
         let coverage = BranchCoverage::new(goal, &pass.settings);
         Run::new(&pass, &mut analysis, coverage, combinations).complete(roots[0].path())?;
     }

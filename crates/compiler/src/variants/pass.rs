@@ -15,8 +15,10 @@ pub(super) struct Pass<'a> {
     roots: &'a [&'a RootFile],
     /// For each root.
     pub settings: Vec<Arc<Settings>>,
+    /// The other ways in which the build compiles a root, each with the position of that root.
+    pub further_settings: Vec<(usize, Arc<Settings>)>,
     pub request: &'a Request<'a>,
-    pub purpose: Purpose,
+    purpose: Purpose,
     pub only_preprocesses: bool,
 }
 
@@ -26,30 +28,38 @@ impl<'a> Pass<'a> {
         compiler: &'a Compiler,
         roots: &'a [&'a RootFile],
         request: &'a Request<'a>,
+        purpose: Purpose,
     ) -> Result<(Pass<'a>, Analysis), Error> {
-        let (mut analysis, mut settings) = (Analysis::default(), Vec::new());
-        for root in roots {
-            settings.push(compiler.settings_for(root.path())?);
+        let mut analysis = Analysis::default();
+        let (mut settings, mut further_settings) = (Vec::new(), Vec::new());
+        for (position, root) in roots.iter().enumerate() {
+            let mut all = match purpose {
+                Purpose::Check => compiler.configurations_of(root.path())?.into_iter(),
+                Purpose::SpirV => vec![compiler.settings_for(root.path())?].into_iter(),
+            };
+            settings.extend(all.next());
+            further_settings.extend(all.map(|it| (position, it)));
             analysis.roots.push(analysis.sources.add_file(root.file.clone(), Origin::Root));
         }
-        Ok((
-            Pass {
-                compiler,
-                roots,
-                settings,
-                request,
-                purpose: Purpose::Check,
-                only_preprocesses: false,
-            },
-            analysis,
-        ))
+        let only_preprocesses = false;
+        let pass = Pass {
+            compiler,
+            roots,
+            settings,
+            further_settings,
+            request,
+            purpose,
+            only_preprocesses,
+        };
+        Ok((pass, analysis))
     }
 
     /// Adds the shaders and the diagnostics of one variant to `analysis`, linked if there are several roots.
     pub fn run(&self, analysis: &mut Analysis, defines: &Defines) -> Result<(), Error> {
         let before = Extent::of(analysis);
         self.run_jobs(analysis, defines, None)?;
-        if self.roots.len() < 2 {
+        // Nothing says which of the stages' commands belong together.
+        if self.roots.len() < 2 || !self.further_settings.is_empty() {
             return Ok(());
         }
         let added = before.shaders..analysis.shaders.len();
@@ -69,21 +79,42 @@ impl<'a> Pass<'a> {
         defines: &Defines,
         vulkan_program: Option<Evidence>,
     ) -> Result<(), Error> {
-        for (position, (&root, settings)) in self.roots.iter().zip(&self.settings).enumerate() {
-            let job = Job {
-                compiler: self.compiler,
-                root,
-                file: analysis.roots[position],
-                settings: with_defines(settings, defines),
-                purpose: self.purpose,
-                only_preprocesses: self.only_preprocesses,
-                detail: self.request.detail,
-                vulkan_program: vulkan_program.clone(),
-                analysis,
-            };
-            job.run()?;
-        }
-        Ok(())
+        let mut roots = self.settings.iter().enumerate();
+        roots.try_for_each(|(position, settings)| {
+            self.run_job(analysis, position, settings, defines, vulkan_program.clone())
+        })
+    }
+
+    /// Adds only the root at `position`.
+    pub fn run_job(
+        &self,
+        analysis: &mut Analysis,
+        position: usize,
+        settings: &Arc<Settings>,
+        defines: &Defines,
+        vulkan_program: Option<Evidence>,
+    ) -> Result<(), Error> {
+        let job = Job {
+            compiler: self.compiler,
+            root: self.roots[position],
+            file: analysis.roots[position],
+            settings: with_defines(settings, defines),
+            purpose: self.purpose,
+            only_preprocesses: self.only_preprocesses,
+            detail: self.request.detail,
+            vulkan_program,
+            analysis,
+        };
+        job.run()
+    }
+
+    /// The defines of `settings` that not all commands of the root at `position` share.
+    pub fn telling_defines(&self, position: usize, settings: &Settings) -> Defines {
+        let further = self.further_settings.iter().filter(|it| it.0 == position).map(|it| &it.1);
+        let all = further.chain([&self.settings[position]]);
+        let telling =
+            settings.defines.iter().filter(|own| !all.clone().all(|it| it.defines.contains(own)));
+        telling.map(|(name, body)| (name.clone(), Some(body.clone()))).collect()
     }
 }
 

@@ -82,6 +82,7 @@ impl<'a> Run<'a> {
             let before = self.compile(&defines)?;
             self.keep(defines, before);
         }
+        self.add_further_commands()?;
         self.listed_count = self.variants.len();
         while let Some(defines) = self.coverage.next_defines() {
             self.add_picked(defines)?;
@@ -89,6 +90,25 @@ impl<'a> Run<'a> {
         let has_found_a_way = is_first_refused && self.listed_count == 1 && self.variants.len() > 1;
         self.add_halves_of_listed()?;
         self.finish(has_found_a_way);
+        Ok(())
+    }
+
+    /// Compiles each root in the other ways that the build has, with the first listed values.
+    fn add_further_commands(&mut self) -> Result<(), Error> {
+        let (pass, listed) = (self.pass, self.combinations.first());
+        for (position, settings) in pass.settings.iter().enumerate() {
+            let telling = pass.telling_defines(position, settings);
+            self.variants.iter_mut().for_each(|defines| defines.extend(telling.clone()));
+        }
+        for (position, settings) in &pass.further_settings {
+            pass.request.stop_if_cancelled()?;
+            let before = Extent::of(self.analysis);
+            pass.run_job(self.analysis, *position, settings, &listed, None)?;
+            self.keep(listed.clone(), before);
+            if let Some(defines) = self.variants.last_mut() {
+                defines.extend(pass.telling_defines(*position, settings));
+            }
+        }
         Ok(())
     }
 

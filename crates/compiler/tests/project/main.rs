@@ -1,6 +1,7 @@
 //! Whole projects, on a file system in memory.
 
 mod build;
+mod build_commands;
 mod causes;
 mod configuration;
 mod direct;

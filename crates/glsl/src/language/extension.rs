@@ -53,6 +53,7 @@ extensions! {
 
     Gate::ALWAYS =>
         GOOGLE_include_directive, GOOGLE_cpp_style_line_directive, EXT_control_flow_attributes;
+    Gate::desktop(110) => ARB_shading_language_include;
     Gate::since(140, 310) =>
         EXT_shader_16bit_storage, EXT_shader_8bit_storage, EXT_shader_explicit_arithmetic_types,
         EXT_shader_explicit_arithmetic_types_int8, EXT_shader_explicit_arithmetic_types_int16,

@@ -146,8 +146,11 @@ impl ToolNumbering {
         for &id in resources {
             let (layout, kind) = (&module[id].qualifiers.layout, ResourceKind::of(module, id));
             let set = layout.get(LayoutKey::Set).or(default_set.map(|it| it.1)).unwrap_or(0);
-            let base = self.base(kind, stage, set);
-            let taken = taken.entry((set, kind.filter(|_| self.binds_kinds_apart))).or_default();
+            // The default set has no say in the bindings.
+            let written_set = layout.get(LayoutKey::Set).unwrap_or(0);
+            let base = self.base(kind, stage, written_set);
+            let taken =
+                taken.entry((written_set, kind.filter(|_| self.binds_kinds_apart))).or_default();
             // In OpenGL each element of an array has its own binding.
             let is_vulkan = module.language.target.is_vulkan();
             let count = if is_vulkan { 1 } else { module.types.element_count(module[id].ty) };
