@@ -26,6 +26,9 @@ pub struct Inputs {
     /// A folder whose sub-folders are real web projects, each with the `three` that it asks for
     #[arg(long, value_name = "DIR", env = "SWIZZLE_WEB_PROJECTS")]
     pub web_projects: Option<PathBuf>,
+    /// A folder with a `compile_commands.json` of each of some real builds, as `NAME.json`
+    #[arg(long, value_name = "DIR", env = "SWIZZLE_REAL_BUILDS")]
+    pub real_builds: Option<PathBuf>,
     /// The folder `DShader` of the repository TypeDreamMoon/MoonToon
     #[arg(long, value_name = "DIR", env = "SWIZZLE_MOONTOON")]
     pub moontoon: Option<PathBuf>,

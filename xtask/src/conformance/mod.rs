@@ -17,8 +17,10 @@ mod piglit_execution;
 mod piglit_link;
 mod random_program;
 mod random_programs;
+mod real_builds;
 mod reflection;
 mod report;
+mod stand_ins;
 mod swizzles;
 mod validity;
 mod vulkan_shaders;
@@ -45,6 +47,8 @@ const PARTS: &[(&str, Part)] = &[
     ("assembly-text", assembly_text::run),
     ("reflection", reflection::run),
     ("c-library", c_library::run),
+    ("stand-ins", stand_ins::run),
+    ("real-builds", real_builds::run),
     ("piglit-validity", validity::piglit),
     ("mutations", validity::mutations),
     ("swizzles", swizzles::run),

@@ -1,0 +1,118 @@
+//! The command lines of real builds, each run unchanged but for where it writes.
+//!
+//! One agrees if our module passes `spirv-val`, or if the tool makes no valid one either.
+
+use std::collections::BTreeMap;
+use std::process::Command;
+
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+use swizzle_compiler::command_line::{Entry, read_entries};
+use swizzle_compiler::{Disk, Target, Tool};
+
+use super::judge::Judge;
+use super::stand_ins::binary_of;
+use super::{Report, Selection};
+use crate::context::Context;
+use crate::files;
+use crate::process::Run;
+
+const SAMPLE: usize = 500;
+
+pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
+    let Some(folder) = &context.inputs.real_builds else {
+        return Ok(Report::not_run("pass --real-builds with a folder of compilation databases"));
+    };
+    let judge = Judge::new(context)?;
+    let mut cases = Vec::new();
+    for path in std::fs::read_dir(folder)?.map(|entry| entry.map(|it| it.path())) {
+        let path = path?;
+        if files::extension(&path) == "json" {
+            let entries =
+                read_entries(&files::read_text(&path)?, folder).map_err(|it| anyhow!(it))?;
+            let project = files::name_in(folder, &path.with_extension(""));
+            cases.extend(
+                entries
+                    .into_iter()
+                    .enumerate()
+                    .map(|(number, entry)| Case::new(&project, number, entry)),
+            );
+        }
+    }
+    cases.retain(|case| selection.includes(&case.name));
+    cases.sort_by(|a, b| a.name.cmp(&b.name));
+    selection.sample(&mut cases, SAMPLE);
+    let results: Vec<_> =
+        cases.par_iter().map(|case| (case, case.judge(context, &judge))).collect();
+    let mut counts = BTreeMap::<&str, (usize, usize)>::new();
+    for (case, result) in &results {
+        let (built, all) =
+            counts.entry(case.name.split('/').next().unwrap_or_default()).or_default();
+        (*built, *all) = (*built + usize::from(matches!(result, Ok(true))), *all + 1);
+    }
+    let counts: Vec<_> =
+        counts.iter().map(|(name, (built, all))| format!("{name} {built}/{all}")).collect();
+    let report =
+        Report::of(results.into_iter().map(|(case, it)| (case.name.clone(), it.map(drop))));
+    Ok(report.note(format!("built: {}", counts.join(", "))))
+}
+
+struct Case {
+    name: String,
+    entry: Entry,
+    /// As `spirv-val` names it.
+    target: String,
+}
+
+impl Case {
+    fn new(project: &str, number: usize, entry: Entry) -> Case {
+        let units = entry.units(&Disk::in_current_folder()).unwrap_or_default();
+        let (settings, output) =
+            units.first().map(|(unit, path)| (&unit.compilation.settings, path)).unzip();
+        let spirv = settings.and_then(|it| it.spirv_version).map_or(0, |it| it.minor);
+        let target = match settings.and_then(|it| it.target) {
+            // A version of SPIR-V that the named Vulkan lacks is meant for a later one.
+            Some(Target::Vulkan { minor }) => {
+                format!("vulkan1.{}", minor.max([0, 1, 1, 1, 2, 2, 3][usize::from(spirv)]))
+            }
+            _ => "opengl".into(),
+        };
+        let output = output.and_then(|path| path.file_name()).unwrap_or_default().display();
+        Case { name: format!("{project}/{number}/{output}"), entry, target }
+    }
+
+    /// Whether we build it, if the case agrees.
+    fn judge(&self, context: &Context, judge: &Judge) -> Result<bool> {
+        let tool = if self.entry.tool == Tool::Glslc { "glslc" } else { "glslang" };
+        let arguments = self.entry.arguments.iter().map(String::as_str);
+        let Err(error) = self.build(context.swizzle().arg(tool), arguments.clone(), judge) else {
+            return Ok(true);
+        };
+        // The tool's optimizer can take minutes, and has no say in the verdict.
+        let arguments = arguments.filter(|word| !["-O", "-Os"].contains(word));
+        match self.build(&mut Command::new(context.tools.khronos(tool)?), arguments, judge) {
+            Ok(()) => Err(error),
+            Err(_) => Ok(false),
+        }
+    }
+
+    fn build<'a>(
+        &self,
+        command: &mut Command,
+        mut arguments: impl Iterator<Item = &'a str>,
+        judge: &Judge,
+    ) -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let module = scratch.path().join("module");
+        while let Some(word) = arguments.next() {
+            command.arg(word);
+            if ["-MF", "--depfile"].contains(&word) && arguments.next().is_some() {
+                command.arg(scratch.path().join("rule"));
+            }
+        }
+        // Both tools follow the last `-o`.
+        command.current_dir(&self.entry.folder).arg("-o").arg(&module).text()?;
+        std::fs::write(&module, binary_of(std::fs::read(&module)?))?;
+        judge.validate(&module, &self.target)
+    }
+}

@@ -1,0 +1,4 @@
+#ifndef SIZE
+#define SIZE 2
+#endif
+const int two = 2;

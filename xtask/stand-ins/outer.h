@@ -1,0 +1,1 @@
+// Beside the shader, and not beside the file that includes it.
