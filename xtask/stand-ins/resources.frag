@@ -23,6 +23,8 @@ vec4 look(texture2D it) { return texture(sampler2D(it, plain), vec2(0)); }
 void main() {
     rayQueryEXT query;
     rayQueryInitializeEXT(query, scene, 0, 0, vec3(0), 0, vec3(0), 1);
+    if (false) second = unreached;
+    second = true ? vec4(0) : unreached;
     second = last + wide[0].xyxy + block.b + s + u + subpassLoad(attachment);
     color = imageLoad(picture, ivec2(0)) + look(inSetOne) + look(inSetZero) + look(first)
         + texture(placed, vec2(0)) + texture(combined[1], vec2(0));

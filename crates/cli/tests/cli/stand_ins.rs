@@ -214,3 +214,12 @@ fn build_gives_text_a_header_and_other_names_and_versions() {
     project.output("build odd --emit c");
     assert!(project.written("odd/2 a'.frag.h").contains("uint32_t shader_2_a__frag_spv[] = {"));
 }
+
+#[cfg(unix)]
+#[test]
+fn dev_stdout_is_the_stream_even_where_that_is_a_file_without_a_name() {
+    let (project, file) = (project(), tempfile::tempfile().unwrap());
+    let mut command = project.command("glslang -V a.frag -o /dev/stdout");
+    assert_eq!(Run::of(command.stdout(file.try_clone().unwrap())).status, 0);
+    assert!(file.metadata().unwrap().len() > 20);
+}

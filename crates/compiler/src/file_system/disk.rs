@@ -124,8 +124,10 @@ impl FileSystem for Disk {
     }
 
     fn write_product(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        // A device or a pipe is written to, not replaced.
-        if self.kind(path).is_some_and(|kind| kind != EntryKind::File) {
+        // A device, a pipe or a stream of the process is written to, not replaced.
+        let is_stream =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it));
+        if is_stream || self.kind(path).is_some_and(|kind| kind != EntryKind::File) {
             return fs::write(self.locate(path), bytes);
         }
         let (file, destination) = stage(self.locate(path), bytes)?;

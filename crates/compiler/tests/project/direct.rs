@@ -66,7 +66,7 @@ fn an_error_in_preprocessed_text_has_its_first_place() {
 fn a_hash_makes_a_string_of_the_expanded_argument() {
     let source = "#version 450\n#define N 5\n#define S(x) #x\nS( a  <N \"b\" ) __FILE__";
     let text = preprocessed(&[("a.frag", source)]);
-    assert_eq!(text.lines().last(), Some(r#""a <5 \"b\"" "a.frag""#));
+    assert_eq!(text.lines().last(), Some(r#""a <5 b" "a.frag""#));
 }
 
 #[test]
@@ -114,7 +114,10 @@ fn used_resources_get_the_lowest_free_binding_from_their_base() {
         in vec4 unread; in mat2 wide; layout(location = 3) in vec4 placed; in vec4 last;
         out vec4 color;
         vec4 f(texture2D it) { return texture(sampler2D(it, plain), vec2(0)); }
-        void main() { color = texture(used[1], vec2(0)) + f(second) + f(first); }";
+        void main() {
+            if (false) color = texture(idle, vec2(0));
+            color = texture(used[1], vec2(0)) + f(second) + (true ? f(first) : texture(idle, vec2(0)));
+        }";
     let text = assembly(source, |compilation| {
         let numbering = &mut compilation.settings.tool_options.numbering;
         (numbering.maps_bindings, numbering.maps_locations) = (true, true);
@@ -151,4 +154,19 @@ fn another_function_can_be_the_entry_point_under_any_name() {
     });
     assert!(text.contains("\"start\"") && text.contains("OpKill"), "{text}");
     assert!(!text.contains("FragDepth") && !text.contains("OpName"), "{text}");
+}
+
+#[test]
+fn a_check_alone_takes_the_extensions_that_glslang_takes() {
+    let check = |source| {
+        run(Tool::Glslang, &[("a.frag", source), ("b.h", "int b;")], |compilation| {
+            compilation.output = Output::Verdict;
+            compilation.settings.target = Some(Target::OpenGl);
+        })
+    };
+    let include = "#version 330\n#extension GL_ARB_shading_language_include : require\n\
+                   #include \"b.h\"\nint a = b + GL_FRAGMENT_SHADER;";
+    assert_eq!(check(include).messages, []);
+    let late = "#version 310 es\nint a;\n#extension GL_OES_sample_variables : enable";
+    assert_eq!(check(late).messages, []);
 }

@@ -271,9 +271,12 @@ impl Preprocessor<'_> {
             if !self.spend_tokens(spelling.len(), span) {
                 break;
             }
-            text += &spelling;
+            // As in glslang, a string in the argument loses its quotes and keeps its escapes.
+            let is_string = matches!(token.kind, TokenKind::String(_));
+            let literal = if is_string { spelling } else { quoted(&spelling) };
+            text += &literal[1..literal.len() - 1];
         }
-        TokenKind::String(self.names.intern(&quoted(&text)))
+        TokenKind::String(self.names.intern(&format!("\"{text}\"")))
     }
 
     fn paste(&mut self, left: Token, right: Token, span: Span) -> Option<TokenKind> {

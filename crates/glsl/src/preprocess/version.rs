@@ -163,11 +163,11 @@ impl Preprocessor<'_> {
         in_this_file || in_earlier_text
     }
 
-    /// Only WebGL 1 lets code come first. In WebGL 2, Chromium refuses it in GLSL ES 1.00 too.
+    /// Only glslang and WebGL 1 let code come first. In WebGL 2, Chromium refuses it in GLSL ES 1.00 too.
     fn allows_late_extension(&self, behaviour: Behaviour) -> bool {
-        self.options.has_webgl_liberties(&self.language)
-            && self.language.target != Target::WebGl2
-            && behaviour != Behaviour::Disable
+        let is_webgl_1 = self.options.has_webgl_liberties(&self.language)
+            && self.language.target != Target::WebGl2;
+        self.options.tool.is_some() || is_webgl_1 && behaviour != Behaviour::Disable
     }
 
     fn named_extensions(&mut self, name: Token, behaviour: Behaviour) -> Option<Extensions> {

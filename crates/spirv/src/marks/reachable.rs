@@ -38,6 +38,7 @@ pub struct Reachable {
     object_ids: FxHashMap<Object, ObjectId>,
     /// By expression.
     named_objects: Vec<Option<ObjectId>>,
+    skips_dead_branches: bool,
 }
 
 /// What is still to be looked at. Chains of any length forbid recursion.
@@ -50,11 +51,29 @@ enum Unvisited {
 
 impl Reachable {
     pub fn new(module: &Module) -> Reachable {
-        let mut code = Reachable::default();
-        code.find_expressions(module);
-        code.find_uses(module);
-        code.find_stores(module);
-        code
+        Reachable::default().filled(module)
+    }
+
+    /// Without the arms of `if` and `?:` that a constant condition rules out.
+    pub fn without_dead_branches(module: &Module) -> Reachable {
+        Reachable { skips_dead_branches: true, ..Reachable::default() }.filled(module)
+    }
+
+    fn filled(mut self, module: &Module) -> Reachable {
+        self.find_expressions(module);
+        self.find_uses(module);
+        self.find_stores(module);
+        self
+    }
+
+    /// The value of `condition`, if the other arm is to be skipped.
+    fn decided(&self, module: &Module, condition: ExprId) -> Option<bool> {
+        match module[condition].kind {
+            ExprKind::Constant { value, .. } if self.skips_dead_branches => {
+                Some(module.constant(value, module[condition].ty)[0].to_bool())
+            }
+            _ => None,
+        }
     }
 
     /// The object that `expr` is, or is an element or some lanes of.
@@ -94,6 +113,12 @@ impl Reachable {
                 }
                 Unvisited::Expression(id) if !is_run[id.index()] => {
                     is_run[id.index()] = true;
+                    if let ExprKind::Conditional { condition, arms } = module[id].kind
+                        && let Some(holds) = self.decided(module, condition)
+                    {
+                        open.push(Unvisited::Expression(module[arms][usize::from(!holds)]));
+                        continue;
+                    }
                     open.extend(module.operands(id).map(Unvisited::Expression));
                     if let ExprKind::Call { function, .. } = module[id].kind {
                         open.push(Unvisited::Function(function));
@@ -118,8 +143,12 @@ impl Reachable {
             StmtKind::Declare(variable) => open.push(Unvisited::Declaration(variable)),
             StmtKind::Expr(expr) => open.push(Unvisited::Expression(expr)),
             StmtKind::If { condition, then, otherwise, .. } => {
-                open.extend([Unvisited::Expression(condition), inner(then)]);
-                open.extend(otherwise.map(inner));
+                open.push(Unvisited::Expression(condition));
+                match self.decided(module, condition) {
+                    Some(true) => open.push(inner(then)),
+                    Some(false) => open.extend(otherwise.map(inner)),
+                    None => open.extend([then].into_iter().chain(otherwise).map(inner)),
+                }
             }
             StmtKind::Loop { condition, step, body, .. } => {
                 open.extend(condition.into_iter().chain(step).map(Unvisited::Expression));

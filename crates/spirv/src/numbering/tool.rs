@@ -141,7 +141,7 @@ impl ToolNumbering {
     fn choose_bindings(&self, module: &Module, resources: &[VariableId], into: &mut Numbering) {
         let stage = module.language.stage;
         let default_set = self.default_sets.iter().rfind(|it| it.0.is_none() || it.0 == stage);
-        let code = self.maps_bindings.then(|| Reachable::new(module));
+        let code = self.maps_bindings.then(|| Reachable::without_dead_branches(module));
         let mut taken = FxHashMap::<_, Taken>::default();
         for &id in resources {
             let (layout, kind) = (&module[id].qualifiers.layout, ResourceKind::of(module, id));
