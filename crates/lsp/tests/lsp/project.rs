@@ -52,6 +52,16 @@ fn an_error_of_one_listed_variant_is_shown_with_its_defines() {
 }
 
 #[test]
+fn the_commands_of_the_build_are_followed_as_they_change() {
+    let database = |call: &str| format!(r#"[{{"directory": ".", "command": "{call}"}}]"#);
+    let mut editor = Editor::with(&[("compile_commands.json", &database("glslc -DGAIN=2 a.frag"))]);
+    editor.open("a.frag", "#version 450\nfloat f = GAIN;\nvoid main() {}\n");
+    assert_eq!(editor.errors("a.frag"), NOTHING);
+    editor.rechecked_after_saving("compile_commands.json", &database("glslc a.frag"));
+    assert_eq!(editor.errors("a.frag"), ["GAIN"]);
+}
+
+#[test]
 fn a_name_that_another_reader_has_is_not_renamed() {
     let block = "#version 330\nuniform Light { vec4 ‸tint; };\nvoid main() { tint; }\n";
     let mut editor = Editor::with(&[("other/b.frag", &block.replace('‸', ""))]);
