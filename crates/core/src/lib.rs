@@ -16,6 +16,7 @@ mod source;
 mod span;
 mod suggest;
 mod swizzle;
+mod tiny_float;
 pub mod word;
 
 pub use arena::{Arena, Id, List, ListArena};

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use half::f16;
+use half::{bf16, f16};
 
-use crate::ScalarKind;
+use crate::{ScalarKind, tiny_float};
 
 /// A scalar constant. `==` and hashing go by bits; [`Number::compare`] goes by value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +57,8 @@ impl Number {
             ScalarKind::F16 => Number::from_bits(kind, f16::from_f64(value).to_bits().into()),
             ScalarKind::F32 => Number::f32(value as f32),
             ScalarKind::F64 => Number::from_bits(kind, value.to_bits()),
+            ScalarKind::BF16 => Number::from_bits(kind, bf16::from_f64(value).to_bits().into()),
+            _ if kind.is_float() => Number::from_bits(kind, tiny_float::encode(kind, value).into()),
             _ => Number::from_integer(kind, value as i128),
         }
     }
@@ -67,7 +69,7 @@ impl Number {
             ScalarKind::Bool => Number::bool(value != 0),
             // Going through `f64` would round twice.
             ScalarKind::F32 => Number::f32(value as f32),
-            ScalarKind::F16 | ScalarKind::F64 => Number::from_f64(kind, value as f64),
+            _ if kind.is_float() => Number::from_f64(kind, value as f64),
             _ => Number::from_bits(kind, value as u64),
         }
     }
@@ -85,6 +87,8 @@ impl Number {
             ScalarKind::F16 => f16::from_bits(self.bits as u16).to_f64(),
             ScalarKind::F32 => f32::from_bits(self.bits as u32).into(),
             ScalarKind::F64 => f64::from_bits(self.bits),
+            ScalarKind::BF16 => bf16::from_bits(self.bits as u16).to_f64(),
+            kind if kind.is_float() => tiny_float::decode(kind, self.bits as u8),
             _ => self.to_integer() as f64,
         }
     }
@@ -183,8 +187,8 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind {
             ScalarKind::Bool => write!(f, "{}", self.to_bool()),
-            ScalarKind::F16 | ScalarKind::F32 => write!(f, "{:?}", self.to_f64() as f32),
             ScalarKind::F64 => write!(f, "{:?}", self.to_f64()),
+            kind if kind.is_float() => write!(f, "{:?}", self.to_f64() as f32),
             _ => write!(f, "{}", self.to_integer()),
         }
     }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 use swizzle_core::{Arena, Arithmetic, Id, List, ListArena, Span, Symbol};
 
-use crate::keyword::Keyword;
-use crate::{BinaryOp, Hint, Jump, LoopKind, Precision, Step, Type, UnaryOp};
+use crate::keyword::{Keyword, Template};
+use crate::{BinaryOp, IntrinsicKind, Jump, LoopKind, Precision, Step, Type, UnaryOp};
 
 pub type ExprId = Id<Expr>;
 pub type StmtId = Id<Stmt>;
@@ -16,6 +16,9 @@ pub struct Ast {
     pub statements: Arena<Stmt>,
     pub statement_lists: ListArena<Stmt>,
     pub declarations: Arena<Declaration>,
+    /// The types with arguments that are called as constructors.
+    pub types: Arena<TypeSpec>,
+    pub attributes: Vec<Attribute>,
     /// The names in text that was passed over after a syntax error, which may have declared them.
     pub skipped_names: Vec<Symbol>,
 }
@@ -28,6 +31,8 @@ impl Ast {
             statements,
             statement_lists,
             declarations,
+            types,
+            attributes,
             skipped_names,
         } = self;
         expressions.clear();
@@ -35,6 +40,8 @@ impl Ast {
         statements.clear();
         statement_lists.clear();
         declarations.clear();
+        types.clear();
+        attributes.clear();
         skipped_names.clear();
     }
 }
@@ -63,6 +70,8 @@ pub enum ExprKind {
     Name(Symbol),
     /// Only valid as a callee, perhaps under array dimensions.
     Type(Type),
+    /// The same, for a type with arguments.
+    TypeWithArguments(Id<TypeSpec>),
     NonUniform(ExprId),
     Unary(UnaryOp, ExprId),
     Step(Step, ExprId),
@@ -94,7 +103,7 @@ pub enum StmtKind {
         condition: ExprId,
         then: StmtId,
         otherwise: Option<StmtId>,
-        hint: Hint,
+        attributes: Attributes,
     },
     /// `condition` is an expression or a declaration.
     Loop {
@@ -103,12 +112,12 @@ pub enum StmtKind {
         condition: Option<StmtId>,
         step: Option<ExprId>,
         body: StmtId,
-        hint: Hint,
+        attributes: Attributes,
     },
     Switch {
         selector: ExprId,
         body: List<Stmt>,
-        hint: Hint,
+        attributes: Attributes,
     },
     Label(Option<ExprId>),
     Return(Option<ExprId>),
@@ -149,6 +158,7 @@ pub struct Function {
     pub result: TypeSpec,
     pub name: Name,
     pub parameters: Vec<Parameter>,
+    pub attributes: Attributes,
     pub body: Option<StmtId>,
 }
 
@@ -188,6 +198,40 @@ pub enum TypeName {
     Builtin(Type),
     Named(Name),
     Struct(Option<Name>, Box<Members>),
+    /// A scalar type among the arguments is an [`ExprKind::Type`].
+    Template(Template, Vec<ExprId>),
+    Intrinsic(Box<Intrinsic>),
+}
+
+/// A word such as `spirv_decorate`, with what follows it in parentheses.
+#[derive(Debug)]
+pub struct Intrinsic {
+    pub kind: IntrinsicKind,
+    /// `id = 1`, `capabilities = [2, 3]`
+    pub named: Vec<(Name, Vec<ExprId>)>,
+    pub operands: Vec<IntrinsicOperand>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct IntrinsicOperand {
+    /// Whether `spirv_id` stands before it.
+    pub is_id: bool,
+    pub value: ExprId,
+}
+
+/// One of those in `[[unroll, min_iterations(4)]]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute {
+    pub name: Name,
+    pub value: Option<ExprId>,
+}
+
+/// A range of [`Ast::attributes`].
+#[derive(Clone, Copy, Debug)]
+pub struct Attributes {
+    pub first: u32,
+    pub end: u32,
 }
 
 /// The braces of a struct or a block.
@@ -211,4 +255,5 @@ pub enum QualifierKind {
     Layout(Vec<(Name, Option<ExprId>)>),
     /// With the subroutine types that a function is one of.
     Subroutine(Vec<Name>),
+    Intrinsic(Box<Intrinsic>),
 }

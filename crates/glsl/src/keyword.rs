@@ -1,11 +1,13 @@
 //! Keywords and reserved words, and the versions that have them.
 
+use swizzle_core::ScalarKind;
+
 use crate::language::Extension::*;
 use crate::language::feature::*;
 use crate::token::TokenKind;
 use crate::{
-    Direction, Flags, Gate, ImageClass, ImageShape, Jump, Language, Precision, Refusal, Stages,
-    Storage, Type, type_names,
+    Direction, Flags, Gate, ImageClass, ImageShape, IntrinsicKind, Jump, Language, Precision,
+    Refusal, Stages, Storage, Type, type_names,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +35,23 @@ pub enum Keyword {
     Do,
     Return,
     Jump(Jump),
+    /// A type that takes arguments between `<` and `>`.
+    Template(Template),
+    Intrinsic(IntrinsicKind),
+    /// `spirv_id`
+    IntrinsicId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Template {
+    CooperativeMatrix,
+    /// With the 32-bit kind of its class of scalars.
+    CooperativeMatrixNv(ScalarKind),
+    LongVector,
+    CooperativeVector,
+    TensorLayout,
+    TensorView,
+    Tensor,
 }
 
 pub const fn flag(flag: Flags) -> Keyword {
@@ -40,6 +59,7 @@ pub const fn flag(flag: Flags) -> Keyword {
 }
 
 const ALL: Gate = Gate::ALWAYS;
+const INTEGER_MATRICES: Gate = Gate::with(&[NV_integer_cooperative_matrix]);
 const ANY_HIT: Gate = RAY_TRACING.only(Stages::ANY_HIT);
 
 macro_rules! keywords {
@@ -63,13 +83,21 @@ keywords! {
     "inout" => Keyword::Direction(Direction::InOut), ALL;
     "uniform" => Keyword::Storage(Storage::Uniform), ALL;
     "buffer" => Keyword::Storage(Storage::Buffer), BUFFER_BLOCKS;
-    "shared" => Keyword::Storage(Storage::Shared), COMPUTE;
+    "shared" => Keyword::Storage(Storage::Shared), COMPUTE.or(&[EXT_mesh_shader, NV_mesh_shader]);
     "taskPayloadSharedEXT" => Keyword::Storage(Storage::TaskPayload), MESH;
     "rayPayloadEXT" => Keyword::Storage(Storage::RayPayload), RAY_TRACING;
     "rayPayloadInEXT" => Keyword::Storage(Storage::IncomingRayPayload), RAY_TRACING;
     "hitAttributeEXT" => Keyword::Storage(Storage::HitAttribute), RAY_TRACING;
     "callableDataEXT" => Keyword::Storage(Storage::CallableData), RAY_TRACING;
     "callableDataInEXT" => Keyword::Storage(Storage::IncomingCallableData), RAY_TRACING;
+    "rayPayloadNV" => Keyword::Storage(Storage::RayPayload), RAY_TRACING_NV;
+    "rayPayloadInNV" => Keyword::Storage(Storage::IncomingRayPayload), RAY_TRACING_NV;
+    "hitAttributeNV" => Keyword::Storage(Storage::HitAttribute), RAY_TRACING_NV;
+    "callableDataNV" => Keyword::Storage(Storage::CallableData), RAY_TRACING_NV;
+    "callableDataInNV" => Keyword::Storage(Storage::IncomingCallableData), RAY_TRACING_NV;
+    "hitObjectAttributeEXT" => Keyword::Storage(Storage::HitObjectAttribute), HIT_OBJECTS;
+    "hitObjectAttributeNV" => Keyword::Storage(Storage::HitObjectAttributeNv), HIT_OBJECTS_NV;
+    "tileImageEXT" => Keyword::Storage(Storage::TileImage), TILE_IMAGES;
     "const" => flag(Flags::CONST), ALL;
     "invariant" => flag(Flags::INVARIANT), Gate::since(120, 100);
     "precise" => flag(Flags::PRECISE), GPU_SHADER5.or(&[OES_tessellation_shader, EXT_tessellation_shader]);
@@ -87,6 +115,38 @@ keywords! {
     "nonuniformEXT" => flag(Flags::NONUNIFORM), NONUNIFORM;
     "perprimitiveEXT" => flag(Flags::PER_PRIMITIVE), MESH;
     "pervertexEXT" => flag(Flags::PER_VERTEX), BARYCENTRIC;
+    "pervertexNV" => flag(Flags::PER_VERTEX), BARYCENTRIC_NV;
+    "perprimitiveNV" => flag(Flags::PER_PRIMITIVE), MESH_NV;
+    "perviewNV" => flag(Flags::PER_VIEW), MESH_NV;
+    "taskNV" => flag(Flags::PER_TASK), MESH_NV;
+    "__explicitInterpAMD" => flag(Flags::EXPLICIT_INTERPOLATION), EXPLICIT_INTERPOLATION;
+    "devicecoherent" => flag(Flags::DEVICE_COHERENT), MEMORY_SCOPES;
+    "queuefamilycoherent" => flag(Flags::QUEUE_FAMILY_COHERENT), MEMORY_SCOPES;
+    "workgroupcoherent" => flag(Flags::WORKGROUP_COHERENT), MEMORY_SCOPES;
+    "subgroupcoherent" => flag(Flags::SUBGROUP_COHERENT), MEMORY_SCOPES;
+    "shadercallcoherent" => flag(Flags::SHADER_CALL_COHERENT), RAY_TRACING;
+    "nonprivate" => flag(Flags::NONPRIVATE), MEMORY_SCOPES;
+    "nontemporal" => flag(Flags::NONTEMPORAL), Gate::with(&[EXT_nontemporal_keyword]);
+    "spirv_by_reference" => flag(Flags::BY_REFERENCE), INTRINSICS;
+    "spirv_literal" => flag(Flags::LITERAL), INTRINSICS;
+    "spirv_id" => Keyword::IntrinsicId, INTRINSICS;
+    "spirv_instruction" => Keyword::Intrinsic(IntrinsicKind::Instruction), INTRINSICS;
+    "spirv_type" => Keyword::Intrinsic(IntrinsicKind::Type), INTRINSICS;
+    "spirv_storage_class" => Keyword::Intrinsic(IntrinsicKind::StorageClass), INTRINSICS;
+    "spirv_execution_mode" => Keyword::Intrinsic(IntrinsicKind::ExecutionMode), INTRINSICS;
+    "spirv_execution_mode_id" => Keyword::Intrinsic(IntrinsicKind::ExecutionModeId), INTRINSICS;
+    "spirv_decorate" => Keyword::Intrinsic(IntrinsicKind::Decorate), INTRINSICS;
+    "spirv_decorate_id" => Keyword::Intrinsic(IntrinsicKind::DecorateId), INTRINSICS;
+    "spirv_decorate_string" => Keyword::Intrinsic(IntrinsicKind::DecorateString), INTRINSICS;
+    "coopmat" => Keyword::Template(Template::CooperativeMatrix), COOPERATIVE_MATRICES;
+    "fcoopmatNV" => Keyword::Template(Template::CooperativeMatrixNv(ScalarKind::F32)), COOPERATIVE_MATRICES_NV;
+    "icoopmatNV" => Keyword::Template(Template::CooperativeMatrixNv(ScalarKind::I32)), INTEGER_MATRICES;
+    "ucoopmatNV" => Keyword::Template(Template::CooperativeMatrixNv(ScalarKind::U32)), INTEGER_MATRICES;
+    "vector" => Keyword::Template(Template::LongVector), Gate::with(&[EXT_long_vector]);
+    "coopvecNV" => Keyword::Template(Template::CooperativeVector), COOPERATIVE_VECTORS;
+    "tensorLayoutNV" => Keyword::Template(Template::TensorLayout), COOPERATIVE_MATRICES_2;
+    "tensorViewNV" => Keyword::Template(Template::TensorView), COOPERATIVE_MATRICES_2;
+    "tensorARM" => Keyword::Template(Template::Tensor), TENSORS;
     "lowp" => Keyword::Precision(Precision::Low), PRECISION;
     "mediump" => Keyword::Precision(Precision::Medium), PRECISION;
     "highp" => Keyword::Precision(Precision::High), PRECISION;
@@ -114,6 +174,7 @@ keywords! {
     "continue" => Keyword::Jump(Jump::Continue), ALL;
     "discard" => Keyword::Jump(Jump::Discard), ALL.only(Stages::FRAGMENT);
     "demote" => Keyword::Jump(Jump::Demote), DEMOTE.only(Stages::FRAGMENT);
+    "terminateInvocation" => Keyword::Jump(Jump::TerminateInvocation), Gate::with(&[EXT_terminate_invocation]).only(Stages::FRAGMENT);
     "ignoreIntersectionEXT" => Keyword::Jump(Jump::IgnoreIntersection), ANY_HIT;
     "terminateRayEXT" => Keyword::Jump(Jump::TerminateRay), ANY_HIT;
 }
@@ -135,7 +196,8 @@ impl Keyword {
                 | Precision(_)
                 | Layout
                 | Subroutine
-        )
+                | Intrinsic(_)
+        ) && self != Intrinsic(IntrinsicKind::Type)
     }
 }
 
@@ -184,8 +246,6 @@ fn is_reserved(text: &str, kind: Option<TokenKind>, language: &Language) -> bool
         | "template"
         | "this"
         | "goto"
-        | "inline"
-        | "noinline"
         | "volatile"
         | "public"
         | "static"
@@ -222,6 +282,7 @@ fn is_reserved(text: &str, kind: Option<TokenKind>, language: &Language) -> bool
         | "sampler2DRect"
         | "sampler3DRect"
         | "sampler2DRectShadow" => (110, 100),
+        "inline" | "noinline" => return !language.extensions.has(EXT_function_control_attributes),
         "packed" => return !language.allows(&UNIFORM_BLOCKS),
         "lowp" | "mediump" | "highp" | "precision" => (120, 100),
         "superp" => (130, 100),
@@ -236,7 +297,8 @@ fn is_reserved(text: &str, kind: Option<TokenKind>, language: &Language) -> bool
         | "patch" | "sample" | "subroutine" => (NEVER, 300),
         _ => match kind {
             Some(TokenKind::Type(Type::Image(image))) => match (image.class, image.shape) {
-                (ImageClass::Texture | ImageClass::Subpass, _)
+                _ if image.texel.bits() != 32 => return false,
+                (ImageClass::Texture | ImageClass::Subpass | ImageClass::Tile, _)
                 | (_, ImageShape::External | ImageShape::CubeArray) => return false,
                 (ImageClass::Storage, _) | (_, ImageShape::Buffer) => (130, 300),
                 _ => (NEVER, 300),

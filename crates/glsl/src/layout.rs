@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use swizzle_core::ScalarKind;
 
-use crate::{LayoutKey, MatrixOrder, Member, Packing, StructId, Type, Types};
+use crate::{Block, LayoutKey, MatrixOrder, Member, Packing, StructId, Type, Types};
 
 /// How a value is laid out. `shared` and `packed` are worked out as `std140`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +85,11 @@ impl<'a> Layouts<'a> {
         match ty {
             Type::Scalar(scalar) => vector(scalar, 1),
             Type::Vector(scalar, width) => vector(scalar, width),
+            Type::Shaped(scalar, id) => {
+                let lanes = self.types[id].arguments[0].usual();
+                let size = scalar.bytes().saturating_mul(lanes);
+                Extent { size, ..vector(scalar, lanes.clamp(1, 4) as u8) }
+            }
             Type::Matrix { scalar, columns, rows } => {
                 let (count, width) = match rules.order {
                     MatrixOrder::ColumnMajor => (columns, rows),
@@ -114,6 +119,17 @@ impl<'a> Layouts<'a> {
         let layout = Rc::new(self.arrange(&self.types[id].members, rules));
         self.structs.insert((id, rules), layout.clone());
         layout
+    }
+
+    /// How far adding 1 moves a reference to `block`.
+    pub fn reference_stride(&mut self, block: StructId) -> u64 {
+        let Some(Block { packing, reference_align, .. }) = self.types[block].block else {
+            return 0;
+        };
+        let layout = self.structure(block, Rules::new(packing.unwrap_or(Packing::Std430)));
+        let last = layout.members.last();
+        let size = last.map_or(0, |last| last.offset.saturating_add(last.extent.size));
+        u64::from(size).next_multiple_of(reference_align.unwrap_or(16).max(1).into())
     }
 
     /// Lays out `members` in the order given, with their `offset` and `align` qualifiers.

@@ -27,7 +27,7 @@ mod type_names;
 pub use keyword::{is_free_name, keywords};
 pub use language::{
     Extension, Extensions, Gate, Language, Profile, Refusal, SpirvVersion, Stage, Stages, Target,
-    Version,
+    Version, newer,
 };
 pub use module::*;
 pub use options::{Options, Purpose, RelaxedVulkanRules, Tool};

@@ -6,6 +6,12 @@ use swizzle_core::ScalarKind::{self, *};
 use crate::Gate;
 use crate::language::feature;
 
+#[rustfmt::skip]
+const FLOAT_SUFFIXES: [(&str, ScalarKind); 9] = [
+    ("", F32), ("f", F32), ("lf", F64), ("hf", F16),
+    ("fe3m2", E3M2), ("fe2m3", E2M3), ("fe2m1", E2M1), ("fue8m0", UE8M0), ("fmxint8", MxInt8),
+];
+
 pub struct Literal {
     pub value: Number,
     /// Where its suffix is allowed.
@@ -27,14 +33,13 @@ pub fn parse(text: &str) -> Result<Literal, String> {
 }
 
 fn float(text: &str) -> Result<Literal, String> {
-    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
-    let (kind, gate): (ScalarKind, &Gate) = match &text[digits.len()..] {
-        "" => (F32, &Gate::ALWAYS),
-        "f" | "F" => (F32, &feature::V120),
-        "lf" | "LF" => (F64, &feature::FLOAT64),
-        "hf" | "HF" => (F16, &feature::FLOAT16),
-        suffix => return Err(format!("`{suffix}` is no suffix of a floating-point number")),
+    let starts_suffix = |c: char| c == '_' || (c.is_ascii_alphabetic() && !matches!(c, 'e' | 'E'));
+    let (digits, suffix) = text.split_at(text.find(starts_suffix).unwrap_or(text.len()));
+    let Some(&(_, kind)) = FLOAT_SUFFIXES.iter().find(|row| row.0.eq_ignore_ascii_case(suffix))
+    else {
+        return Err(format!("`{suffix}` is no suffix of a floating-point number"));
     };
+    let gate = if suffix.len() == 1 { &feature::V120 } else { feature::values(kind) };
     let value = match kind {
         // Reading it as a double first could round twice.
         F32 => digits.parse().map(Number::f32),

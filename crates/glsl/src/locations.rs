@@ -35,6 +35,9 @@ pub fn placed(module: &Module, variable: VariableId) -> Vec<Placed<'_>> {
     };
     parts
         .into_iter()
+        .map(|(ty, qualifiers, span)| {
+            (module.types.in_one_view(ty, qualifiers.flags), qualifiers, span)
+        })
         .filter_map(|(ty, qualifiers, span)| {
             place(ty, qualifiers).map(|(location, component)| Placed {
                 location,

@@ -4,11 +4,10 @@ use crate::builtins::{self, Kind};
 
 /// The limits of glslang's configuration files that no built-in constant shows.
 #[rustfmt::skip]
-const WITHOUT_CONSTANT: [&str; 27] = [
+const WITHOUT_CONSTANT: [&str; 24] = [
     "MaxMeshOutputVerticesEXT", "MaxMeshOutputPrimitivesEXT", "MaxMeshViewCountEXT",
     "MaxMeshWorkGroupSizeX_EXT", "MaxMeshWorkGroupSizeY_EXT", "MaxMeshWorkGroupSizeZ_EXT",
     "MaxTaskWorkGroupSizeX_EXT", "MaxTaskWorkGroupSizeY_EXT", "MaxTaskWorkGroupSizeZ_EXT",
-    "MaxMeshOutputVerticesNV", "MaxMeshOutputPrimitivesNV", "MaxMeshViewCountNV",
     "MaxMeshWorkGroupSizeX_NV", "MaxMeshWorkGroupSizeY_NV", "MaxMeshWorkGroupSizeZ_NV",
     "MaxTaskWorkGroupSizeX_NV", "MaxTaskWorkGroupSizeY_NV", "MaxTaskWorkGroupSizeZ_NV",
     // These are about GLSL ES 1.00, which has no SPIR-V.

@@ -10,6 +10,24 @@ pub type Id = u32;
 const MOST_IDS: Id = 0x3f_ffff;
 const MOST_WORDS: usize = 0xffff;
 
+/// An [`Op`], or the number of one that the `spirv` crate does not know.
+pub trait Opcode: Copy {
+    fn number(self) -> u32;
+}
+
+impl Opcode for Op {
+    #[inline]
+    fn number(self) -> u32 {
+        self as u32
+    }
+}
+
+impl Opcode for u16 {
+    fn number(self) -> u32 {
+        self.into()
+    }
+}
+
 #[derive(Default)]
 pub struct Section {
     pub words: Vec<u32>,
@@ -19,17 +37,17 @@ pub struct Section {
 
 impl Section {
     #[inline]
-    pub fn push(&mut self, op: Op, operands: &[u32]) {
+    pub fn push(&mut self, op: impl Opcode, operands: &[u32]) {
         self.push_parts(op, [], operands);
     }
 
     /// An instruction whose operands are `head` and then `tail`.
     #[inline]
-    pub fn push_parts<const N: usize>(&mut self, op: Op, head: [u32; N], tail: &[u32]) {
+    pub fn push_parts<const N: usize>(&mut self, op: impl Opcode, head: [u32; N], tail: &[u32]) {
         let length = 1 + N + tail.len();
         self.overflowed |= length > MOST_WORDS;
         self.words.reserve(length);
-        self.words.push((length as u32) << 16 | op as u32);
+        self.words.push((length as u32) << 16 | op.number());
         self.words.extend(head);
         self.words.extend(tail.iter().copied());
     }
@@ -84,7 +102,7 @@ impl Assembler {
     }
 
     /// The one type with these operands.
-    pub fn unique_type(&mut self, op: Op, operands: &[u32]) -> Id {
+    pub fn unique_type(&mut self, op: impl Opcode, operands: &[u32]) -> Id {
         self.unique(op, 0, operands, |assembler, id| {
             assembler.globals.push_parts(op, [id], operands)
         })
@@ -96,15 +114,18 @@ impl Assembler {
     }
 
     /// A new constant, for a caller that keeps its own table of them.
-    pub fn constant(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
+    pub fn constant(&mut self, op: impl Opcode, ty: Id, operands: &[u32]) -> Id {
         let id = self.id();
         self.define_value(op, ty, id, operands);
         id
     }
 
-    fn define_value(&mut self, op: Op, ty: Id, id: Id, operands: &[u32]) {
+    fn define_value(&mut self, op: impl Opcode, ty: Id, id: Id, operands: &[u32]) {
         self.globals.push_parts(op, [ty, id], operands);
-        if !matches!(op, Op::SpecConstantOp | Op::SpecConstantComposite | Op::Undef) {
+        if ![Op::SpecConstantOp, Op::SpecConstantComposite, Op::Undef]
+            .map(Op::number)
+            .contains(&op.number())
+        {
             let word = id as usize / 64;
             self.constants.resize(self.constants.len().max(word + 1), 0);
             self.constants[word] |= 1 << (id % 64);
@@ -114,13 +135,13 @@ impl Assembler {
     /// The id that stands for this key. `define` runs the first time.
     pub fn unique(
         &mut self,
-        op: Op,
+        op: impl Opcode,
         variant: u32,
         operands: &[u32],
         define: impl FnOnce(&mut Assembler, Id),
     ) -> Id {
         self.key.clear();
-        self.key.extend([op as u32, variant]);
+        self.key.extend([op.number(), variant]);
         self.key.extend_from_slice(operands);
         if let Some(&id) = self.unique.get(&self.key[..]) {
             return id;
@@ -158,15 +179,18 @@ impl Assembler {
     }
 
     pub fn decorate(&mut self, target: impl Into<Target>, decoration: Decoration, values: &[u32]) {
-        match target.into() {
-            Target::Whole(id) => {
-                self.decorations.push_parts(Op::Decorate, [id, decoration as u32], values)
+        let target = target.into();
+        let op = if let Target::Whole(_) = target { Op::Decorate } else { Op::MemberDecorate };
+        self.decorate_with(op, target, decoration as u32, values);
+    }
+
+    /// A decoration by its number, with any of the instructions that suit the target.
+    pub fn decorate_with(&mut self, op: Op, target: Target, decoration: u32, values: &[u32]) {
+        match target {
+            Target::Whole(id) => self.decorations.push_parts(op, [id, decoration], values),
+            Target::Member(id, member) => {
+                self.decorations.push_parts(op, [id, member, decoration], values)
             }
-            Target::Member(id, member) => self.decorations.push_parts(
-                Op::MemberDecorate,
-                [id, member, decoration as u32],
-                values,
-            ),
         }
     }
 

@@ -9,6 +9,7 @@ mod code;
 pub mod codes;
 mod declare;
 mod disassemble;
+mod extensions;
 mod interface;
 mod marks;
 mod numbering;
@@ -43,6 +44,8 @@ pub struct Options<'a> {
     pub invert_y: bool,
     /// Make `min`, `max` and `clamp` give the other operand where one is not a number.
     pub nan_clamp: bool,
+    /// From SPIR-V 1.6, make `discard` go on as a helper invocation, as glslang does.
+    pub discard_demotes: bool,
     /// The locations and bindings for what has none: the one that [`auto_map`] gave for this module.
     pub numbering: Option<&'a Numbering>,
 }

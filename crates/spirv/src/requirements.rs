@@ -1,68 +1,75 @@
-//! Which capability each feature takes, and which extension or version each capability takes.
+//! The capabilities and extensions of a module. Those of a built-in stand in its row's gate, but
+//! for the few that depend on the stage or on a type.
 
 use spirv::Capability::{self, *};
 use spirv::{BuiltIn, ImageFormat, Op};
-use swizzle_glsl::{ImageClass, ImageShape, ImageType, Stage};
+use swizzle_core::ScalarKind;
+use swizzle_glsl::builtins::BuiltinVariable;
+use swizzle_glsl::{Gate, ImageClass, ImageShape, ImageType, Pragmas, Stage};
 
 use crate::assembler::string;
-use crate::codes;
 use crate::writer::Writer;
+use crate::{codes, extensions};
 
-const NEVER: u8 = u8::MAX;
-
-/// The extension that brings `capability`, and the version from which it needs none.
-fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
-    Some(match capability {
-        DrawParameters => ("SPV_KHR_shader_draw_parameters", 3),
-        MultiView => ("SPV_KHR_multiview", 3),
-        StorageBuffer16BitAccess
-        | UniformAndStorageBuffer16BitAccess
-        | StoragePushConstant16
-        | StorageInputOutput16 => ("SPV_KHR_16bit_storage", 3),
-        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
-            ("SPV_KHR_8bit_storage", 5)
-        }
-        ShaderNonUniform
-        | RuntimeDescriptorArray
-        | InputAttachmentArrayDynamicIndexing
-        | UniformTexelBufferArrayDynamicIndexing
-        | StorageTexelBufferArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", 5),
-        PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
-        DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
-        ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", NEVER),
-        AtomicStorageOps => ("SPV_KHR_shader_atomic_counter_ops", NEVER),
-        SubgroupVoteKHR => ("SPV_KHR_subgroup_vote", NEVER),
-        FragmentShadingRateKHR => ("SPV_KHR_fragment_shading_rate", NEVER),
-        FragmentBarycentricKHR => ("SPV_KHR_fragment_shader_barycentric", NEVER),
-        MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER),
-        RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
-        RayQueryKHR => ("SPV_KHR_ray_query", NEVER),
-        RayTracingPositionFetchKHR | RayQueryPositionFetchKHR => {
-            ("SPV_KHR_ray_tracing_position_fetch", NEVER)
-        }
-        _ => return None,
-    })
-}
-
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     pub fn require(&mut self, capability: Capability) {
-        if self.capabilities.contains(&capability) {
+        self.require_number(capability as u32);
+    }
+
+    /// Declares what a built-in takes, as its row says.
+    #[inline]
+    pub fn require_gate(&mut self, gate: &Gate) {
+        gate.capabilities().for_each(|number| self.require_number(number));
+    }
+
+    pub fn require_number(&mut self, number: u32) {
+        if self.capabilities.contains(&number) {
             return;
         }
-        self.capabilities.push(capability);
-        if let Some((extension, core)) = extension_of(capability) {
-            self.require_extension(extension, core);
+        self.capabilities.push(number);
+        if let Some((name, core)) =
+            extensions::of_capability(number, self.module.language.extensions)
+        {
+            self.require_extension(name, core);
         }
-        match capability {
-            GroupNonUniform => self.require_version(3, "subgroup operations"),
-            RayTracingKHR => self.require_version(4, "ray tracing shaders"),
-            MeshShadingEXT => self.require_version(4, "mesh shaders"),
+        match Capability::from_u32(number) {
+            Some(GroupNonUniform) => self.require_version(3, "subgroup operations"),
+            Some(RayTracingKHR) => self.require_version(4, "ray tracing shaders"),
+            Some(MeshShadingEXT) => self.require_version(4, "mesh shaders"),
+            Some(WorkgroupMemoryExplicitLayoutKHR) => self.require_version(4, "`shared` blocks"),
             _ => {}
         }
     }
 
+    /// For a capability whose extension the shader itself has to name.
+    pub fn add_capability(&mut self, number: u32) {
+        if !self.capabilities.contains(&number) {
+            self.capabilities.push(number);
+        }
+    }
+
+    pub fn has_capability(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&(capability as u32))
+    }
+
+    /// Declares what the shader's layouts and pragmas take.
+    pub fn require_declared(&mut self) {
+        self.module.capabilities.iter().for_each(|&number| self.require_number(number));
+        if self.module.uses_vulkan_memory_model {
+            self.require(VulkanMemoryModel);
+        }
+        for (pragma, capability) in [
+            (Pragmas::USE_VARIABLE_POINTERS, VariablePointers),
+            (Pragmas::SHADER_64BIT_INDEXING, Shader64BitIndexingEXT),
+        ] {
+            if self.module.preprocessing.pragmas.contains(pragma) {
+                self.require(capability);
+            }
+        }
+    }
+
     /// Declares `extension` unless the version is `core` or later.
-    pub fn require_extension(&mut self, extension: &'static str, core: u8) {
+    pub fn require_extension(&mut self, extension: &'a str, core: u8) {
         if self.version < core && !self.extensions.contains(&extension) {
             self.extensions.push(extension);
         }
@@ -83,7 +90,7 @@ impl Writer<'_> {
 
     pub fn write_requirements(&mut self) {
         for &capability in &self.capabilities {
-            self.out.preamble.push(Op::Capability, &[capability as u32]);
+            self.out.preamble.push(Op::Capability, &[capability]);
         }
         for extension in &self.extensions {
             self.out.preamble.push(Op::Extension, &string(extension));
@@ -91,9 +98,14 @@ impl Writer<'_> {
     }
 
     /// For a built-in variable that the shader uses.
-    pub fn require_builtin(&mut self, builtin: BuiltIn) {
+    pub fn require_builtin(&mut self, row: &BuiltinVariable) {
         use BuiltIn as B;
-        let before_geometry = matches!(self.stage, Stage::Vertex | Stage::TessEvaluation);
+        let Some(builtin) = row.spirv else { return };
+        self.require_gate(&row.gate);
+        extensions::of_builtin(builtin)
+            .inspect(|name| self.require_extension(name, extensions::NEVER));
+        let before_geometry =
+            matches!(self.stage, Stage::Vertex | Stage::TessControl | Stage::TessEvaluation);
         let capabilities: &[Capability] = match (builtin, self.stage) {
             (B::ClipDistance, _) => &[ClipDistance],
             (B::CullDistance, _) => &[CullDistance],
@@ -104,53 +116,9 @@ impl Writer<'_> {
             (B::Layer | B::ViewportIndex, _) if before_geometry => &[ShaderViewportIndexLayerEXT],
             (B::ViewportIndex, Stage::Geometry | Stage::Fragment) => &[MultiViewport],
             (B::Layer | B::PrimitiveId, Stage::Fragment) => &[Geometry],
-            (B::SampleId | B::SamplePosition, _) => &[SampleRateShading],
-            (B::BaseVertex | B::BaseInstance | B::DrawIndex, _) => &[DrawParameters],
-            (B::ViewIndex, _) => &[MultiView],
-            (B::ShadingRateKHR | B::PrimitiveShadingRateKHR, _) => &[FragmentShadingRateKHR],
-            (B::BaryCoordKHR | B::BaryCoordNoPerspKHR, _) => &[FragmentBarycentricKHR],
-            (B::HitTriangleVertexPositionsKHR, _) => &[RayTracingPositionFetchKHR],
-            (
-                B::NumSubgroups | B::SubgroupId | B::SubgroupSize | B::SubgroupLocalInvocationId,
-                _,
-            ) => &[GroupNonUniform],
-            (
-                B::SubgroupEqMask
-                | B::SubgroupGeMask
-                | B::SubgroupGtMask
-                | B::SubgroupLeMask
-                | B::SubgroupLtMask,
-                _,
-            ) => &[GroupNonUniform, GroupNonUniformBallot],
             _ => &[],
         };
         capabilities.iter().for_each(|&capability| self.require(capability));
-    }
-
-    /// For an instruction that a built-in function is.
-    pub fn require_instruction(&mut self, op: Op) {
-        let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
-        self.require(match op {
-            _ if within(Op::DPdxFine, Op::FwidthCoarse) => DerivativeControl,
-            _ if within(Op::ImageQuerySizeLod, Op::ImageQuerySamples) => ImageQuery,
-            _ if within(Op::GroupNonUniformAll, Op::GroupNonUniformAllEqual) => GroupNonUniformVote,
-            _ if within(Op::GroupNonUniformBroadcast, Op::GroupNonUniformBallotFindMSB) => {
-                GroupNonUniformBallot
-            }
-            _ if within(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor) => {
-                GroupNonUniformArithmetic
-            }
-            Op::GroupNonUniformShuffle | Op::GroupNonUniformShuffleXor => GroupNonUniformShuffle,
-            Op::GroupNonUniformShuffleUp | Op::GroupNonUniformShuffleDown => {
-                GroupNonUniformShuffleRelative
-            }
-            Op::GroupNonUniformQuadBroadcast | Op::GroupNonUniformQuadSwap => GroupNonUniformQuad,
-            Op::EmitStreamVertex | Op::EndStreamPrimitive => GeometryStreams,
-            Op::SubgroupAnyKHR | Op::SubgroupAllKHR | Op::SubgroupAllEqualKHR => SubgroupVoteKHR,
-            Op::IsHelperInvocationEXT => DemoteToHelperInvocation,
-            Op::RayQueryGetIntersectionTriangleVertexPositionsKHR => RayQueryPositionFetchKHR,
-            _ => return,
-        });
     }
 
     pub fn require_image(&mut self, image: ImageType, format: ImageFormat) {
@@ -158,6 +126,7 @@ impl Writer<'_> {
         let is_storage = image.class == ImageClass::Storage;
         let capabilities: &[Capability] = match (image.shape, is_storage) {
             _ if image.class == ImageClass::Subpass => &[InputAttachment],
+            _ if image.class == ImageClass::Tile => &[TileImageColorReadAccessEXT],
             (ImageShape::D1 | ImageShape::D1Array, false) => &[Sampled1D],
             (ImageShape::D1 | ImageShape::D1Array, true) => &[Image1D],
             (ImageShape::Rect, false) => &[SampledRect],
@@ -171,9 +140,14 @@ impl Writer<'_> {
             _ => &[],
         };
         capabilities.iter().for_each(|&capability| self.require(capability));
+        match image.texel {
+            ScalarKind::F16 => self.require(Float16ImageAMD),
+            ScalarKind::I64 | ScalarKind::U64 => self.require(Int64ImageEXT),
+            _ => {}
+        }
         let basic = [
             Unknown, Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i,
-            Rgba32ui, Rgba16ui, Rgba8ui, R32ui,
+            Rgba32ui, Rgba16ui, Rgba8ui, R32ui, R64i, R64ui,
         ];
         if !basic.contains(&format) {
             self.require(StorageImageExtendedFormats);

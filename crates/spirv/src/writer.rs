@@ -1,7 +1,6 @@
 //! The state of one translation, and the order of its steps.
 
-use rustc_hash::FxHashMap;
-use spirv::Capability;
+use rustc_hash::{FxHashMap, FxHashSet};
 use swizzle_core::{Diagnostic, Number, SourceMap, Span};
 use swizzle_glsl::layout::Layouts;
 use swizzle_glsl::{ConstantId, ExprId, Module, Stage, Type};
@@ -20,8 +19,9 @@ pub struct Writer<'a> {
     /// The minor version of SPIR-V 1.
     pub version: u8,
     pub out: Assembler,
-    pub capabilities: Vec<Capability>,
-    pub extensions: Vec<&'static str>,
+    /// By number.
+    pub capabilities: Vec<u32>,
+    pub extensions: Vec<&'a str>,
     pub layouts: Layouts<'a>,
     pub types: TypeCache,
     pub numbers: FxHashMap<Number, Id>,
@@ -31,6 +31,9 @@ pub struct Writer<'a> {
     pub marks: ModuleMarks,
     /// The id of each [`Specialized`](swizzle_glsl::ExprKind::Specialized) expression.
     pub specialized: FxHashMap<ExprId, Id>,
+    /// Those that depend on the length of a cooperative matrix instead. Not every driver can
+    /// specialize on that, so they are computed in the code unless a type needs them.
+    pub computed_late: FxHashSet<ExprId>,
     pub instances: Instances,
     /// The function in hand.
     pub body: Body,
@@ -58,6 +61,7 @@ impl<'a> Writer<'a> {
             scope: Scope::new(module.variables.len()),
             marks: ModuleMarks::new(module),
             specialized: FxHashMap::default(),
+            computed_late: FxHashSet::default(),
             instances: Instances::default(),
             body: Body::default(),
             span: Span::NONE,
@@ -69,6 +73,7 @@ impl<'a> Writer<'a> {
         let main = self.module.main.expect("a module for SPIR-V has a `main`");
         self.span = self.module[main].span;
         self.require_stage();
+        self.require_declared();
         self.declare_specializations();
         self.declare_interface();
         let entry = self.write_functions(main);

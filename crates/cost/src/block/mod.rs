@@ -335,6 +335,12 @@ impl Builder<'_> {
                 }
             }
             Type::Struct(id) => Shape::Struct(self.record(id, rules)),
+            Type::Shaped(kind, id) => Shape::Array {
+                element: Box::new(Shape::Vector(kind, 1)),
+                count: Some(self.module[id].arguments[0].usual()),
+                stride: kind.bytes(),
+                size: extent.size,
+            },
             // What is left besides vectors is a buffer reference, which is an address.
             _ => Shape::Vector(ty.scalar().unwrap_or(ScalarKind::U64), ty.width().unwrap_or(1)),
         }

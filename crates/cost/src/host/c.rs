@@ -18,7 +18,7 @@ fn scalar(kind: ScalarKind) -> String {
     match kind {
         F32 => "float".into(),
         F64 => "double".into(),
-        _ => format!("{}int{}_t", if kind.is_signed() { "" } else { "u" }, kind.bits()),
+        _ => format!("{}int{}_t", if kind.is_signed() { "" } else { "u" }, 8 * kind.bytes()),
     }
 }
 

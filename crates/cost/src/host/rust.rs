@@ -31,9 +31,9 @@ impl<T, const N: usize> Padded<T, N> {
 fn scalar(kind: ScalarKind) -> &'static str {
     match kind {
         I8 => "i8",
-        U8 => "u8",
+        U8 | E5M2 | E4M3 | E3M2 | E2M3 | E2M1 | UE8M0 | MxInt8 => "u8",
         I16 => "i16",
-        U16 | F16 => "u16",
+        U16 | F16 | BF16 => "u16",
         I32 => "i32",
         U32 | Bool => "u32",
         I64 => "i64",

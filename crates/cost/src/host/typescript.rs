@@ -32,7 +32,7 @@ fn spell(plan: &Plan, shape: &Shape) -> String {
 }
 
 fn store_scalar(kind: ScalarKind, at: &str, value: &str) -> String {
-    let bits = kind.bits();
+    let bits = 8 * kind.bytes();
     match kind {
         Bool => format!("view.setUint32({at}, {value} ? 1 : 0, true);"),
         F32 | F64 => format!("view.setFloat{bits}({at}, {value}, true);"),

@@ -6,12 +6,14 @@
 mod functions;
 mod lowering;
 mod name_table;
+mod role;
 mod signature;
 mod variables;
 
 pub use functions::{function, functions};
 pub use lowering::*;
-pub use signature::{BuiltinFunction, Overload, Parameter, ParameterType, Role, Signature};
+pub use role::{Located, Marking, ParameterType, Role, TypeClass};
+pub use signature::{BuiltinFunction, Overload, Parameter, Signature};
 pub use variables::{
     BuiltinType, BuiltinVariable, Kind, PerVertex, limit, variables, variables_named,
 };

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 use swizzle_core::ScalarKind::{self, *};
 
-use super::Lowering;
+use super::{Lowering, ParameterType, Role, TypeClass};
 use crate::language::feature;
 use crate::type_names::{self, spell};
-use crate::{Direction, Gate, ImageClass, ImageShape, ImageType, Language, Type};
+use crate::{Gate, ImageClass, ImageShape, ImageType, Language, ShapeId, Type};
 
 #[derive(Debug)]
 pub struct BuiltinFunction {
@@ -43,53 +43,12 @@ pub(super) struct Domain {
     pub shapes: &'static [ImageShape],
 }
 
-/// What an argument is for, and so what is asked of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Value,
-    /// A scalar that stands for every lane. The checker widens it to the result's width.
-    Spread,
-    Constant,
-    Out,
-    /// A place in buffer or shared memory, or a ray query, which is passed by pointer.
-    Memory,
-    /// A shader input, which is passed by pointer.
-    Interpolant,
-    /// The location of a ray payload or of callable data, whose pointer is passed in its place.
-    PayloadLocation,
-    /// An image that is read.
-    ImageRead,
-    /// An image that is written.
-    ImageWrite,
-    /// An image that is read and written.
-    ImageAtomic,
-    /// The depth reference of a shadow lookup.
-    Compare,
-    Lod,
-    Bias,
-    /// There are two: along x, then along y.
-    Gradient,
-    /// A constant texel offset.
-    Offset,
-    /// A gather's offset, which later versions let vary.
-    GatherOffset,
-    /// Four constant offsets.
-    Offsets,
-    /// The constant channel that a gather reads; 0 if it is left out.
-    Component,
-    Sample,
-}
-
-impl Role {
-    pub fn direction(self) -> Direction {
-        if self == Role::Out { Direction::Out } else { Direction::In }
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scalar {
     Is(ScalarKind),
     T,
+    /// The unsigned kind that is as wide as `T`.
+    UnsignedT,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,15 +76,32 @@ pub(super) enum Size {
 pub(super) enum Form {
     Exact(Type),
     Lanes(Scalar, Size),
-    Matrix { columns: Size, rows: Size },
+    Matrix {
+        columns: Size,
+        rows: Size,
+    },
     Image(ImageClass),
+    /// As a result, one that the checker works out from the arguments.
+    Any(TypeClass),
+    /// The struct for the image's dimensions.
+    Footprint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Presence {
+    Always,
+    Optional,
+    /// Only where the image has several samples.
+    Multisampled,
+    /// With all the others of its kind, and only under `GL_KHR_memory_scope_semantics`.
+    Scoped,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pattern {
     pub form: Form,
     pub role: Role,
-    pub optional: bool,
+    pub presence: Presence,
     pub array: u8,
 }
 
@@ -143,12 +119,8 @@ pub struct Parameter {
     pub ty: ParameterType,
     pub role: Role,
     pub optional: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ParameterType {
-    Plain(Type),
-    Array(Type, u8),
+    /// Its place among the signature's names.
+    name: u8,
 }
 
 /// A value for each of a signature's variables.
@@ -158,6 +130,10 @@ struct Choice {
     size: u8,
     rows: u8,
     shape: ImageShape,
+    /// In place of `size`.
+    long: Option<ShapeId>,
+    /// A lookup in a 16-bit texture may have 16-bit coordinates.
+    coordinates: ScalarKind,
 }
 
 impl Choice {
@@ -176,12 +152,40 @@ impl Choice {
         }
     }
 
+    fn parameter_type(self, pattern: &Pattern, language: &Language) -> Option<ParameterType> {
+        let ty = match pattern.form {
+            Form::Any(class) => return Some(ParameterType::Any(class)),
+            Form::Footprint => {
+                let dimensions = self.shape.dimensions();
+                return Some(ParameterType::Any(TypeClass::Footprint { dimensions }));
+            }
+            form => self.ty(form, language)?,
+        };
+        Some(match pattern.array {
+            0 if ty.scalar() == Some(F32) && pattern.role != Role::Compare => {
+                ParameterType::Plain(ty.with_scalar(self.coordinates))
+            }
+            0 => ParameterType::Plain(ty),
+            count => ParameterType::Array(ty, count),
+        })
+    }
+
     /// `None` if the language lacks the type.
     fn ty(self, form: Form, language: &Language) -> Option<Type> {
         Some(match form {
             Form::Exact(ty) => ty,
-            Form::Lanes(Scalar::Is(kind), size) => Type::with_width(kind, self.size(size)),
-            Form::Lanes(Scalar::T, size) => Type::with_width(self.kind, self.size(size)),
+            Form::Lanes(scalar, size) => {
+                let kind = match scalar {
+                    Scalar::Is(kind) => kind,
+                    Scalar::T => self.kind,
+                    Scalar::UnsignedT => self.kind.unsigned(),
+                };
+                match (self.long, size) {
+                    (Some(shape), Size::Any | Size::Vector) => Type::Shaped(kind, shape),
+                    _ => Type::with_width(kind, self.size(size)),
+                }
+            }
+            Form::Any(_) | Form::Footprint => Type::Error,
             Form::Matrix { columns, rows } => Type::Matrix {
                 scalar: self.kind,
                 columns: self.size(columns),
@@ -210,10 +214,12 @@ impl Signature {
         let all_rows = range(Size::Rows);
         let kinds = if self.over.kinds.is_empty() { &[F32] } else { self.over.kinds };
         let shapes = if self.over.shapes.is_empty() { &[ImageShape::D2] } else { self.over.shapes };
-        for &kind in kinds.iter().filter(|&&kind| language.allows(feature::arithmetic(kind))) {
+        for &kind in kinds.iter().filter(|&&kind| language.allows(feature::values(kind))) {
             for size in sizes.clone() {
                 for rows in all_rows.clone() {
-                    shapes.iter().for_each(|&shape| visit(Choice { kind, size, rows, shape }));
+                    for &shape in shapes {
+                        visit(Choice { kind, size, rows, shape, long: None, coordinates: F32 });
+                    }
                 }
             }
         }
@@ -233,33 +239,78 @@ impl BuiltinFunction {
     /// Gives `add` each overload that exists in `language`.
     pub fn overloads(&'static self, language: &Language, mut add: impl FnMut(Overload)) {
         for signature in self.signatures.iter().filter(|it| language.allows(&it.gate)) {
-            self.expand(signature, language, &mut add);
+            signature.for_each_choice(language, |choice| {
+                self.expand(signature, choice, language, &mut add)
+            });
         }
     }
 
-    /// Gives `add` each overload of `signature` whose types exist in `language`.
-    pub(crate) fn expand(
+    /// Gives `add` each overload in which a long vector of `shape` stands for a vector of any size.
+    pub(crate) fn long_overloads(
         &'static self,
-        signature: &'static Signature,
+        shape: ShapeId,
         language: &Language,
         mut add: impl FnMut(Overload),
     ) {
-        signature.for_each_choice(language, |choice| {
-            let parameter = |pattern: &Pattern| {
-                let ty = choice.ty(pattern.form, language)?;
-                let ty = match pattern.array {
-                    0 => ParameterType::Plain(ty),
-                    count => ParameterType::Array(ty, count),
-                };
-                Some(Parameter { ty, role: pattern.role, optional: pattern.optional })
+        let is_generic = |it: &&Signature| {
+            let is_on_matrices = it.uses(Size::Rows)
+                || it.parameters.iter().any(|it| matches!(it.form, Form::Matrix { .. }));
+            (it.uses(Size::Any) || it.uses(Size::Vector)) && !is_on_matrices
+        };
+        let open = self.signatures.iter().filter(|it| language.allows(&it.gate));
+        for signature in open.filter(is_generic) {
+            signature.for_each_choice(language, |choice| {
+                if choice.size == 4 {
+                    self.expand(
+                        signature,
+                        Choice { long: Some(shape), ..choice },
+                        language,
+                        &mut add,
+                    );
+                }
+            });
+        }
+    }
+
+    /// Gives `add` the overloads of `signature` for one choice, if their types exist in `language`.
+    fn expand(
+        &'static self,
+        signature: &'static Signature,
+        choice: Choice,
+        language: &Language,
+        add: &mut impl FnMut(Overload),
+    ) {
+        let mut add_with = |choice: Choice, is_scoped: bool| {
+            let is_present = |(_, pattern): &(u8, &Pattern)| match pattern.presence {
+                Presence::Always | Presence::Optional => true,
+                Presence::Multisampled => choice.shape.is_multisampled(),
+                Presence::Scoped => is_scoped,
             };
-            let parameters = signature.parameters.iter().map(parameter).collect();
+            let parameter = |(name, pattern): (u8, &Pattern)| {
+                let (role, optional) = (pattern.role, pattern.presence == Presence::Optional);
+                Some(Parameter {
+                    ty: choice.parameter_type(pattern, language)?,
+                    role,
+                    optional,
+                    name,
+                })
+            };
+            let parameters = (0..).zip(signature.parameters).filter(is_present).map(parameter);
             if let (Some(parameters), Some(result)) =
-                (parameters, choice.ty(signature.result.form, language))
+                (parameters.collect(), choice.ty(signature.result.form, language))
             {
                 add(Overload { function: self, signature, result, parameters });
             }
-        });
+        };
+        add_with(choice, false);
+        if signature.parameters.last().is_some_and(|it| it.presence == Presence::Scoped)
+            && language.allows(&feature::MEMORY_SCOPES)
+        {
+            add_with(choice, true);
+        }
+        if choice.kind == F16 && !signature.over.shapes.is_empty() {
+            add_with(Choice { coordinates: F16, ..choice }, false);
+        }
     }
 }
 
@@ -276,10 +327,13 @@ impl Overload {
 
     /// Each parameter as it would be declared: `out vec3 i`, `[float bias]`.
     pub fn parameter_labels(&self) -> impl Iterator<Item = String> {
-        self.parameters.iter().zip(self.signature.parameter_names()).map(|(parameter, name)| {
+        self.parameters.iter().map(|parameter| {
+            let name = self.signature.parameter_names().nth(parameter.name.into()).unwrap_or("");
             let direction = if parameter.role == Role::Out { "out " } else { "" };
             let text = match parameter.ty {
                 ParameterType::Plain(ty) => format!("{direction}{} {name}", spell(ty)),
+                _ if parameter.role == Role::Rest => format!("{name}…"),
+                ParameterType::Any(class) => format!("{direction}{} {name}", class.name()),
                 ParameterType::Array(ty, count) => {
                     format!("{direction}{} {name}[{count}]", spell(ty))
                 }
@@ -292,6 +346,10 @@ impl Overload {
 impl std::fmt::Display for Overload {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let parameters: Vec<_> = self.parameter_labels().collect();
-        write!(f, "{} {}({})", spell(self.result), self.function.name, parameters.join(", "))
+        let result = match self.signature.result.form {
+            Form::Any(class) => class.name().into(),
+            _ => spell(self.result),
+        };
+        write!(f, "{result} {}({})", self.function.name, parameters.join(", "))
     }
 }

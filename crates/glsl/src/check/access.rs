@@ -1,6 +1,6 @@
 //! Members, indices and `.length()`.
 
-use swizzle_core::{Arithmetic, Edit, Number, Span, nearest_name};
+use swizzle_core::{Arithmetic, Edit, Number, ScalarKind, Span, nearest_name};
 
 use super::Checker;
 use crate::ast::{self, Name};
@@ -9,7 +9,7 @@ use crate::language::Extension::*;
 use crate::language::feature;
 use crate::{
     ArrayId, ArraySize, BinaryOp, ExprId, ExprKind, Gate, Holds, Member, Stage, Stages, Storage,
-    StructId, Type, Usage, codes,
+    StructId, Type, TypeArgument, Usage, codes,
 };
 
 const GEOMETRY_POINT_SIZE: Gate =
@@ -162,7 +162,13 @@ impl Checker<'_> {
             Some(ArraySize::Specialized { .. }) if self.known(base).is_none() => None,
             _ => self.module.types.length(ty),
         };
-        if !(0..length.unwrap_or(i32::MAX as u32).into()).contains(&position) {
+        let is_open =
+            matches!(self.module.types.as_array(ty), Some(it) if it.size == ArraySize::Runtime);
+        let end = match length {
+            None if is_open && self.allows(&feature::WIDE_INDICES) => i64::MAX,
+            _ => length.unwrap_or(i32::MAX as u32).into(),
+        };
+        if !(0..end.into()).contains(&position) {
             let bound = length.map_or("indices start at 0".into(), |length| {
                 format!("its indices are 0 to {}", length.saturating_sub(1))
             });
@@ -265,6 +271,13 @@ impl Checker<'_> {
         }
     }
 
+    /// How many elements an invocation holds is settled with the pipeline, so it can size an array.
+    fn matrix_length(&mut self, length: ExprId) -> ExprId {
+        let default = self
+            .store(&[Number::i32(1).convert(self.ty(length).scalar().unwrap_or(ScalarKind::I32))]);
+        self.folded_to(length, default, true)
+    }
+
     /// `base.name(arguments)`
     pub(super) fn method(
         &mut self,
@@ -277,7 +290,10 @@ impl Checker<'_> {
         let ty = self.ty(base);
         if ty.is_error() {
             return self.error(span);
-        } else if self.name(name.symbol) != "length" || has_arguments {
+        }
+        let is_wide = self.name(name.symbol) == "length64" && self.allows(&feature::WIDE_INDICES);
+        let result = if is_wide { Type::Scalar(ScalarKind::I64) } else { Type::INT };
+        if (self.name(name.symbol) != "length" && !is_wide) || has_arguments {
             return self.fail(
                 codes::NO_SUCH_MEMBER
                     .at(name.span, "the only method is `length()`, which takes no arguments"),
@@ -285,6 +301,7 @@ impl Checker<'_> {
         }
         match ty {
             Type::Array(_) => self.require(&feature::V120, name.span, "`.length()`"),
+            Type::Shaped(..) => true,
             Type::Vector(..) | Type::Matrix { .. } => self.require(
                 &feature::FREE_QUALIFIERS,
                 name.span,
@@ -297,14 +314,23 @@ impl Checker<'_> {
                 );
             }
         };
-        let length = self.push(ExprKind::Length(base), Type::INT, span);
+        let length = self.push(ExprKind::Length(base), result, span);
+        match self.module.types.shape_of(ty).map(|shape| (shape.family, shape.arguments[0])) {
+            Some((family, _)) if family.is_matrix() => return self.matrix_length(length),
+            Some((_, TypeArgument::Specialized { value, .. })) => {
+                return self.construct_from(value, result, span);
+            }
+            _ => {}
+        }
         match (self.module.types.as_array(ty).map(|array| array.size), self.module.types.length(ty))
         {
             (Some(ArraySize::Specialized { size, .. }), _) => {
-                self.construct_from(size, Type::INT, span)
+                self.construct_from(size, result, span)
             }
             (_, Some(count)) => {
-                let value = self.store(&[Number::i32(count as i32)]);
+                let value = self
+                    .store(&[Number::i32(count as i32)
+                        .convert(result.scalar().unwrap_or(ScalarKind::I32))]);
                 self.folded_to(length, value, false)
             }
             (Some(ArraySize::Runtime), _)

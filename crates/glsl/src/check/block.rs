@@ -14,6 +14,7 @@ use crate::{
     Packing, Qualifiers, Site, Stages, Storage, StructId, Type, Variable, codes,
 };
 
+const SHARED_BLOCKS: Gate = Gate::with(&[Extension::EXT_shared_memory_block]);
 const INPUT_BLOCKS: Gate = feature::IO_BLOCKS.only(Stages::VERTEX.complement());
 const OUTPUT_BLOCKS: Gate = feature::IO_BLOCKS.only(Stages::FRAGMENT.complement());
 
@@ -44,7 +45,7 @@ impl<'a> Checker<'a> {
         }
         let mut qualifiers = written.qualifiers;
         let is_reference = qualifiers.layout.has(LayoutKey::BufferReference);
-        let block = self.block_kind(storage, &mut qualifiers.layout);
+        let block = self.block_kind(storage, &mut qualifiers);
         let id = if is_reference {
             self.reference_block(name, block)
         } else {
@@ -57,6 +58,7 @@ impl<'a> Checker<'a> {
         self.place_members(&mut members, &qualifiers.layout, name.span);
         self.module.types.define(id, members, body.span);
         self.check_offsets(id, &qualifiers.layout);
+        self.check_reference_alignment(id, &qualifiers.layout);
         // A reference that has an instance name is a buffer too.
         if !is_reference || instance.is_some() {
             self.block_variable(
@@ -77,6 +79,9 @@ impl<'a> Checker<'a> {
             Storage::Uniform => &feature::UNIFORM_BLOCKS,
             Storage::Input => &INPUT_BLOCKS,
             Storage::Output => &OUTPUT_BLOCKS,
+            Storage::Shared if self.allows(&SHARED_BLOCKS) || self.language.target.is_vulkan() => {
+                &SHARED_BLOCKS
+            }
             Storage::Private | Storage::Shared | Storage::TaskPayload => {
                 return self.add(
                     codes::BAD_BLOCK.at(span, "a block is `uniform`, `buffer`, `in` or `out`"),
@@ -87,8 +92,9 @@ impl<'a> Checker<'a> {
         self.require(gate, span, &format!("`{}` blocks", storage.keyword()));
     }
 
-    /// Completes `layout` with the defaults, and says what kind of block it makes.
-    fn block_kind(&mut self, storage: Storage, layout: &mut Layout) -> Block {
+    /// Completes the layout with the defaults, and says what kind of block it makes.
+    fn block_kind(&mut self, storage: Storage, qualifiers: &mut Qualifiers) -> Block {
+        let Qualifiers { layout, flags, .. } = qualifiers;
         let is_pushed = layout.has(LayoutKey::PushConstant);
         if let Some(item) = [LayoutKey::Binding, LayoutKey::Set]
             .into_iter()
@@ -104,6 +110,8 @@ impl<'a> Checker<'a> {
             Storage::Uniform if is_pushed => (&Layout::default(), Packing::Std430),
             Storage::Uniform => (&self.unit.uniform_defaults, Packing::Std140),
             Storage::Buffer => (&self.unit.buffer_defaults, Packing::Std430),
+            Storage::Shared => (&self.unit.shared_defaults, Packing::Std430),
+            _ if flags.contains(Flags::PER_TASK) => (&Layout::default(), Packing::Std430),
             _ => return Block { storage, packing: None, reference_align: None },
         };
         defaults.items().iter().for_each(|&item| layout.set_default(item));
@@ -173,7 +181,7 @@ impl<'a> Checker<'a> {
     pub(super) fn announce_reference(&mut self, mut written: Written, name: Name) {
         let storage = self.global_storage(&written);
         self.check_qualifiers(&written, storage, Form::Block, Type::Void);
-        let block = self.block_kind(storage, &mut written.qualifiers.layout);
+        let block = self.block_kind(storage, &mut written.qualifiers);
         self.reference_block(name, block);
     }
 
@@ -186,14 +194,24 @@ impl<'a> Checker<'a> {
     ) {
         self.check_qualifiers(written, storage, Form::Member, member.ty);
         self.check_power_of_two(&member.qualifiers.layout, LayoutKey::Align);
-        if self.module.types.holds(member.ty).contains(Holds::OPAQUE) {
+        let holds = self.module.types.holds(member.ty);
+        if holds.contains(Holds::UNSTORABLE) {
+            self.refuse_unstorable(member.ty, member.span);
+        } else if holds.contains(Holds::OPAQUE) && !self.module.types.is_intrinsic(member.ty) {
             self.add(codes::OPAQUE_MISUSE.at(
                 member.span,
                 format!("`{}` is opaque, and cannot be in a block", self.type_name(member.ty)),
             ));
         }
-        member.qualifiers.flags |=
-            block.flags & (Flags::MEMORY | Flags::PATCH | Flags::PER_PRIMITIVE | Flags::PER_VERTEX);
+        member.qualifiers.flags |= block.flags
+            & (Flags::MEMORY
+                | Flags::PATCH
+                | Flags::PER_PRIMITIVE
+                | Flags::PER_VERTEX
+                | Flags::PER_VIEW
+                | Flags::PER_TASK
+                | Flags::EXPLICIT_INTERPOLATION);
+        member.ty = self.sized_for_views(member.ty, member.qualifiers.flags, 0);
         for &item in block
             .layout
             .items()
@@ -206,8 +224,11 @@ impl<'a> Checker<'a> {
 
     fn size_open_members(&mut self, members: &mut [Member], storage: Storage) {
         let count = members.len();
+        let is_buffer = storage == Storage::Buffer
+            || (storage == Storage::Uniform
+                && self.language.extensions.has(Extension::EXT_uniform_buffer_unsized_array));
         for (position, member) in members.iter_mut().enumerate() {
-            let is_last_of_buffer = storage == Storage::Buffer && position + 1 == count;
+            let is_last_of_buffer = is_buffer && position + 1 == count;
             let may_be_implicit = !self.language.is_es()
                 && (storage != Storage::Buffer || self.language.target.is_vulkan());
             let may_be_open = is_last_of_buffer || may_be_implicit;
@@ -247,10 +268,23 @@ impl<'a> Checker<'a> {
         for member in members {
             let layout = &mut member.qualifiers.layout;
             layout.set_default(LayoutItem::implied(LayoutKey::Location, next));
-            next = layout
-                .get(LayoutKey::Location)
-                .unwrap_or(next)
-                .saturating_add(self.module.types.locations(member.ty));
+            next = layout.get(LayoutKey::Location).unwrap_or(next).saturating_add(
+                self.module
+                    .types
+                    .locations(self.module.types.in_one_view(member.ty, member.qualifiers.flags)),
+            );
+        }
+    }
+
+    fn check_reference_alignment(&mut self, id: StructId, block: &Layout) {
+        let Some(item) = block.item(LayoutKey::BufferReferenceAlign) else { return };
+        let largest =
+            Layouts::new(&self.module.types).structure(id, Rules::new(Packing::Scalar)).align;
+        if item.value < largest {
+            let message = format!(
+                "the block has a scalar of {largest} bytes, so its address must be a multiple of that"
+            );
+            self.add(codes::REFERENCE_ALIGNMENT.at(item.span, message));
         }
     }
 

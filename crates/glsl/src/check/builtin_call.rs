@@ -7,13 +7,17 @@ use swizzle_core::{ScalarKind, Span};
 
 use super::construct::Arguments;
 use super::{Body, Checker};
-use crate::builtins::{Lowering, ParameterType, Role};
+use crate::builtins::{Located, Lowering, ParameterType, Role, TypeClass};
 use crate::language::feature;
 use crate::{
-    ExprId, ExprKind, Flags, LayoutKey, OverloadId, Stage, Stages, Storage, Type, codes, evaluate,
+    ExprId, ExprKind, Extension, Flags, Gate, LayoutKey, OverloadId, Stages, Storage, Type, codes,
+    evaluate,
 };
 
+const VARYING_OFFSETS: Gate = Gate::with(&[Extension::EXT_texture_offset_non_const]);
 const ANY: RangeInclusive<i128> = i128::MIN..=i128::MAX;
+
+const GATHER_PATTERNS: Gate = Gate::with(&[crate::Extension::QCOM_image_processing3]);
 
 impl Checker<'_> {
     pub(super) fn call_builtin(
@@ -22,16 +26,26 @@ impl Checker<'_> {
         mut arguments: Arguments,
         span: Span,
     ) -> ExprId {
-        let (result, lowering) =
+        let (mut result, lowering) =
             (self.module[overload].result, self.module[overload].signature.lowering);
         for position in 0..arguments.len().min(self.module[overload].parameters.len()) {
             let parameter = self.module[overload].parameters[position];
             let mut argument = arguments[position];
-            if let ParameterType::Plain(ty) = parameter.ty
-                && parameter.role != Role::Out
-            {
-                self.check_read_by_builtin(argument);
-                argument = self.converted(argument, ty);
+            let is_stored_to = parameter.role == Role::Memory
+                && matches!(lowering, Lowering::Atomic(_))
+                && result == Type::Void;
+            if !matches!(parameter.role, Role::Out | Role::Destination) && !is_stored_to {
+                self.check_read_in_passing(argument);
+            }
+            match parameter.ty {
+                _ if parameter.role == Role::Out => {}
+                ParameterType::Plain(ty) => argument = self.converted(argument, ty),
+                ParameterType::Any(TypeClass::Offset) => {
+                    let is_wide = !self.converts(self.ty(argument), Type::UINT);
+                    let kind = if is_wide { ScalarKind::U64 } else { ScalarKind::U32 };
+                    argument = self.converted(argument, Type::Scalar(kind));
+                }
+                _ => {}
             }
             match parameter.role {
                 Role::Value => {}
@@ -43,6 +57,10 @@ impl Checker<'_> {
             arguments[position] = argument;
         }
         self.check_call_site(overload, &arguments, span);
+        if let Lowering::Shaped(operation) = lowering {
+            let function = self.module[overload].function.name;
+            result = self.shaped_call(operation, function, &mut arguments, span);
+        }
         let list = self.module.expression_lists.push(&arguments);
         let expr = self.push(ExprKind::Builtin { overload, arguments: list }, result, span);
         // Calls are constant expressions from 1.20. A library's version is that of its includer.
@@ -63,23 +81,32 @@ impl Checker<'_> {
             Role::Out => _ = self.check_write(argument),
             Role::Constant | Role::Offsets => self.check_constant_argument(argument, function, ANY),
             Role::Component => self.check_constant_argument(argument, function, 0..=3),
+            Role::Offset if self.known(argument).is_none() && self.allows(&VARYING_OFFSETS) => {}
             Role::Offset => self.check_constant_argument(
                 argument,
                 function,
                 limit("gl_MinProgramTexelOffset")..=limit("gl_MaxProgramTexelOffset"),
             ),
-            Role::GatherOffset if !self.allows(&feature::GPU_SHADER5) => {
+            Role::GatherOffset
+                if !self.allows(&feature::GPU_SHADER5) && !self.allows(&GATHER_PATTERNS) =>
+            {
                 self.check_constant_argument(argument, function, ANY)
             }
-            Role::PayloadLocation => self.check_payload_location(argument, overload),
-            Role::Bias if self.language.stage.is_some_and(|stage| stage != Stage::Fragment) => {
+            Role::Location(located) => self.check_location(argument, located),
+            Role::Bias if !self.allows(&const { Gate::ALWAYS.with_derivatives() }) => {
                 self.add(
                     codes::WRONG_STAGE
                         .at(span, "only fragment shaders can give a level-of-detail bias"),
                 );
             }
-            Role::Memory if self.ty(argument) != Type::RayQuery => {
-                self.check_atomic_memory(argument, function)
+            Role::Memory if self.ty(argument).is_ray_state() => {}
+            Role::Memory | Role::Source | Role::Destination => {
+                let only_reads = role == Role::Source
+                    || matches!(self.module[overload].signature.lowering,
+                        Lowering::Atomic(ops) if ops.for_kind(ScalarKind::U32) == Op::AtomicLoad);
+                if self.check_is_memory(argument, function) && !only_reads {
+                    self.check_write(argument);
+                }
             }
             Role::Interpolant => self.check_interpolant(argument, function),
             Role::ImageRead | Role::ImageWrite | Role::ImageAtomic => {
@@ -117,11 +144,8 @@ impl Checker<'_> {
         }
     }
 
-    fn check_payload_location(&mut self, argument: ExprId, overload: OverloadId) {
-        let storages = match self.module[overload].signature.lowering {
-            Lowering::Core(Op::TraceRayKHR) => [Storage::RayPayload, Storage::IncomingRayPayload],
-            _ => [Storage::CallableData, Storage::IncomingCallableData],
-        };
+    fn check_location(&mut self, argument: ExprId, located: Located) {
+        let storages = located.storages();
         let Some(location) = self.integer(argument) else {
             return self.add(
                 codes::CONSTANT_REQUIRED.at(self.span(argument), "the location must be a constant"),
@@ -139,25 +163,24 @@ impl Checker<'_> {
         }
     }
 
-    fn check_atomic_memory(&mut self, argument: ExprId, function: &str) {
+    fn check_is_memory(&mut self, argument: ExprId, function: &str) -> bool {
         let root = std::iter::successors(Some(argument), |&it| self.module[it].kind.whole())
             .last()
             .unwrap_or(argument);
         let is_memory = match self.module[root].kind {
             ExprKind::Variable(id) => matches!(
                 self.module[id].storage,
-                Storage::Buffer | Storage::Shared | Storage::TaskPayload
+                Storage::Buffer | Storage::Shared | Storage::TaskPayload | Storage::Intrinsic
             ),
             kind => matches!(kind, ExprKind::Dereference(_)),
         };
-        if is_memory {
-            self.check_write(argument);
-        } else {
+        if !is_memory {
             self.add(codes::BUILTIN_ARGUMENT.at(
                 self.span(argument),
                 format!("`{function}` works only on buffer and shared variables"),
             ));
         }
+        is_memory
     }
 
     fn check_interpolant(&mut self, argument: ExprId, function: &str) {
@@ -199,7 +222,11 @@ impl Checker<'_> {
             .and_then(|root| self.module[root].qualifiers.layout.format());
         if role == Role::ImageAtomic
             && format.is_some_and(|it| {
-                !matches!(it, ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f)
+                use ImageFormat::*;
+                let has_half_vectors =
+                    self.language.extensions.has(Extension::NV_shader_atomic_fp16_vector);
+                !(matches!(it, R32i | R32ui | R32f | R64i | R64ui)
+                    || (has_half_vectors && matches!(it, Rg16f | Rgba16f)))
             })
         {
             self.add(codes::IMAGE_FORMAT.at(
@@ -227,16 +254,20 @@ impl Checker<'_> {
                 let streams = self.limit("gl_MaxVertexStreams");
                 self.check_constant_argument(arguments[0], function, 0..=i128::from(streams) - 1);
             }
-            Lowering::Group(op, operation) => self.check_subgroup_call(
-                op.for_kind(ScalarKind::U32),
-                operation,
-                function,
-                arguments,
-                span,
-            ),
-            Lowering::DebugPrintf => {
+            Lowering::Atomic(_) | Lowering::ScopedBarrier(_) => {
+                self.check_memory_order(overload, arguments)
+            }
+            Lowering::Group(op, operation) if function.starts_with("subgroup") => self
+                .check_subgroup_call(
+                    op.for_kind(ScalarKind::U32),
+                    operation,
+                    function,
+                    arguments,
+                    span,
+                ),
+            Lowering::DebugPrintf | Lowering::Abort => {
                 if let Some(&argument) =
-                    arguments[1..].iter().find(|&&it| self.ty(it).width().is_none())
+                    arguments.iter().skip(1).find(|&&it| self.ty(it).width().is_none())
                 {
                     self.add(
                         codes::BUILTIN_ARGUMENT

@@ -32,6 +32,7 @@ impl Checker<'_> {
         let (storage, flags) = match row.kind {
             Kind::Member(block) => return self.builtin_member(block, name),
             Kind::Variable(storage, flags) => (storage, flags),
+            Kind::Type => return Some(Meaning::Type(self.builtin_type(row.ty, Storage::Private))),
             Kind::Constant(_) | Kind::WorkgroupSize => (Storage::Const, Flags::empty()),
         };
         let ty = self.builtin_type(row.ty, storage);
@@ -146,7 +147,9 @@ impl Checker<'_> {
                 let size = match length {
                     Length::Fixed(count) => ArraySize::Fixed(count),
                     Length::Limit(name) => ArraySize::Fixed(self.limit(name).max(1)),
-                    Length::UpTo(_) | Length::PerVertex => ArraySize::Implicit { used: 0 },
+                    Length::UpTo(_) | Length::Open | Length::PerVertex => {
+                        ArraySize::Implicit { used: 0 }
+                    }
                 };
                 let element = self.builtin_type(*element, storage);
                 self.module.types.array(element, size)
@@ -170,7 +173,8 @@ impl Checker<'_> {
             BuiltinType::Block(block) => {
                 let is_for_spirv = self.is_for_spirv();
                 let rows = builtins::per_vertex_members(block, &self.language)
-                    .filter(|row| !is_for_spirv || row.is_in_spirv());
+                    .filter(|row| !is_for_spirv || row.is_in_spirv())
+                    .filter(|row| storage == Storage::Output || !row.is_viewport_mask());
                 let members = rows
                     .map(|row| (row.name, self.builtin_type(row.ty, storage), Some(row)))
                     .collect();

@@ -1,4 +1,4 @@
-//! Calls, and choosing between overloads.
+//! Calls.
 
 use smallvec::SmallVec;
 use swizzle_core::{Diagnostic, List, Span};
@@ -7,11 +7,11 @@ use super::Checker;
 use super::construct::Arguments;
 use super::scope::{Expanded, Meaning};
 use crate::ast::{self, ExprKind as Syntax, Name};
-use crate::builtins::{self, Lowering, ParameterType};
+use crate::builtins;
 use crate::language::feature;
 use crate::{
-    ArraySize, Definition, Direction, ExprId, ExprKind, ExprList, Flags, FunctionId, Holds,
-    OverloadId, Storage, Type, VariableId, codes,
+    Definition, Direction, ExprId, ExprKind, ExprList, Family, Flags, FunctionId, Holds,
+    OverloadId, Type, VariableId, codes,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,17 +19,6 @@ pub(super) enum Callee {
     User(FunctionId),
     Builtin(OverloadId),
 }
-
-/// A parameter of either kind of callee.
-#[derive(Clone, Copy)]
-struct Slot {
-    ty: ParameterType,
-    direction: Direction,
-    optional: bool,
-}
-
-/// How far each argument is from its parameter.
-type Distances = SmallVec<[u8; 16]>;
 
 impl Checker<'_> {
     pub(super) fn call(
@@ -47,7 +36,7 @@ impl Checker<'_> {
             let arguments = arguments.iter().map(|&it| self.value(it)).collect();
             return self.construct(ty, arguments, span);
         }
-        let arguments = arguments.iter().map(|&it| self.expr(it)).collect();
+        let arguments = arguments.iter().map(|&it| self.argument(it)).collect();
         let Syntax::Name(symbol) = kind else { return self.call_value(callee, arguments, span) };
         let name = Name { symbol, span: callee_span };
         match self.unit.scopes.lookup(symbol) {
@@ -66,12 +55,16 @@ impl Checker<'_> {
 
     /// The type that `callee` spells, if it spells one: `vec3`, `Light`, `float[2][]`.
     #[inline]
-    fn constructed_type(&mut self, mut callee: ast::ExprId) -> Option<Type> {
+    pub(super) fn constructed_type(&mut self, mut callee: ast::ExprId) -> Option<Type> {
         let mut dimensions = Vec::new();
         let base = loop {
             let ast::Expr { kind, span } = self.ast.expressions[callee];
             match kind {
                 Syntax::Type(ty) => break ty,
+                Syntax::TypeWithArguments(spec) => {
+                    let base = self.base_type(&self.ast.types[spec]);
+                    break self.declared_type(&base, &[]);
+                }
                 Syntax::Name(symbol) => {
                     let meaning @ Meaning::Type(ty) = self.unit.scopes.lookup(symbol)? else {
                         return None;
@@ -116,6 +109,40 @@ impl Checker<'_> {
             .map(|index| OverloadId::new(index as usize))
     }
 
+    /// The overloads of the built-in `name` on the first long vector among `types`, if there is one.
+    fn long_overloads(
+        &mut self,
+        name: Name,
+        types: &[Type],
+    ) -> impl Iterator<Item = OverloadId> + use<> {
+        const ON_COOPERATIVE_VECTORS: [&str; 9] =
+            ["fma", "exp", "log", "tanh", "atan", "min", "max", "clamp", "step"];
+        let text = self.name(name.symbol);
+        let shape = types.iter().find_map(|&ty| match (ty, self.module.types.family(ty)?) {
+            (Type::Shaped(_, shape), Family::LongVector) => Some(shape),
+            (Type::Shaped(_, shape), Family::CooperativeVector)
+                if ON_COOPERATIVE_VECTORS.contains(&text) =>
+            {
+                Some(shape)
+            }
+            _ => None,
+        });
+        let mut range = 0..0;
+        if let Some(shape) = shape
+            && let Some(function) = builtins::function(text)
+        {
+            let overloads = &mut self.module.overloads;
+            let expand = || {
+                let first = overloads.len();
+                function.long_overloads(shape, &self.language, |it| _ = overloads.push(it));
+                first..overloads.len()
+            };
+            range =
+                self.unit.long_overloads.entry((name.symbol, shape)).or_insert_with(expand).clone();
+        }
+        range.map(OverloadId::new)
+    }
+
     /// The shader's own overloads of `name`, the latest first.
     pub(super) fn user_overloads(&self, name: Name) -> impl Iterator<Item = FunctionId> {
         std::iter::successors(self.unit.scopes.slot(name.symbol).last_function, |id| {
@@ -135,6 +162,7 @@ impl Checker<'_> {
         let chosen = match builtins.clone().find(|&it| self.module[it].takes_exactly(&types)) {
             Some(overload) => Ok(Callee::Builtin(overload)),
             None => {
+                let builtins = self.long_overloads(name, &types).chain(builtins);
                 let candidates: SmallVec<[_; 32]> = self
                     .user_overloads(name)
                     .map(Callee::User)
@@ -195,181 +223,6 @@ impl Checker<'_> {
         }
     }
 
-    /// The best of `candidates`. The error is `None` where there is nothing new to report.
-    pub(super) fn choose(
-        &self,
-        name: &str,
-        candidates: &[Callee],
-        arguments: &[ExprId],
-        span: Span,
-    ) -> Result<Callee, Option<Box<Diagnostic>>> {
-        if candidates.is_empty() || arguments.iter().any(|&it| self.ty(it).is_error()) {
-            return Err(None);
-        }
-        let viable: SmallVec<[_; 8]> = candidates
-            .iter()
-            .filter_map(|&it| Some((it, self.distances(it, arguments)?)))
-            .collect();
-        let is_ranked = self.allows(&feature::DESKTOP_GPU_SHADER5)
-            || self.allows(&feature::FLOAT64)
-            || self.allows(&feature::EXPLICIT_TYPES);
-        let beats = |(callee, own): &(Callee, Distances), (other, theirs): &(Callee, Distances)| {
-            let is_no_worse = own.iter().zip(theirs).all(|(own, theirs)| own <= theirs);
-            // Of two that fit alike, a built-in gives way: it was overridden, or is listed twice.
-            callee == other
-                || (is_no_worse
-                    && (matches!(other, Callee::Builtin(_)) || (is_ranked && own != theirs)))
-        };
-        match viable.iter().find(|candidate| viable.iter().all(|other| beats(candidate, other))) {
-            Some(&(callee, _)) => Ok(callee),
-            None if self.report.is_silent() => Err(None),
-            None if viable.is_empty() => {
-                Err(Some(Box::new(self.no_overload(name, candidates, arguments, span))))
-            }
-            None => {
-                let message = format!(
-                    "`{name}({})` fits several overloads equally well",
-                    self.type_list(arguments)
-                );
-                let tied: Vec<_> = viable.iter().map(|it| it.0).collect();
-                Err(Some(Box::new(self.listing(codes::AMBIGUOUS_CALL.at(span, message), &tied))))
-            }
-        }
-    }
-
-    fn slot(&self, callee: Callee, position: usize) -> Option<Slot> {
-        Some(match callee {
-            Callee::Builtin(id) => {
-                let parameter = self.module[id].parameters.get(position)?;
-                Slot {
-                    ty: parameter.ty,
-                    direction: parameter.role.direction(),
-                    optional: parameter.optional,
-                }
-            }
-            Callee::User(id) => {
-                let parameter = *self.module[id].parameters.get(position)?;
-                Slot {
-                    ty: ParameterType::Plain(self.module[parameter].ty),
-                    direction: self.direction(parameter),
-                    optional: false,
-                }
-            }
-        })
-    }
-
-    pub(super) fn direction(&self, parameter: VariableId) -> Direction {
-        match self.module[parameter].storage {
-            Storage::Parameter(direction) => direction,
-            _ => Direction::In,
-        }
-    }
-
-    fn slot_distance(&self, slot: Slot, argument: ExprId) -> Option<u8> {
-        let argument = self.ty(argument);
-        match (slot.ty, slot.direction) {
-            (ParameterType::Array(element, count), _) => self
-                .module
-                .types
-                .as_array(argument)
-                .filter(|it| it.element == element && it.size == ArraySize::Fixed(count.into()))
-                .map(|_| 0),
-            (ParameterType::Plain(ty), Direction::In) => self.distance(argument, ty),
-            (ParameterType::Plain(ty), Direction::Out) => self.distance(ty, argument),
-            (ParameterType::Plain(ty), Direction::InOut) => {
-                self.distance(argument, ty).and(self.distance(ty, argument))
-            }
-        }
-    }
-
-    fn takes_count(&self, callee: Callee, count: usize) -> bool {
-        let is_variadic = matches!(callee, Callee::Builtin(id) if self.module[id].signature.lowering == Lowering::DebugPrintf);
-        self.slot(callee, count).is_none_or(|next| next.optional)
-            && (count == 0 || is_variadic || self.slot(callee, count - 1).is_some())
-    }
-
-    /// Each argument with its parameter.
-    fn pairs<'s>(
-        &'s self,
-        callee: Callee,
-        arguments: &'s [ExprId],
-    ) -> impl Iterator<Item = (Slot, ExprId)> {
-        arguments
-            .iter()
-            .enumerate()
-            .map_while(move |(position, &argument)| Some((self.slot(callee, position)?, argument)))
-    }
-
-    fn distances(&self, callee: Callee, arguments: &[ExprId]) -> Option<Distances> {
-        let each = self
-            .pairs(callee, arguments)
-            .map(|(slot, argument)| self.slot_distance(slot, argument));
-        self.takes_count(callee, arguments.len()).then(|| each.collect())?
-    }
-
-    fn type_list(&self, arguments: &[ExprId]) -> String {
-        arguments.iter().map(|&it| self.type_name(self.ty(it))).collect::<Vec<_>>().join(", ")
-    }
-
-    #[cold]
-    fn no_overload(
-        &self,
-        name: &str,
-        candidates: &[Callee],
-        arguments: &[ExprId],
-        span: Span,
-    ) -> Diagnostic {
-        let misfits = |callee| {
-            self.pairs(callee, arguments)
-                .filter(|&(slot, argument)| self.slot_distance(slot, argument).is_none())
-        };
-        let weight = |(slot, argument): (Slot, ExprId)| match slot.ty {
-            ParameterType::Plain(ty) if ty.width().is_none() => 16,
-            ParameterType::Plain(ty) if ty.width() == self.ty(argument).width() => 1,
-            _ => 4,
-        };
-        let mut nearest = candidates.to_vec();
-        nearest.sort_by_cached_key(|&callee| {
-            (!self.takes_count(callee, arguments.len()), misfits(callee).map(weight).sum::<usize>())
-        });
-        if !self.takes_count(nearest[0], arguments.len()) {
-            let message =
-                format!("`{name}` cannot take {}", crate::count(arguments.len(), "argument"));
-            return self.listing(codes::ARGUMENT_COUNT.at(span, message), &nearest);
-        }
-        let mut diagnostic = codes::NO_MATCHING_OVERLOAD
-            .at(span, format!("`{name}` cannot take `({})`", self.type_list(arguments)));
-        if let Some((Slot { ty: ParameterType::Plain(wanted), .. }, argument)) =
-            misfits(nearest[0]).next()
-        {
-            let label = format!(
-                "this is `{}` where `{}` would fit",
-                self.type_name(self.ty(argument)),
-                self.type_name(wanted)
-            );
-            diagnostic = self.with_conversion_hint(
-                diagnostic.label(self.span(argument), label),
-                &[(argument, wanted)],
-            );
-        }
-        self.listing(diagnostic, &nearest)
-    }
-
-    /// Shows the first few of `candidates`.
-    fn listing(&self, diagnostic: Diagnostic, candidates: &[Callee]) -> Diagnostic {
-        const SHOWN: usize = 3;
-        let listed =
-            candidates.iter().take(SHOWN).fold(diagnostic, |diagnostic, &callee| match callee {
-                Callee::Builtin(id) => diagnostic.note(format!("there is `{}`", self.module[id])),
-                Callee::User(id) => diagnostic.label(self.module[id].span, "an overload"),
-            });
-        if candidates.len() > SHOWN {
-            listed.note(format!("and {} more", candidates.len() - SHOWN))
-        } else {
-            listed
-        }
-    }
-
     /// Checks and converts the arguments for `function`'s parameters.
     pub(super) fn pass_arguments(
         &mut self,
@@ -390,6 +243,13 @@ impl Checker<'_> {
             if ty.scalar().is_none() {
                 self.check_opaque_argument(*argument, parameter);
             }
+            if self.module[parameter]
+                .qualifiers
+                .flags
+                .intersects(Flags::LITERAL | Flags::BY_REFERENCE)
+            {
+                self.check_intrinsic_argument(*argument, parameter);
+            }
         }
         self.module.expression_lists.push(&arguments)
     }
@@ -397,7 +257,7 @@ impl Checker<'_> {
     fn check_opaque_argument(&mut self, argument: ExprId, parameter: VariableId) {
         let span = self.span(argument);
         let binding = if self.language.at_least(420, 310) {
-            Flags::MEMORY - Flags::RESTRICT
+            Flags::MEMORY - Flags::RESTRICT - Flags::NONTEMPORAL
         } else {
             Flags::MEMORY
         };

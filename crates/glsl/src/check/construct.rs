@@ -1,13 +1,14 @@
 //! Constructors and initializer lists.
 
 use smallvec::SmallVec;
-use swizzle_core::{ScalarKind, Span};
+use swizzle_core::{Arithmetic, Number, ScalarKind, Span};
 
 use super::Checker;
 use crate::language::feature;
+use crate::layout::Layouts;
 use crate::{
-    ArraySize, ExprId, ExprKind, Gate, Holds, ImageClass, ImageType, Type, ast, codes, count,
-    evaluate,
+    ArraySize, BinaryOp, ExprId, ExprKind, Gate, Holds, ImageClass, ImageType, Type, ast, codes,
+    count, evaluate,
 };
 
 pub(super) type Arguments = SmallVec<[ExprId; 8]>;
@@ -32,9 +33,8 @@ impl Checker<'_> {
             return self.error(span);
         }
         match (ty, &arguments[..]) {
-            (_, &[only]) if is_address_cast(self.ty(only), ty) => {
-                self.construction(ty, &arguments, span)
-            }
+            (_, &[only]) if is_address_cast(self.ty(only), ty) => self.address_cast(ty, only, span),
+            (Type::Shaped(..), _) => self.construct_shaped(ty, &arguments, span),
             (Type::Scalar(kind) | Type::Vector(kind, _) | Type::Matrix { scalar: kind, .. }, _) => {
                 self.construct_numeric(ty, kind, &arguments, span)
             }
@@ -69,9 +69,46 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn construction(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
+    pub(super) fn construction(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
         let list = self.module.expression_lists.push(arguments);
         self.push(ExprKind::Construct(list), ty, span)
+    }
+
+    /// An address that is made of constants is a constant as a `uint64_t`.
+    fn address_cast(&mut self, ty: Type, operand: ExprId, span: Span) -> ExprId {
+        let cast = self.construction(ty, &[operand], span);
+        match self.constant_address(operand) {
+            Some(address) if ty == Type::Scalar(ScalarKind::U64) => {
+                let value = self.store(&[Number::from_bits(ScalarKind::U64, address)]);
+                self.folded_to(cast, value, false)
+            }
+            _ => cast,
+        }
+    }
+
+    /// Shaders write `uint64_t(T(uint64_t(0)) + 1)` for the size of the block `T`.
+    fn constant_address(&self, mut origin: ExprId) -> Option<u64> {
+        let mut moved = 0_u64;
+        loop {
+            origin = match (self.module[origin].kind, self.ty(origin)) {
+                (ExprKind::Construct(operands), Type::Reference(_)) => self.module[operands][0],
+                (ExprKind::Conditional { condition, arms }, _) => {
+                    let is_first = self.module.value_of(condition)?[0].to_bool();
+                    self.module[arms][usize::from(!is_first)]
+                }
+                (
+                    ExprKind::Binary { op: BinaryOp::Arithmetic(op), left, right },
+                    Type::Reference(block),
+                ) => {
+                    let count = self.integer(right)?;
+                    let count = if op == Arithmetic::Subtract { -count } else { count };
+                    let stride = Layouts::new(&self.module.types).reference_stride(block);
+                    moved = moved.wrapping_add(stride.wrapping_mul(count as u64));
+                    left
+                }
+                _ => return Some(moved.wrapping_add(self.integer(origin)? as u64)),
+            };
+        }
     }
 
     fn construct_numeric(
@@ -85,7 +122,7 @@ impl Checker<'_> {
         let (mut given, mut is_specializable) = (0, ty.width().is_some());
         for &argument in arguments {
             let (from, at) = (self.ty(argument), self.span(argument));
-            let Some(from_kind) = from.scalar() else {
+            let (Some(from_kind), Some(_)) = (from.scalar(), self.fixed_components(from)) else {
                 let message = format!(
                     "`{}` is made of scalars, vectors and matrices, and this is `{}`",
                     self.type_name(ty),
@@ -221,7 +258,9 @@ impl Checker<'_> {
     pub(super) fn initial_value(&mut self, id: ast::ExprId, ty: Type) -> ExprId {
         match self.ast.expressions[id] {
             ast::Expr { kind: ast::ExprKind::List(items), span } => {
-                let is_allowed = self.require(&feature::PACK_420, span, "initializer lists");
+                let is_null = self.ast.expression_lists[items].is_empty();
+                let is_allowed =
+                    is_null || self.require(&feature::PACK_420, span, "initializer lists");
                 self.muted_if(!is_allowed, |this| {
                     this.list(&this.ast.expression_lists[items], ty, span)
                 })
@@ -239,6 +278,14 @@ impl Checker<'_> {
         match ty {
             _ if ty.is_error() || parts.iter().any(|&it| self.ty(it).is_error()) => {
                 self.error(span)
+            }
+            _ if parts.is_empty() => {
+                let ty = self.require_sizes(ty, 0, span, "an array that `{}` initializes");
+                self.unit.late_constants += 1;
+                self.push(ExprKind::Null, ty, span)
+            }
+            Type::Shaped(..) if self.module.types.length(ty) == Some(parts.len() as u32) => {
+                self.construct_shaped(ty, &parts, span)
             }
             Type::Array(_) | Type::Struct(_) | Type::Vector(..) | Type::Matrix { .. } => {
                 self.construct_aggregate(ty, parts, span)

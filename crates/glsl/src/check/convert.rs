@@ -4,22 +4,32 @@ use swizzle_core::ScalarKind::{self, *};
 use swizzle_core::{Code, Diagnostic, Edit, Span};
 
 use super::Checker;
+use crate::language::Extension::EXT_shader_implicit_conversions;
 use crate::language::feature;
 use crate::{ExprId, ExprKind, Gate, Type};
+
+const IMPLICIT_CONVERSIONS: Gate = Gate::desktop(120).or(&[EXT_shader_implicit_conversions]);
+const SIGN_CONVERSIONS: Gate = feature::DESKTOP_GPU_SHADER5.or(&[EXT_shader_implicit_conversions]);
 
 impl Checker<'_> {
     pub(super) fn kind_converts(&self, from: ScalarKind, to: ScalarKind) -> bool {
         let is_explicit = self.allows(&feature::EXPLICIT_TYPES);
-        let exists = |kind| kind != Bool && self.allows(feature::arithmetic(kind));
+        // Any one of the explicit types' extensions also converts the types that are only stored.
+        let exists = |kind| kind != Bool && (is_explicit || self.allows(feature::arithmetic(kind)));
         match (from, to) {
             _ if from == to => true,
-            _ if !(is_explicit || self.allows(&Gate::desktop(120)))
+            (BF16, _) => matches!(to, F32 | F64),
+            _ if from.is_compact_float() => {
+                matches!(to, BF16 | F32 | F64) || (to == F16 && from != UE8M0)
+            }
+            _ if to.is_compact_float() => false,
+            _ if !(is_explicit || self.allows(&IMPLICIT_CONVERSIONS))
                 || !exists(from)
                 || !exists(to) =>
             {
                 false
             }
-            (I32, U32) => is_explicit || self.allows(&feature::DESKTOP_GPU_SHADER5),
+            (I32, U32) => is_explicit || self.allows(&SIGN_CONVERSIONS),
             (U32, I64) => is_explicit,
             _ if from.is_float() => to.is_float() && to.bits() > from.bits(),
             _ if to.is_float() || from.is_signed() => to.bits() >= from.bits(),
@@ -33,7 +43,9 @@ impl Checker<'_> {
         from == to
             || match (from.scalar(), to.scalar()) {
                 (Some(kind), Some(wanted)) => {
-                    from.with_scalar(wanted) == to && self.kind_converts(kind, wanted)
+                    from.with_scalar(wanted) == to
+                        && self.kind_converts(kind, wanted)
+                        && !self.module.types.is_cooperative_matrix(from)
                 }
                 _ => from.is_error() || to.is_error(),
             }
@@ -41,12 +53,16 @@ impl Checker<'_> {
 
     /// How far a conversion goes, for choosing between overloads; `None` if there is none.
     pub(super) fn distance(&self, from: Type, to: Type) -> Option<u8> {
-        self.converts(from, to).then(|| match (from.scalar(), to.scalar()) {
-            _ if from == to => 0,
-            (Some(F32), Some(F64))
-            | (Some(F16), Some(F32))
-            | (Some(I8 | I16), Some(I32))
-            | (Some(U8 | U16), Some(U32)) => 1,
+        if from == to || !self.converts(from, to) {
+            return (from == to).then_some(0);
+        }
+        // The explicit types bring their own list of promotions, and rank all else alike.
+        let is_explicit = self.allows(&feature::EXPLICIT_TYPES);
+        Some(match (from.scalar(), to.scalar()) {
+            (Some(F32), Some(F64)) | (Some(I8 | I16), Some(I32)) => 1,
+            (Some(F16), Some(F64)) | (Some(U8 | U16), Some(I32)) if is_explicit => 1,
+            _ if is_explicit => 2,
+            (Some(F16), Some(F32)) | (Some(U8 | U16), Some(U32)) => 1,
             (_, Some(F64)) => 3,
             _ => 2,
         })

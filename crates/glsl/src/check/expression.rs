@@ -7,11 +7,34 @@ use super::Checker;
 use super::scope::Meaning;
 use crate::ast::{self, ExprKind as Syntax, Name};
 use crate::{
-    ExprId, ExprKind, Extension, Gate, Holds, LayoutKey, Storage, Type, Usage, VariableId, codes,
-    literal,
+    ExprId, ExprKind, Extension, Flags, Gate, Holds, LayoutKey, Storage, Type, Usage, VariableId,
+    codes, literal,
 };
 
-const STRINGS: Gate = Gate::with(&[Extension::EXT_debug_printf]);
+const STRINGS: Gate = Gate::with(&[
+    Extension::EXT_debug_printf,
+    Extension::EXT_spirv_intrinsics,
+    Extension::EXT_abort,
+]);
+const FUNCTION_ARGUMENTS: Gate = Gate::with(&[
+    Extension::NV_cooperative_matrix2,
+    Extension::EXT_cooperative_matrix_maintenance1,
+]);
+
+/// Reads up to `most` further digits of an escape whose value so far is `number`.
+fn numbered_character(
+    text: &mut std::str::Chars,
+    mut number: u32,
+    radix: u32,
+    most: usize,
+) -> char {
+    for _ in 0..most {
+        let Some(digit) = text.clone().next().and_then(|it| it.to_digit(radix)) else { break };
+        number = number.saturating_mul(radix).saturating_add(digit);
+        text.next();
+    }
+    char::from_u32(number).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
 
 impl Checker<'_> {
     /// Checks an expression whose value is used.
@@ -89,6 +112,10 @@ impl Checker<'_> {
                 self.push(ExprKind::NonUniform(operand), self.ty(operand), span)
             }
             Syntax::Type(ty) => self.type_as_value(ty, span),
+            Syntax::TypeWithArguments(_) => match self.constructed_type(id) {
+                Some(ty) if !ty.is_error() => self.type_as_value(ty, span),
+                _ => self.error(span),
+            },
             Syntax::Broken(inner) => {
                 self.muted_if(true, |this| this.expr(inner));
                 self.error(span)
@@ -105,6 +132,20 @@ impl Checker<'_> {
                 .at(span, format!("`{name}` is a type, not a value"))
                 .note(format!("to make one, write `{name}(…)`")),
         )
+    }
+
+    /// Checks an argument of a call, which alone may be the name of a function.
+    #[inline]
+    pub(super) fn argument(&mut self, id: ast::ExprId) -> ExprId {
+        if let ast::Expr { kind: Syntax::Name(symbol), span } = self.ast.expressions[id]
+            && let Some(meaning @ Meaning::Function(function)) = self.unit.scopes.lookup(symbol)
+            && self.allows(&FUNCTION_ARGUMENTS)
+        {
+            self.note_meaning(span, meaning);
+            self.note_call(function, span);
+            return self.push(ExprKind::Function(function), Type::Function, span);
+        }
+        self.expr(id)
     }
 
     #[inline]
@@ -148,6 +189,9 @@ impl Checker<'_> {
         let variable = &mut self.module.variables[id];
         variable.usage |= Usage::NAMED;
         let (ty, storage, initializer) = (variable.ty, variable.storage, variable.initializer);
+        let is_late =
+            storage == Storage::Private && variable.qualifiers.flags.contains(Flags::CONST);
+        self.unit.late_constants += usize::from(is_late);
         let expr = self.push(ExprKind::Variable(id), ty, span);
         if storage != Storage::Const {
             return expr;
@@ -157,7 +201,7 @@ impl Checker<'_> {
         };
         let is_specialized =
             is_derived || self.module[id].qualifiers.layout.has(LayoutKey::ConstantId);
-        self.unit.specialized_uses += usize::from(is_specialized);
+        self.unit.late_constants += usize::from(is_specialized);
         self.folded_to(expr, value, is_specialized)
     }
 
@@ -220,6 +264,14 @@ impl Checker<'_> {
                 'n' => '\n',
                 't' => '\t',
                 'r' => '\r',
+                'a' => '\x07',
+                'b' => '\x08',
+                'f' => '\x0c',
+                'v' => '\x0b',
+                'x' => numbered_character(&mut characters, 0, 16, usize::MAX),
+                digit @ '0'..='7' => {
+                    numbered_character(&mut characters, digit as u32 - '0' as u32, 8, 2)
+                }
                 other => other,
             }),
             plain => Some(plain),

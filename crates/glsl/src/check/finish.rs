@@ -6,7 +6,7 @@ use swizzle_core::Span;
 use super::Checker;
 use crate::language::feature;
 use crate::{
-    FunctionId, LayoutKey, Stage, Stages, Storage, Type, Usage, Variable, builtins, codes,
+    FunctionId, LayoutKey, Pragmas, Stage, Stages, Storage, Type, Usage, Variable, builtins, codes,
     locations,
 };
 
@@ -16,6 +16,10 @@ const BLENDING_PAIRS: [[&str; 2]; 2] =
 
 impl Checker<'_> {
     pub(super) fn finish(&mut self) {
+        self.check_stage_exists();
+        self.module.uses_vulkan_memory_model |=
+            self.record.pragmas.contains(Pragmas::USE_VULKAN_MEMORY_MODEL);
+        self.complete_stage_layout();
         self.module.types.settle_sizes();
         if self.language.is_stage(Stages::WORKGROUP) {
             self.workgroup_size(Span::NONE);
@@ -25,12 +29,37 @@ impl Checker<'_> {
         self.check_clipping();
         self.check_fragment_outputs();
         self.check_overlaps();
+        self.check_shared_blocks();
         // A browser links what it compiles with nothing else.
         if (self.is_for_spirv() || self.language.target.is_webgl())
             && self.record.unknown.is_empty()
             && !self.report.has_errors()
         {
             self.check_complete();
+        }
+    }
+
+    /// The `#extension` that brings the stage may stand after other declarations.
+    fn check_stage_exists(&mut self) {
+        let (language, first) = (self.module.language, self.unit.first_item);
+        if let Some(stage) = language.stage
+            && !first.is_none()
+            && !language.allows(feature::stage(stage))
+        {
+            let subject = format!("{} shaders", stage.name());
+            self.add(feature::stage(stage).refuse(&language, Span::at(first.start), &subject));
+        }
+    }
+
+    /// Shared blocks lie on top of each other, so there is no room for other shared variables.
+    fn check_shared_blocks(&mut self) {
+        let find = |is_block: bool| {
+            let mut shared = self.globals().filter(|it| it.storage == Storage::Shared);
+            shared.find(|it| self.module.types.block(it.ty).is_some() == is_block)
+        };
+        if let (Some(block), Some(plain)) = (find(true), find(false)) {
+            let message = "a shader with a `shared` block can have no other `shared` variable";
+            self.add(codes::BAD_BLOCK.at(plain.span, message).label(block.span, "the block"));
         }
     }
 
@@ -132,7 +161,9 @@ impl Checker<'_> {
         }
         let colours = || {
             self.globals().filter(|it| {
-                it.storage == Storage::Output && it.builtin.is_none_or(|row| row.spirv.is_none())
+                it.storage == Storage::Output
+                    && it.builtin.is_none_or(|row| row.spirv.is_none())
+                    && !self.module.is_decorated(&it.qualifiers, spirv::Decoration::BuiltIn)
             })
         };
         // To a browser, reading a built-in colour is as good as writing it.
@@ -184,7 +215,7 @@ impl Checker<'_> {
             }
             let function = &self.module[id];
             open.extend(&function.callees);
-            if function.body.is_none() {
+            if function.body.is_none() && function.instruction.is_none() {
                 self.add(
                     codes::MISSING_BODY
                         .at(

@@ -5,12 +5,58 @@ use swizzle_core::{Number, Span};
 
 use super::Checker;
 use crate::evaluate::Values;
-use crate::{ConstantId, Expr, ExprId, ExprKind, Type};
+use crate::{BinaryOp, ConstantId, Expr, ExprId, ExprKind, Type, VariableId, ast, codes};
 
 /// The scalars that the constants of one shader may have together.
 const MOST_SCALARS: usize = 16_000_000;
 
+/// A longer expression is taken to be like no other.
+const MOST_STEPS: usize = 64;
+
+/// One node of a specialized expression, as far as it decides the value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Number(Number),
+    Variable(VariableId),
+    Binary(BinaryOp),
+    Conversion(Type),
+    /// Anything else is like only itself.
+    Other(ExprId),
+}
+
 impl Checker<'_> {
+    /// The first specialized expression that was spelled like `expr`.
+    pub(super) fn first_alike(&mut self, expr: ExprId) -> ExprId {
+        let module = &self.module;
+        let step = |part: ExprId| match (module[part].kind, module.value_of(part)) {
+            (_, Some(&[number])) => Some(Step::Number(number)),
+            (ExprKind::Specialized { .. }, _) => None,
+            (ExprKind::Variable(variable), _) => Some(Step::Variable(variable)),
+            (ExprKind::Binary { op, .. }, _) => Some(Step::Binary(op)),
+            (ExprKind::Convert(_), _) => Some(Step::Conversion(module[part].ty)),
+            (ExprKind::Construct(parts), _) if module[parts].len() == 1 => {
+                Some(Step::Conversion(module[part].ty))
+            }
+            _ => Some(Step::Other(part)),
+        };
+        let steps: Vec<_> = module.parts(expr).filter_map(step).take(MOST_STEPS).collect();
+        if steps.len() == MOST_STEPS {
+            return expr;
+        }
+        *self.unit.specialized_sizes.entry(steps).or_insert(expr)
+    }
+
+    /// Checks `id`, which has to be a constant that fits a `uint`. `what` names it for the error.
+    pub(super) fn unsigned_constant(&mut self, id: ast::ExprId, what: &str) -> Option<u32> {
+        let value = self.value(id);
+        let number = self.integer(value).and_then(|it| u32::try_from(it).ok());
+        if number.is_none() && !self.ty(value).is_error() {
+            let message = format!("{what} must be a constant integer that is not negative");
+            self.add(codes::CONSTANT_REQUIRED.at(self.span(value), message));
+        }
+        number
+    }
+
     /// The value of `expr`, and whether that is only the default of a specialized one.
     #[inline]
     pub(super) fn known(&self, expr: ExprId) -> Option<(ConstantId, bool)> {

@@ -22,9 +22,8 @@ impl<'a> Checker<'a> {
         extent: Span,
     ) {
         let name = syntax.name;
-        if !self.unit.scopes.is_global()
-            && (syntax.body.is_some() || self.language.version.number != 110)
-        {
+        let may_be_local = self.language.version.number == 110 || written.instruction.is_some();
+        if !self.unit.scopes.is_global() && (syntax.body.is_some() || !may_be_local) {
             self.unit.excused.insert(name.symbol);
             return self.add(
                 codes::MISPLACED_DECLARATION
@@ -40,11 +39,14 @@ impl<'a> Checker<'a> {
             result,
             precision,
             flags: written.qualifiers.flags,
+            control: self.function_attributes(syntax.attributes),
+            instruction: written.instruction,
             body: None,
             callees: Vec::new(),
             span: name.span,
             extent,
         };
+        self.check_instruction(&function, syntax.body.is_some());
         if written.subroutine.is_some_and(<[Name]>::is_empty) {
             return self.subroutine_type(function, name, syntax.body.is_some());
         }
@@ -53,6 +55,19 @@ impl<'a> Checker<'a> {
         if let Some(body) = syntax.body {
             self.function_body(id, body);
         }
+    }
+
+    fn check_instruction(&mut self, function: &Function, has_body: bool) {
+        let is_literal =
+            |&id: &VariableId| self.module[id].qualifiers.flags.contains(Flags::LITERAL);
+        let problem = match function.instruction {
+            Some(_) if has_body => "a `spirv_instruction` has no body",
+            None if function.parameters.iter().any(is_literal) => {
+                "only a `spirv_instruction` can have a `spirv_literal` parameter"
+            }
+            _ => return,
+        };
+        self.add(codes::BAD_INTRINSIC.at(function.span, problem));
     }
 
     fn result_type(&mut self, written: &Written, spec: &'a ast::TypeSpec) -> Type {
@@ -65,7 +80,7 @@ impl<'a> Checker<'a> {
             self.check_not_a_definition(spec, "result");
         }
         let holds = self.module.types.holds(ty);
-        if holds.contains(Holds::OPAQUE) {
+        if holds.contains(Holds::OPAQUE) && !self.module.types.is_intrinsic(ty) {
             self.add(codes::OPAQUE_MISUSE.at(
                 spec.span,
                 format!("`{}` is opaque, and cannot be returned", self.type_name(ty)),
@@ -124,7 +139,10 @@ impl<'a> Checker<'a> {
         }
         if direction != Direction::In {
             let holds = self.module.types.holds(ty);
-            if holds.contains(Holds::OPAQUE) && ty != Type::RayQuery {
+            if holds.contains(Holds::OPAQUE)
+                && !ty.is_ray_state()
+                && !self.module.types.is_intrinsic(ty)
+            {
                 self.add(codes::OPAQUE_MISUSE.at(
                     span,
                     format!(
@@ -185,7 +203,9 @@ impl<'a> Checker<'a> {
             // Its body is still checked, and nothing calls it.
             return self.add_function(function, None);
         }
-        self.check_against_builtins(name, &types);
+        if function.instruction.is_none() {
+            self.check_against_builtins(name, &types);
+        }
         let is_main = self.name(name.symbol) == "main";
         if is_main && (!types.is_empty() || !matches!(function.result, Type::Void | Type::Error)) {
             self.add(
@@ -209,6 +229,9 @@ impl<'a> Checker<'a> {
     fn share_flags(&mut self, id: FunctionId, new: &mut Function) {
         let (old, variables) = (&mut self.module.functions[id], &mut self.module.variables);
         new.flags |= old.flags;
+        if new.control.is_empty() {
+            new.control = old.control;
+        }
         old.flags = new.flags;
         for (&old, &new) in old.parameters.iter().zip(&new.parameters) {
             let flags = variables[old].qualifiers.flags | variables[new].qualifiers.flags;

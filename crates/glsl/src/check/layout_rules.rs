@@ -1,91 +1,19 @@
-//! The names in `layout(…)`, and where each may stand, as tables.
+//! Where each name in `layout(…)` may stand, as a table.
 
-use spirv::{ExecutionMode as Mode, ImageFormat as Format};
-use swizzle_core::ScalarKind::{self, F32, I32, U32};
+use spirv::{Capability as Cap, Decoration as Mark, ImageFormat as Format};
 use swizzle_core::{Edit, nearest_name};
 
 use super::Checker;
+use super::layout_names::{ES_FORMATS, FORMATS, MODES, names};
 use super::qualifier::Form;
 use crate::LayoutKey::{self, *};
 use crate::ast::{self, ExprKind as Syntax, Name};
 use crate::language::Extension::*;
 use crate::language::feature::*;
 use crate::{
-    Gate, Layout, LayoutItem, MatrixOrder, Packing as P, Primitive as Shape, Refusal, Stages,
-    Storage, Type, codes,
+    Gate, Layout, LayoutItem, Packing as P, Primitive as Shape, Refusal, Stages, Storage, Type,
+    codes,
 };
-
-#[rustfmt::skip]
-static WITH_VALUE: &[(&str, LayoutKey)] = &[
-    ("location", Location), ("component", Component), ("index", Index), ("binding", Binding), ("set", Set),
-    ("offset", Offset), ("align", Align), ("constant_id", ConstantId), ("stream", Stream),
-    ("xfb_buffer", XfbBuffer), ("xfb_offset", XfbOffset), ("xfb_stride", XfbStride),
-    ("input_attachment_index", InputAttachmentIndex), ("buffer_reference_align", BufferReferenceAlign),
-    ("local_size_x", LocalSize(0)), ("local_size_y", LocalSize(1)), ("local_size_z", LocalSize(2)),
-    ("local_size_x_id", LocalSizeId(0)), ("local_size_y_id", LocalSizeId(1)), ("local_size_z_id", LocalSizeId(2)),
-    ("vertices", Vertices), ("max_vertices", MaxVertices), ("max_primitives", MaxPrimitives),
-    ("invocations", Invocations), ("num_views", NumViews),
-];
-
-#[rustfmt::skip]
-static BARE: &[(&str, LayoutKey)] = &[
-    ("std140", Packing(P::Std140)), ("std430", Packing(P::Std430)), ("scalar", Packing(P::Scalar)),
-    ("shared", Packing(P::Shared)), ("packed", Packing(P::Packed)),
-    ("row_major", Order(MatrixOrder::RowMajor)), ("column_major", Order(MatrixOrder::ColumnMajor)),
-    ("push_constant", PushConstant), ("shaderRecordEXT", ShaderRecord), ("buffer_reference", BufferReference),
-    ("origin_upper_left", OriginUpperLeft), ("pixel_center_integer", PixelCenterInteger),
-    ("early_fragment_tests", EarlyFragmentTests), ("depth_any", Depth(None)),
-    ("depth_greater", Depth(Some(Mode::DepthGreater))), ("depth_less", Depth(Some(Mode::DepthLess))),
-    ("depth_unchanged", Depth(Some(Mode::DepthUnchanged))),
-    ("points", Primitive(Shape::Points)), ("lines", Primitive(Shape::Lines)), ("triangles", Primitive(Shape::Triangles)),
-    ("lines_adjacency", Primitive(Shape::LinesAdjacency)), ("triangles_adjacency", Primitive(Shape::TrianglesAdjacency)),
-    ("line_strip", Primitive(Shape::LineStrip)), ("triangle_strip", Primitive(Shape::TriangleStrip)),
-    ("quads", Primitive(Shape::Quads)), ("isolines", Primitive(Shape::Isolines)), ("point_mode", PointMode),
-    ("equal_spacing", Spacing(Mode::SpacingEqual)), ("fractional_even_spacing", Spacing(Mode::SpacingFractionalEven)),
-    ("fractional_odd_spacing", Spacing(Mode::SpacingFractionalOdd)),
-    ("cw", Winding(Mode::VertexOrderCw)), ("ccw", Winding(Mode::VertexOrderCcw)),
-];
-
-/// The image formats. The first [`ES_FORMATS`] are those that GLSL ES has too.
-#[rustfmt::skip]
-static FORMATS: &[(&str, Format)] = &[
-    ("rgba32f", Format::Rgba32f), ("rgba16f", Format::Rgba16f), ("r32f", Format::R32f), ("rgba8", Format::Rgba8),
-    ("rgba8_snorm", Format::Rgba8Snorm), ("rgba32i", Format::Rgba32i), ("rgba16i", Format::Rgba16i),
-    ("rgba8i", Format::Rgba8i), ("r32i", Format::R32i), ("rgba32ui", Format::Rgba32ui),
-    ("rgba16ui", Format::Rgba16ui), ("rgba8ui", Format::Rgba8ui), ("r32ui", Format::R32ui),
-
-    ("rg32f", Format::Rg32f), ("rg16f", Format::Rg16f), ("r11f_g11f_b10f", Format::R11fG11fB10f), ("r16f", Format::R16f),
-    ("rgba16", Format::Rgba16), ("rgb10_a2", Format::Rgb10A2), ("rg16", Format::Rg16), ("rg8", Format::Rg8),
-    ("r16", Format::R16), ("r8", Format::R8), ("rgba16_snorm", Format::Rgba16Snorm), ("rg16_snorm", Format::Rg16Snorm),
-    ("rg8_snorm", Format::Rg8Snorm), ("r16_snorm", Format::R16Snorm), ("r8_snorm", Format::R8Snorm),
-    ("rg32i", Format::Rg32i), ("rg16i", Format::Rg16i), ("rg8i", Format::Rg8i), ("r16i", Format::R16i), ("r8i", Format::R8i),
-    ("rgb10_a2ui", Format::Rgb10a2ui), ("rg32ui", Format::Rg32ui), ("rg16ui", Format::Rg16ui), ("rg8ui", Format::Rg8ui),
-    ("r16ui", Format::R16ui), ("r8ui", Format::R8ui),
-];
-const ES_FORMATS: usize = 13;
-
-fn names() -> impl Iterator<Item = (&'static str, LayoutKey)> {
-    WITH_VALUE
-        .iter()
-        .chain(BARE)
-        .copied()
-        .chain(FORMATS.iter().map(|&(name, format)| (name, LayoutKey::Format(format))))
-}
-
-impl LayoutKey {
-    pub fn name(self) -> &'static str {
-        names().find(|row| row.1 == self).map_or("", |row| row.0)
-    }
-}
-
-/// The scalar kind that an image of `format` is read as.
-pub(super) fn texel_kind(format: Format) -> ScalarKind {
-    match LayoutKey::Format(format).name().as_bytes() {
-        [.., b'u', b'i'] => U32,
-        [.., b'i'] => I32,
-        _ => F32,
-    }
-}
 
 /// A key may stand on these forms of declaration with these storages, where the gate is open.
 type Rule = (&'static [Storage], &'static [Form], Gate);
@@ -96,12 +24,18 @@ const VARYING: &[Storage] = &[Storage::Input, Storage::Output];
 const UNIFORM: &[Storage] = &[Storage::Uniform];
 const BUFFER: &[Storage] = &[Storage::Buffer];
 const MEMORY: &[Storage] = &[Storage::Uniform, Storage::Buffer];
-const RAY: &[Storage] = &[
+const LOCATED: &[Storage] = &[
     Storage::RayPayload,
     Storage::IncomingRayPayload,
     Storage::CallableData,
     Storage::IncomingCallableData,
+    Storage::HitObjectAttribute,
+    Storage::HitObjectAttributeNv,
+    Storage::TileImage,
+    Storage::Intrinsic,
 ];
+const BOUND: &[Storage] = &[Storage::Uniform, Storage::Buffer, Storage::Intrinsic];
+const LAID_OUT: &[Storage] = &[Storage::Uniform, Storage::Buffer, Storage::Shared];
 
 const VARIABLE: &[Form] = &[Form::Variable];
 const BLOCK: &[Form] = &[Form::Block];
@@ -141,31 +75,32 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
             (OUT, WHOLE, VARYING_LOCATIONS.only(Stages::FRAGMENT.complement())),
             (VARYING, MEMBER, Gate::since(440, 310).or(&[ARB_enhanced_layouts])),
             (UNIFORM, VARIABLE, UNIFORM_LOCATIONS),
-            (RAY, WHOLE, Gate::ALWAYS)
+            (LOCATED, WHOLE, Gate::ALWAYS)
         ],
         Component => [(VARYING, &[Form::Variable, Form::Member], ENHANCED_LAYOUTS)],
         Index => [
             (OUT, VARIABLE, Gate::desktop(330).or(&[ARB_explicit_attrib_location, EXT_blend_func_extended]).only(Stages::FRAGMENT)),
             (&[Storage::Local], &[Form::Result], UNIFORM_LOCATIONS)
         ],
-        Binding => [(MEMORY, WHOLE, BINDINGS)],
-        Set => [(MEMORY, WHOLE, Gate::VULKAN)],
-        Offset => [(UNIFORM, VARIABLE, ATOMIC_COUNTERS), (MEMORY, MEMBER, ENHANCED_LAYOUTS), (MEMORY, MEMBER, Gate::VULKAN)],
-        Align => [(MEMORY, &[Form::Block, Form::Member], ENHANCED_LAYOUTS), (MEMORY, &[Form::Block, Form::Member], Gate::VULKAN)],
+        Binding => [(BOUND, WHOLE, BINDINGS)],
+        Set => [(BOUND, WHOLE, Gate::VULKAN)],
+        Offset => [(UNIFORM, VARIABLE, ATOMIC_COUNTERS), (MEMORY, MEMBER, ENHANCED_LAYOUTS), (LAID_OUT, MEMBER, Gate::VULKAN), (VARYING, MEMBER, MESH_NV)],
+        Align => [(MEMORY, &[Form::Block, Form::Member], ENHANCED_LAYOUTS), (LAID_OUT, &[Form::Block, Form::Member], Gate::VULKAN)],
         XfbBuffer | XfbStride => [(OUT, ANY, FEEDBACK)],
         XfbOffset => [(OUT, &[Form::Variable, Form::Block, Form::Member], FEEDBACK)],
-        Stream => [(OUT, ANY, DESKTOP_GPU_SHADER5.only(Stages::GEOMETRY))],
+        Stream => [(OUT, ANY, DESKTOP_GPU_SHADER5.only(Stages::GEOMETRY)), (OUT, ANY, DESKTOP.only(Stages::GEOMETRY).vulkan())],
         ConstantId => [(&[Storage::Const], VARIABLE, Gate::VULKAN)],
         InputAttachmentIndex => [(UNIFORM, VARIABLE, Gate::VULKAN)],
         PushConstant => [(UNIFORM, BLOCK, Gate::VULKAN)],
-        ShaderRecord => [(BUFFER, BLOCK, RAY_TRACING.only(Stages::RAY))],
+        ShaderRecord => [(BUFFER, BLOCK, RAY_TRACING.or(&[NV_ray_tracing]).only(Stages::RAY))],
         BufferReference | BufferReferenceAlign => [(BUFFER, BLOCK, BUFFER_REFERENCE)],
         Packing(P::Shared | P::Packed) => [(MEMORY, BLOCKS, UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]).opengl())],
-        Packing(P::Std140) => [(MEMORY, BLOCKS, UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]))],
-        Packing(P::Std430) => [(MEMORY, BLOCKS, BUFFER_BLOCKS), (MEMORY, BLOCKS, Gate::VULKAN)],
-        Packing(P::Scalar) => [(MEMORY, BLOCKS, SCALAR)],
-        Order(_) => [(MEMORY, &[Form::Block, Form::Member, Form::Default], UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]))],
+        Packing(P::Std140) => [(VARYING, BLOCK, MESH_NV), (LAID_OUT, BLOCKS, UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]))],
+        Packing(P::Std430) => [(LAID_OUT, BLOCKS, BUFFER_BLOCKS), (LAID_OUT, BLOCKS, Gate::VULKAN), (VARYING, BLOCK, MESH_NV)],
+        Packing(P::Scalar) => [(LAID_OUT, BLOCKS, SCALAR)],
+        Order(_) => [(LAID_OUT, &[Form::Block, Form::Member, Form::Default], UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]))],
         LayoutKey::Format(format) if FORMATS[..ES_FORMATS].iter().any(|row| row.1 == format) => [(UNIFORM, VARIABLE, IMAGES)],
+        LayoutKey::Format(Format::R64i | Format::R64ui) => [(UNIFORM, VARIABLE, INT64_IMAGES)],
         LayoutKey::Format(_) => [(UNIFORM, VARIABLE, Gate::desktop(420).or(&[ARB_shader_image_load_store]))],
         OriginUpperLeft => [(IN, VARIABLE, COORDINATE_CONVENTIONS)],
         PixelCenterInteger => [(IN, VARIABLE, COORDINATE_CONVENTIONS.opengl())],
@@ -183,6 +118,17 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
         MaxVertices => [GEOMETRY_OR_MESH_OUT],
         MaxPrimitives => [MESH_OUT],
         Invocations => [(IN, DEFAULT, GPU_SHADER5.or(&[OES_geometry_shader, EXT_geometry_shader]).only(Stages::GEOMETRY))],
+        Decoration(Mark::PassthroughNV) => [(IN, WHOLE, Gate::with(&[NV_geometry_shader_passthrough]).only(Stages::GEOMETRY).needs(Cap::GeometryShaderPassthroughNV))],
+        Decoration(Mark::ViewportRelativeNV) => [(OUT, VARIABLE, VIEWPORT_MASKS)],
+        Decoration(Mark::SecondaryViewportRelativeNV) => [(OUT, VARIABLE, STEREO_VIEWS)],
+        Decoration(Mark::OverrideCoverageNV) => [(OUT, VARIABLE, Gate::with(&[NV_sample_mask_override_coverage]).needs(Cap::SampleMaskOverrideCoverageNV))],
+        Decoration(_) => [(UNIFORM, BLOCK, Gate::with(&[NV_push_constant_bank]).needs(Cap::PushConstantBanksNV))],
+        PrimitiveCulling => [(&[Storage::Private], DEFAULT, Gate::with(&[EXT_ray_flags_primitive_culling]))],
+        BlendSupport(_) => [(OUT, DEFAULT, Gate::since(NEVER, 320).or(&[KHR_blend_equation_advanced]).only(Stages::FRAGMENT))],
+        TileAttachment => [(UNIFORM, VARIABLE, TILE_SHADING)],
+        TileShadingRate(_) => [(IN, DEFAULT, TILE_SHADING.only(Stages::COMPUTE))],
+        // `check_layout_place` takes the gate from the mode's own row.
+        LayoutKey::Mode(_) | Intrinsic(_) => [(IN, DEFAULT, Gate::ALWAYS), (OUT, VARIABLE, Gate::ALWAYS)],
         NumViews => [(IN, DEFAULT, Gate::with(&[OVR_multiview]).only(Stages::VERTEX))],
     }
 }
@@ -209,7 +155,7 @@ impl Checker<'_> {
                 continue;
             };
             let span = value.map_or(name.span, |it| name.span.to(self.ast.expressions[it].span));
-            let value = match (value, WITH_VALUE.iter().any(|row| row.1 == key)) {
+            let value = match (value, key.takes_value()) {
                 (Some(value), true) => self.layout_value(value, known),
                 (None, false) => Some(0),
                 (_, takes_value) => {
@@ -268,20 +214,25 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_layout_place(&mut self, item: LayoutItem, storage: Storage, form: Form) {
+        let own_gate = match item.key {
+            Intrinsic(_) => return,
+            LayoutKey::Mode(mode) => MODES.iter().find(|row| row.1 == mode).map(|row| &row.2),
+            _ => None,
+        };
         let gates = rules(item.key)
             .iter()
             .filter(|(storages, forms, _)| storages.contains(&storage) && forms.contains(&form))
-            .map(|rule| &rule.2);
-        // SPIR-V for OpenGL has specialization constants too.
-        let is_specializing =
-            matches!(item.key, ConstantId | LocalSizeId(_)) && self.is_for_spirv();
+            .map(|rule| own_gate.unwrap_or(&rule.2));
+        // SPIR-V for OpenGL has specialization constants too, and one set.
+        let is_in_all_spirv = self.is_for_spirv()
+            && matches!((item.key, item.value), (ConstantId | LocalSizeId(_), _) | (Set, 0));
         let refusal = |gate: &&Gate| {
             gate.check(&self.language)
                 .err()
-                .filter(|&it| !(is_specializing && it == Refusal::NeedsVulkan))
+                .filter(|&it| !(is_in_all_spirv && it == Refusal::NeedsVulkan))
         };
-        if gates.clone().any(|gate| refusal(&gate).is_none()) {
-            return;
+        if let Some(open) = gates.clone().find(|gate| refusal(gate).is_none()) {
+            return self.module.capabilities.extend(open.capabilities());
         }
         let name = item.key.name();
         let place = match form {

@@ -5,6 +5,7 @@
 //! makes one diagnostic.
 
 mod access;
+mod attribute;
 mod block;
 mod builtin_call;
 mod builtin_variable;
@@ -15,18 +16,24 @@ mod expression;
 mod finish;
 mod fold;
 mod function;
+mod intrinsic;
+mod layout_names;
 mod layout_rules;
+mod memory_order;
 mod operator;
+mod overload;
 mod place;
 mod precision;
 mod qualifier;
 mod redeclare;
 mod resource;
 mod scope;
+mod shaped_call;
 mod stage_layout;
 mod statement;
 mod subroutine;
 mod swizzle;
+mod template;
 mod transform_feedback;
 mod types;
 mod variable;
@@ -62,6 +69,7 @@ pub fn check(
             language.extensions = extensions;
             module.language.extensions = module.language.extensions.union(extensions);
             unit.scopes.forget_builtin_functions();
+            unit.long_overloads.clear();
         }
         unit.excused.extend(&parser.ast.skipped_names);
         let preprocessor = &mut parser.preprocessor;
@@ -101,10 +109,12 @@ struct Unit {
     member_positions: FxHashMap<(StructId, Symbol), u32>,
     /// The value of each literal's spelling, once it has been read without a diagnostic.
     literals: Vec<Option<(ConstantId, Type)>>,
-    /// One size for all the arrays that a specialization constant sizes, so they are one type.
-    specialized_sizes: FxHashMap<VariableId, ExprId>,
-    /// How often a specialization constant has been named.
-    specialized_uses: usize,
+    /// One expression for all that are spelled alike, so that the types which they size are one.
+    specialized_sizes: FxHashMap<Vec<fold::Step>, ExprId>,
+    /// Counts the uses of what GLSL calls constant, and only the running shader can work out.
+    late_constants: usize,
+    /// The overloads of a built-in function on each shape of long vector.
+    long_overloads: FxHashMap<(Symbol, crate::ShapeId), std::ops::Range<usize>>,
     /// For each function, the overload of its name that was declared before it.
     earlier_overloads: Vec<Option<FunctionId>>,
     /// Each function that is not the last of its name, by name and parameter types.
@@ -125,6 +135,7 @@ struct Unit {
     awaiting_size: Vec<VariableId>,
     uniform_defaults: Layout,
     buffer_defaults: Layout,
+    shared_defaults: Layout,
     output_defaults: Layout,
     captures: Vec<transform_feedback::Capture>,
     /// The offset of the next atomic counter at each binding.
@@ -166,16 +177,7 @@ struct Body {
 
 impl<'a> Checker<'a> {
     fn item(&mut self, declaration: &'a ast::Declaration) {
-        if self.unit.first_item.is_none() {
-            self.unit.first_item = declaration.span;
-            if let Some(stage) = self.language.stage {
-                self.require(
-                    crate::language::feature::stage(stage),
-                    Span::at(declaration.span.start),
-                    &format!("{} shaders", stage.name()),
-                );
-            }
-        }
+        self.unit.first_item = self.unit.first_item.or(declaration.span);
         self.declaration(declaration);
     }
 

@@ -27,6 +27,7 @@ fn shape(op: Arithmetic, left: Type, right: Type) -> Option<Type> {
         (_, Scalar(_)) => Some(left),
         (Scalar(_), _) => Some(right),
         (Vector(_, a), Vector(_, b)) => (a == b).then_some(left),
+        (Type::Shaped(..), _) | (_, Type::Shaped(..)) => (left == right).then_some(left),
         _ if op != Arithmetic::Multiply => (left == right).then_some(left),
         (Matrix { scalar, columns, rows }, Vector(_, width)) => {
             (columns == width).then_some(Vector(scalar, rows))
@@ -68,9 +69,15 @@ impl Checker<'_> {
             {
                 self.pointer_plan(op, left, right)
             }
+            _ if self.module.types.is_cooperative_matrix(left)
+                || self.module.types.is_cooperative_matrix(right) =>
+            {
+                self.cooperative_plan(op, left, right)
+            }
             BinaryOp::Arithmetic(Arithmetic::ShiftLeft | Arithmetic::ShiftRight) => {
                 let is_integer = left.scalar()?.is_integer() && right.scalar()?.is_integer();
-                (is_integer && (right.width() == Some(1) || right.width() == left.width()))
+                (is_integer
+                    && (right.width() == Some(1) || right.with_scalar(left.scalar()?) == left))
                     .then_some(Plan { common: None, result: left })
             }
             BinaryOp::Arithmetic(op) => {
@@ -103,6 +110,20 @@ impl Checker<'_> {
                 boolean(None).filter(|_| left == Type::BOOL && right == Type::BOOL)
             }
         }
+    }
+
+    /// Cooperative matrices work element by element, and take a scalar only as a factor.
+    fn cooperative_plan(&self, op: BinaryOp, left: Type, right: Type) -> Option<Plan> {
+        let BinaryOp::Arithmetic(op) = op else { return None };
+        let (matrix, other) =
+            if matches!(left, Type::Shaped(..)) { (left, right) } else { (right, left) };
+        let is_fit = match other {
+            Type::Scalar(kind) => {
+                op == Arithmetic::Multiply && self.kind_converts(kind, matrix.scalar()?)
+            }
+            _ => other == matrix && !is_on_integers(op),
+        };
+        is_fit.then_some(Plan { common: matrix.scalar(), result: matrix })
     }
 
     fn pointer_plan(&self, op: Arithmetic, left: Type, right: Type) -> Option<Plan> {
@@ -144,7 +165,9 @@ impl Checker<'_> {
                     &format!("the operator `{}{suffix}`", op.text()),
                 );
             }
-            _ => self.check_arithmetic_exists(self.ty(left), span),
+            (_, common) => {
+                self.check_arithmetic_exists(common.map_or(self.ty(left), Type::Scalar), span)
+            }
         }
         Some(plan)
     }
@@ -206,7 +229,7 @@ impl Checker<'_> {
     pub(super) fn check_whole_value(&mut self, expr: ExprId, operation: &str, span: Span) -> bool {
         let ty = self.ty(expr);
         let holds = self.module.types.holds(ty);
-        let diagnostic = if holds.contains(Holds::OPAQUE) {
+        let diagnostic = if holds.contains(Holds::OPAQUE) && !self.module.types.is_intrinsic(ty) {
             codes::OPAQUE_MISUSE.at(
                 span,
                 format!("{operation} cannot take `{}`, which is opaque", self.type_name(ty)),
@@ -350,7 +373,7 @@ impl Checker<'_> {
             return self.error(span);
         }
         if let Some(op) = op.map(BinaryOp::Arithmetic) {
-            self.check_read(target);
+            self.check_read_in_passing(target);
             let Some(plan) = self.checked_plan(op, "=", target, value, span) else {
                 return self.error(span);
             };

@@ -15,8 +15,9 @@ impl Checker<'_> {
         }
     }
 
+    /// For a read by a built-in function or a compound assignment, which glslang lets pass.
     #[inline]
-    pub(super) fn check_read_by_builtin(&mut self, expr: ExprId) {
+    pub(super) fn check_read_in_passing(&mut self, expr: ExprId) {
         if self.unit.has_writeonly {
             self.check_not_writeonly(expr, self.language.strict(&codes::MEMORY_ACCESS));
         }

@@ -7,7 +7,10 @@ use crate::ast::{Name, Qualifier, QualifierKind};
 use crate::keyword::Keyword;
 use crate::language::Extension::*;
 use crate::language::feature;
-use crate::{Direction, Flags, Gate, Holds, Qualifiers, Stage, Stages, Storage, Type, codes};
+use crate::{
+    Direction, Flags, Gate, Holds, IntrinsicId, IntrinsicKind, LayoutKey, Qualifiers, Stage,
+    Stages, Storage, Type, codes,
+};
 
 const GLOBAL_IN_OUT: Gate = feature::V130.or(&[
     ARB_explicit_attrib_location,
@@ -24,6 +27,7 @@ pub(super) struct Written<'a> {
     pub storage: Option<Keyword>,
     pub qualifiers: Qualifiers,
     pub subroutine: Option<&'a [Name]>,
+    pub instruction: Option<IntrinsicId>,
 }
 
 /// What is being declared.
@@ -90,23 +94,31 @@ impl<'a> Checker<'a> {
                     codes::CONFLICTING_QUALIFIERS.at(qualifier.span, "`subroutine` is given twice"),
                 ),
                 QualifierKind::Subroutine(types) => written.subroutine = Some(types),
+                QualifierKind::Intrinsic(intrinsic) => self.add_intrinsic(&mut written, intrinsic),
             }
         }
         if list.len() > 1 && !self.allows(&feature::FREE_QUALIFIERS) {
             self.check_order(list);
         }
-        self.unit.has_writeonly |= written.qualifiers.flags.contains(Flags::WRITEONLY);
+        let Qualifiers { flags, layout, .. } = &mut written.qualifiers;
+        flags.set(
+            Flags::PASSTHROUGH,
+            layout.has(LayoutKey::Decoration(spirv::Decoration::PassthroughNV)),
+        );
+        self.unit.has_writeonly |= flags.contains(Flags::WRITEONLY);
+        self.module.uses_vulkan_memory_model |=
+            flags.intersects((Flags::SCOPED - Flags::SHADER_CALL_COHERENT) | Flags::NONPRIVATE);
         written
     }
 
-    fn add_word(&mut self, written: &mut Written, keyword: Keyword, span: Span) {
+    pub(super) fn add_word(&mut self, written: &mut Written, keyword: Keyword, span: Span) {
         let rival = match keyword {
             Keyword::Precision(precision) => {
                 written.qualifiers.precision.replace(precision).map(Keyword::Precision)
             }
             Keyword::Flag(_) => {
                 let flag = flag_of(keyword);
-                let group = [Flags::INTERPOLATION, Flags::AUXILIARY]
+                let group = [Flags::INTERPOLATION, Flags::AUXILIARY, Flags::ANY_COHERENT]
                     .into_iter()
                     .find(|group| group.contains(flag))
                     .unwrap_or(flag);
@@ -162,7 +174,7 @@ impl<'a> Checker<'a> {
         let span = written.span_of(keyword);
         let storage = match keyword {
             Keyword::Storage(storage) => storage,
-
+            Keyword::Intrinsic(_) => Storage::Intrinsic,
             Keyword::Attribute | Keyword::Varying => return self.old_storage(written, keyword),
             Keyword::Direction(Direction::In) => Storage::Input,
             Keyword::Direction(Direction::Out) => Storage::Output,
@@ -182,7 +194,9 @@ impl<'a> Checker<'a> {
             }
             Storage::Shared => Stages::WORKGROUP,
             Storage::TaskPayload => Stages::TASK | Stages::MESH,
-            Storage::RayPayload => Stages::TRACING,
+            Storage::RayPayload | Storage::HitObjectAttribute | Storage::HitObjectAttributeNv => {
+                Stages::TRACING
+            }
             Storage::IncomingRayPayload => Stages::HIT | Stages::MISS,
             Storage::HitAttribute => Stages::RAY_GEOMETRY,
             Storage::CallableData => Stages::TRACING | Stages::CALLABLE,
@@ -237,6 +251,19 @@ impl<'a> Checker<'a> {
                     let is_fit = form == Form::Result
                         || (storage == Storage::Uniform && form == Form::Variable);
                     (Keyword::Subroutine, (!is_fit).then_some("functions and uniforms"))
+                }
+                QualifierKind::Intrinsic(ref intrinsic) => {
+                    let rule = match intrinsic.kind {
+                        IntrinsicKind::Instruction => (form != Form::Result).then_some("functions"),
+                        IntrinsicKind::ExecutionMode | IntrinsicKind::ExecutionModeId => {
+                            (form != Form::Default).then_some("a declaration of its own")
+                        }
+                        IntrinsicKind::StorageClass => {
+                            (storage != Storage::Intrinsic).then_some("globals")
+                        }
+                        _ => None,
+                    };
+                    (Keyword::Intrinsic(intrinsic.kind), rule)
                 }
                 QualifierKind::Layout(_) => continue,
             };
@@ -302,7 +329,25 @@ impl<'a> Checker<'a> {
                         || (is_input && may_be(Stages::FRAGMENT))),
                 "mesh outputs and fragment inputs",
             ),
-            Flags::PER_VERTEX => (is_grouped && is_input, "fragment inputs"),
+            Flags::PER_VERTEX | Flags::EXPLICIT_INTERPOLATION => {
+                (is_grouped && is_input, "fragment inputs")
+            }
+            Flags::PER_VIEW => (is_grouped && (is_output || is_input), "mesh outputs"),
+            Flags::PER_TASK => (
+                is_grouped
+                    && ((is_output && may_be(Stages::TASK)) || (is_input && may_be(Stages::MESH))),
+                "task outputs and mesh inputs",
+            ),
+            Flags::BY_REFERENCE | Flags::LITERAL => {
+                (matches!(storage, Storage::Parameter(_)), "parameters")
+            }
+            Flags::NONPRIVATE | Flags::NONTEMPORAL if storage == Storage::Uniform => return None,
+            _ if Flags::ACCESS.contains(flag)
+                && storage == Storage::Shared
+                && self.language.target.is_vulkan() =>
+            {
+                return None;
+            }
             Flags::NONUNIFORM => (
                 is_own || is_input || matches!(storage, Storage::Parameter(_)),
                 "inputs, parameters and variables without a storage qualifier",

@@ -12,15 +12,16 @@ use crate::builtins::{self, BuiltinType, BuiltinVariable, Kind, Length, PerVerte
 use crate::language::feature;
 use crate::{
     ArraySize, Block, Flags, Gate, Layout, LayoutKey, Qualifiers, Stages, Storage, Type, Usage,
-    Variable, codes,
+    Variable, VariableId, codes,
 };
 
 /// Whether a declaration may repeat `row`, to give it a size, an interpolation or a layout.
 fn redeclaration_gate(row: &BuiltinVariable) -> Option<Gate> {
     use crate::Extension::*;
     Some(match (row.spirv, row.ty, row.kind) {
-        (_, BuiltinType::Array(_, Length::UpTo(_) | Length::PerVertex), _)
-        | (Some(BuiltIn::SampleMask), ..) => Gate::ALWAYS,
+        (_, BuiltinType::Array(_, Length::UpTo(_) | Length::Open | Length::PerVertex), _)
+        | (Some(BuiltIn::SampleMask | BuiltIn::FragStencilRefEXT), ..) => Gate::ALWAYS,
+        (Some(BuiltIn::Layer), ..) => Gate::with(&[NV_viewport_array2, NV_stereo_view_rendering]),
         (Some(BuiltIn::FragCoord), ..) => Gate::desktop(150).or(&[ARB_fragment_coord_conventions]),
         (Some(BuiltIn::FragDepth), ..) => feature::CONSERVATIVE_DEPTH,
         (Some(BuiltIn::Position | BuiltIn::PointSize), ..) => {
@@ -57,6 +58,18 @@ impl<'a> Checker<'a> {
         let flags = written.qualifiers.flags;
         if let ([name], true) = (names, written.qualifiers.layout.has(LayoutKey::BufferReference)) {
             return self.announce_reference(written, *name);
+        } else if let ([name], Some(item)) =
+            (names, written.qualifiers.layout.item(LayoutKey::ConstantId))
+            && let Some(constant) = self.unused_builtin_constant(*name)
+        {
+            self.check_qualifiers(
+                &written,
+                Storage::Const,
+                Form::Variable,
+                self.module[constant].ty,
+            );
+            self.module.variables[constant].qualifiers.layout.set(item);
+            return self.check_resource(constant);
         } else if written.list.len() != (flags & (Flags::INVARIANT | Flags::PRECISE)).iter().count()
         {
             return self.requalify_with_type(&written, names);
@@ -105,6 +118,23 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The built-in constant `name`, which is about to get an id or a value.
+    fn unused_builtin_constant(&mut self, name: Name) -> Option<VariableId> {
+        let Some(meaning @ Meaning::Variable(id)) = self.builtin_variable(name) else {
+            return None;
+        };
+        let Variable { builtin, usage, .. } = self.module[id];
+        if !matches!(builtin?.kind, Kind::Constant(_)) {
+            return None;
+        } else if usage.contains(Usage::NAMED) {
+            let message =
+                format!("`{}` is redeclared after it has been used", self.name(name.symbol));
+            self.add(codes::BAD_REDECLARATION.at(name.span, message));
+        }
+        self.note_meaning(name.span, meaning);
+        Some(id)
+    }
+
     /// Qualifiers and a name that is no variable being requalified: a type alone, or a slip.
     fn requalify_with_type(&mut self, written: &Written, names: &[Name]) {
         match (names, names.first().and_then(|it| self.unit.scopes.lookup(it.symbol))) {
@@ -130,7 +160,25 @@ impl<'a> Checker<'a> {
         declarator: &Declarator,
     ) -> bool {
         let name = declarator.name;
-        let Some(row) = self.builtin_row(name.symbol) else { return false };
+        let is_decorated = written.qualifiers.layout.intrinsics().next().is_some();
+        let Some(row) = self.builtin_row(name.symbol).filter(|_| !is_decorated) else {
+            return false;
+        };
+        // The one constant that is a `bool` is a switch for the shader to set.
+        if let (Type::BOOL, BuiltinType::Plain(Type::BOOL), Some(value)) =
+            (ty, row.ty, declarator.initializer)
+            && let Some(constant) = self.unused_builtin_constant(name)
+        {
+            let value = self.condition(value, "this constant");
+            if self.module.value_of(value).is_none() {
+                self.add(
+                    codes::CONSTANT_REQUIRED.at(self.span(value), "this must be `true` or `false`"),
+                );
+            }
+            self.module.variables[constant].initializer = Some(value);
+            self.module.variables[constant].qualifiers.layout = written.qualifiers.layout.clone();
+            return true;
+        }
         let Some(gate) = redeclaration_gate(row).filter(|_| declarator.initializer.is_none())
         else {
             self.add(codes::BAD_REDECLARATION.at(
@@ -222,6 +270,7 @@ impl<'a> Checker<'a> {
                     LayoutKey::OriginUpperLeft | LayoutKey::PixelCenterInteger,
                     Some(BuiltIn::FragCoord),
                 )
+                | (LayoutKey::Mode(_), Some(BuiltIn::FragStencilRefEXT))
                 | (LayoutKey::Depth(_), Some(BuiltIn::FragDepth)) => {
                     self.set_stage_layout(storage, item);
                 }
@@ -229,7 +278,8 @@ impl<'a> Checker<'a> {
                     LayoutKey::XfbBuffer
                     | LayoutKey::XfbOffset
                     | LayoutKey::XfbStride
-                    | LayoutKey::Stream,
+                    | LayoutKey::Stream
+                    | LayoutKey::Decoration(_),
                     _,
                 ) => {}
                 _ => self.add(codes::MISPLACED_LAYOUT.at(
@@ -281,6 +331,10 @@ impl<'a> Checker<'a> {
         let Some((block, row)) = self.builtin_block(self.name(name.symbol), storage) else {
             return false;
         };
+        // What is passed through needs no name, and has one value for the whole primitive.
+        let row = row.filter(|_| {
+            instance.is_some() || !written.qualifiers.flags.contains(Flags::PASSTHROUGH)
+        });
         if instance.map(|it| (self.name(it.name.symbol), it.dimensions.len()))
             != row.map(|row| (row.name, 1))
         {
@@ -293,9 +347,10 @@ impl<'a> Checker<'a> {
             ));
             return true;
         }
-        let existing = instance.map_or(self.nameless_builtin_block(block), |it| {
-            self.unit.scopes.slot(it.name.symbol).builtin_variable
-        });
+        let nameless =
+            self.nameless_builtin_block(block).filter(|&it| self.module[it].storage == storage);
+        let existing =
+            instance.map_or(nameless, |it| self.unit.scopes.slot(it.name.symbol).builtin_variable);
         if existing.is_some() {
             self.add(codes::BAD_REDECLARATION.at(
                 name.span,
@@ -328,7 +383,12 @@ impl<'a> Checker<'a> {
                 );
             }
             let own = this.builtin_type(row.ty, storage);
-            member.ty = this.redeclared_type(row, own, member.ty, member.span);
+            let written_type = this.sized_for_views(member.ty, member.qualifiers.flags, 0);
+            member.ty =
+                match row.is_per_view() && this.sized_like(own, written_type) == written_type {
+                    true => written_type,
+                    false => this.redeclared_type(row, own, member.ty, member.span),
+                };
             this.check_builtin_layout(row, storage, &member.qualifiers.layout);
         });
         self.module.types.define(id, members, body.span);
@@ -344,7 +404,10 @@ impl<'a> Checker<'a> {
             variable.qualifiers.flags |= flags;
         }
         let variable = self.add_builtin(variable);
-        self.unit.builtin_blocks.extend(row.is_none().then_some((block, variable)));
+        self.unit.builtin_blocks.extend(
+            (row.is_none() && !written.qualifiers.flags.contains(Flags::PASSTHROUGH))
+                .then_some((block, variable)),
+        );
         true
     }
 }

@@ -1,10 +1,10 @@
 //! Uniforms, buffers, specialization constants and ray data: what the application binds.
 
 use spirv::ImageFormat;
-use swizzle_core::{Code, Span};
+use swizzle_core::{Code, ScalarKind, Span};
 
 use super::Checker;
-use super::layout_rules::texel_kind;
+use super::layout_names::texel_kind;
 use crate::{
     Extension, Flags, Holds, ImageClass, ImageShape, ImageType, Layout, LayoutItem, LayoutKey,
     Storage, Type, VariableId, codes,
@@ -66,12 +66,22 @@ impl Checker<'_> {
                 );
             }
             (Storage::Uniform | Storage::Buffer, _) => {
-                self.check_unique(id, LayoutKey::PushConstant, "block");
+                let bank = LayoutKey::Decoration(spirv::Decoration::BankNV);
+                self.check_unique(
+                    id,
+                    if layout.has(bank) { bank } else { LayoutKey::PushConstant },
+                    "block",
+                );
                 self.check_unique(id, LayoutKey::ShaderRecord, "block");
             }
-            (Storage::RayPayload | Storage::CallableData, _) => {
-                self.check_unique(id, LayoutKey::Location, "variable")
-            }
+            (
+                Storage::RayPayload
+                | Storage::CallableData
+                | Storage::HitObjectAttribute
+                | Storage::HitObjectAttributeNv
+                | Storage::TileImage,
+                _,
+            ) => self.check_unique(id, LayoutKey::Location, "variable"),
             _ => self.check_only_one(id),
         }
     }
@@ -169,16 +179,33 @@ impl Checker<'_> {
     fn check_image(&mut self, image: ImageType, flags: Flags, layout: &Layout, span: Span) {
         let is_es = self.language.is_es();
         let (code, problem): (&'static Code, String) = match (image.class, layout.format()) {
-            (ImageClass::Subpass, _) if !layout.has(LayoutKey::InputAttachmentIndex) => {
+            (ImageClass::Subpass, _)
+                if !layout.has(LayoutKey::InputAttachmentIndex)
+                    && !self
+                        .language
+                        .extensions
+                        .has(Extension::EXT_optional_input_attachment_index) =>
+            {
                 (&codes::MISSING_LAYOUT, "a subpass input needs an `input_attachment_index`".into())
             }
-            (ImageClass::Storage, Some(format)) if texel_kind(format) != image.texel => (
-                &codes::IMAGE_FORMAT,
-                format!("`{}` is no format of `{image}`", LayoutKey::Format(format).name()),
-            ),
+            (ImageClass::Storage, Some(format))
+                if texel_kind(format) != image.texel
+                    && !(image.texel == ScalarKind::F16 && texel_kind(format).is_float()) =>
+            {
+                (
+                    &codes::IMAGE_FORMAT,
+                    format!("`{}` is no format of `{image}`", LayoutKey::Format(format).name()),
+                )
+            }
             (
                 ImageClass::Storage,
-                Some(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui),
+                Some(
+                    ImageFormat::R32f
+                    | ImageFormat::R32i
+                    | ImageFormat::R32ui
+                    | ImageFormat::R64i
+                    | ImageFormat::R64ui,
+                ),
             ) => return,
             (ImageClass::Storage, Some(_))
                 if is_es && !flags.intersects(Flags::READONLY | Flags::WRITEONLY) =>

@@ -194,7 +194,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn check_name(&mut self, name: Name) {
         let text = self.name(name.symbol);
-        if text.starts_with("gl_") {
+        if text.starts_with("gl_") && !self.allows(&crate::language::feature::INTRINSICS) {
             self.add(
                 codes::RESERVED_NAME
                     .at(name.span, format!("`{text}` starts with `gl_`, which is reserved")),

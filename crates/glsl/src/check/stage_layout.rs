@@ -1,13 +1,15 @@
 //! `layout(…) in;` and its like: the stage's own layout, and the defaults of later declarations.
 
+use spirv::{Capability, ExecutionMode as Mode};
 use swizzle_core::{Number, ScalarKind, Span};
 
 use super::Checker;
 use super::construct::Arguments;
 use super::qualifier::{Form, Written};
+use crate::ast::{Name, QualifierKind};
 use crate::{
-    ExprId, Global, Layout, LayoutItem, LayoutKey, Qualifiers, Site, Stage, Storage, Type,
-    Variable, codes,
+    ExprId, Extension, Flags, Global, Layout, LayoutItem, LayoutKey, Primitive, Qualifiers, Site,
+    Stage, Storage, Type, Variable, codes,
 };
 
 /// `GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS` and `GL_MAX_GEOMETRY_SHADER_INVOCATIONS` have no built-in constants.
@@ -37,7 +39,13 @@ impl Checker<'_> {
             Storage::Buffer => {
                 layout.items().iter().for_each(|&item| self.unit.buffer_defaults.set(item))
             }
+            Storage::Shared => {
+                layout.items().iter().for_each(|&item| self.unit.shared_defaults.set(item))
+            }
             Storage::Input | Storage::Output => self.stage_layout(storage, layout, span),
+            // The first has only its capability, and the other has been recorded.
+            _ if layout.has(LayoutKey::PrimitiveCulling) => {}
+            _ if written.list.iter().all(|it| matches!(it.kind, QualifierKind::Intrinsic(_))) => {}
             _ => self.add(
                 codes::MISPLACED_QUALIFIER
                     .at(span, "only `in`, `out`, `uniform` and `buffer` can stand without a name"),
@@ -126,15 +134,53 @@ impl Checker<'_> {
             Stage::Mesh => "Mesh",
             _ => return None,
         };
+        let suffix = if self.language.has_nvidia_stage() { "NV" } else { "EXT" };
         let name = match key {
             LayoutKey::LocalSize(axis) => {
-                format!("Max{stage}WorkGroupSize{}_EXT", ["X", "Y", "Z"][usize::from(axis)])
+                format!("Max{stage}WorkGroupSize{}_{suffix}", ["X", "Y", "Z"][usize::from(axis)])
             }
-            LayoutKey::MaxVertices => "MaxMeshOutputVerticesEXT".into(),
-            LayoutKey::MaxPrimitives => "MaxMeshOutputPrimitivesEXT".into(),
+            LayoutKey::MaxVertices => format!("MaxMeshOutputVertices{suffix}"),
+            LayoutKey::MaxPrimitives => format!("MaxMeshOutputPrimitives{suffix}"),
             _ => return None,
         };
         self.options.limits.get(&name).map(|most| most as u32)
+    }
+
+    /// Adds what follows from the layouts and extensions once all are known.
+    pub(super) fn complete_stage_layout(&mut self) {
+        let has = |extension| self.module.language.extensions.has(extension);
+        let has_switch = has(Extension::EXT_opacity_micromap_ray_query_mode);
+        let implies_early_tests = has(Extension::ARB_post_depth_coverage);
+        if has(Extension::EXT_opacity_micromap) {
+            self.module.capabilities.push(Capability::RayTracingOpacityMicromapEXT as u32);
+        }
+        if self.module.language.extensions.has(Extension::EXT_ray_flags_primitive_culling) {
+            self.module.capabilities.push(Capability::RayTraversalPrimitiveCullingKHR as u32);
+        }
+        let input = &mut self.module.input_layout;
+        if implies_early_tests && input.has(LayoutKey::Mode(Mode::PostDepthCoverage)) {
+            input.set_default(LayoutItem::implied(LayoutKey::EarlyFragmentTests, 0));
+        }
+        let is_passed_through = |it: &Variable| it.qualifiers.flags.contains(Flags::PASSTHROUGH);
+        if let Some(primitive) = input.primitive()
+            && self.module.globals.iter().any(|it| is_passed_through(&self.module[it.variable]))
+        {
+            let (shape, vertices) = match primitive {
+                Primitive::Points => (Primitive::Points, 1),
+                Primitive::Lines | Primitive::LinesAdjacency => (Primitive::LineStrip, 2),
+                _ => (Primitive::TriangleStrip, 3),
+            };
+            let output = &mut self.module.output_layout;
+            output.set_default(LayoutItem::implied(LayoutKey::Primitive(shape), 0));
+            output.set_default(LayoutItem::implied(LayoutKey::MaxVertices, vertices));
+        }
+        let symbol = has_switch.then(|| self.names.intern("gl_EnableOpacityMicromapEXT"));
+        if let Some(symbol) = symbol
+            && let Some(super::scope::Meaning::Variable(switch)) =
+                self.builtin_variable(Name { symbol, span: Span::NONE })
+        {
+            self.module.opacity_micromap_switch = Some(self.variable(switch, Span::NONE));
+        }
     }
 
     /// The value of `gl_WorkGroupSize`, by the layout so far.

@@ -74,7 +74,9 @@ impl Checker<'_> {
         let ast::Stmt { kind, span } = self.ast.statements[id];
         self.body.branches += 1;
         match kind {
-            Syntax::Switch { selector, body, hint } => self.switch(selector, body, hint, span),
+            Syntax::Switch { selector, body, attributes } => {
+                self.switch(selector, body, self.hint(attributes), span)
+            }
             Syntax::Loop { .. } => {
                 let list = self.scoped(span, |this| this.collected(|this| this.loop_statement(id)));
                 self.emit(StmtKind::Block(list), span);
@@ -86,10 +88,17 @@ impl Checker<'_> {
 
     fn if_chain(&mut self, first: ast::StmtId) {
         let (mut arms, mut next) = (SmallVec::<[_; 2]>::new(), Some(first));
-        while let Some(ast::Stmt { kind: Syntax::If { condition, then, otherwise, hint }, span }) =
-            next.map(|id| self.ast.statements[id])
+        while let Some(ast::Stmt {
+            kind: Syntax::If { condition, then, otherwise, attributes },
+            span,
+        }) = next.map(|id| self.ast.statements[id])
         {
-            arms.push((self.condition(condition, "`if`"), self.body(then), hint, span));
+            arms.push((
+                self.condition(condition, "`if`"),
+                self.body(then),
+                self.hint(attributes),
+                span,
+            ));
             next = otherwise;
         }
         let last = next.map(|id| self.body(id));
@@ -104,8 +113,10 @@ impl Checker<'_> {
     }
 
     fn loop_statement(&mut self, id: ast::StmtId) {
-        let ast::Stmt { kind: Syntax::Loop { kind, start, condition, step, body, hint }, span } =
-            self.ast.statements[id]
+        let ast::Stmt {
+            kind: Syntax::Loop { kind, start, condition, step, body, attributes },
+            span,
+        } = self.ast.statements[id]
         else {
             return;
         };
@@ -130,6 +141,8 @@ impl Checker<'_> {
         };
         self.body.loops -= 1;
         self.body.counters.truncate(counters);
+        self.note_loop_controls(attributes, body);
+        let hint = self.hint(attributes);
         self.emit(StmtKind::Loop { kind, condition, step, body, hint }, span);
     }
 
@@ -167,6 +180,9 @@ impl Checker<'_> {
             selector = match self.ty(selector) {
                 Type::Scalar(kind) if kind.is_integer() && kind.bits() < 32 => {
                     self.converted(selector, Type::INT)
+                }
+                Type::Scalar(kind) if kind.is_integer() && self.language.target.is_vulkan() => {
+                    selector
                 }
                 ty => self.fail(codes::SWITCH_TYPE.at(
                     self.span(selector),

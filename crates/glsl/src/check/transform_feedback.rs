@@ -3,7 +3,8 @@
 use swizzle_core::Span;
 
 use super::Checker;
-use crate::{Flags, Holds, Layout, LayoutItem, LayoutKey, Stage, Type, VariableId, codes};
+use crate::language::feature;
+use crate::{Flags, Layout, LayoutItem, LayoutKey, Stage, Type, VariableId, codes};
 
 /// The bytes of one buffer that one output is captured in.
 pub(super) struct Capture {
@@ -86,7 +87,14 @@ impl Checker<'_> {
     }
 
     fn feedback_align(&self, ty: Type) -> u32 {
-        if self.module.types.holds(ty).contains(Holds::BITS_64) { 8 } else { 4 }
+        let rules = crate::layout::Rules::new(crate::Packing::Scalar);
+        crate::layout::Layouts::new(&self.module.types).extent(ty, rules).align
+    }
+
+    fn has_narrow_types(&self) -> bool {
+        [&feature::FLOAT16, &feature::INT16, &feature::EXPLICIT_TYPES]
+            .into_iter()
+            .any(|gate| self.allows(gate))
     }
 
     fn check_feedback_offset(&mut self, offset: LayoutItem, ty: Type) {
@@ -149,7 +157,7 @@ impl Checker<'_> {
                     )
                     .label(first.span, "given here"),
             );
-        } else if !stride.value.is_multiple_of(4) {
+        } else if !stride.value.is_multiple_of(4) && !self.has_narrow_types() {
             self.add(codes::LAYOUT_VALUE.at(stride.span, "`xfb_stride` must be a multiple of 4"));
         }
         self.check_below(
@@ -175,7 +183,7 @@ impl Checker<'_> {
             }
             let (end, align) = buffer
                 .iter()
-                .fold((0, 4), |(end, align), it| (it.bytes.end.max(end), it.align.max(align)));
+                .fold((0, 1), |(end, align), it| (it.bytes.end.max(end), it.align.max(align)));
             let implied = LayoutItem::implied(
                 LayoutKey::XfbStride,
                 end.checked_next_multiple_of(align).unwrap_or(end),

@@ -35,6 +35,10 @@ impl<'a> Checker<'a> {
             TypeName::Builtin(ty) => *ty,
             TypeName::Named(name) => self.named_type(*name),
             TypeName::Struct(name, body) => self.define_struct(*name, body),
+            TypeName::Template(template, arguments) => {
+                self.template_type(*template, arguments, spec.span)
+            }
+            TypeName::Intrinsic(intrinsic) => self.intrinsic_type(intrinsic),
         };
         BaseType { element, sizes: self.array_sizes(&spec.dimensions), span: spec.span }
     }
@@ -100,21 +104,16 @@ impl<'a> Checker<'a> {
             None => codes::CONSTANT_REQUIRED.at(span, "an array's size must be a constant"),
             // The application is expected to give the constants values that make it more.
             Some(0) if self.is_computed_from_specialization(size) => {
-                return Some(ArraySize::Specialized { size, default: 1 });
+                return Some(ArraySize::Specialized { size: self.first_alike(size), default: 1 });
             }
             Some(count) if !(1..=i32::MAX.into()).contains(&count) => {
                 codes::ARRAY_SIZE.at(span, format!("an array cannot have {count} elements"))
             }
+            Some(count) if self.module.value_of(size).is_some() => {
+                return Some(ArraySize::Fixed(count as u32));
+            }
             Some(count) => {
-                let ExprKind::Specialized { source, .. } = self.module[size].kind else {
-                    return Some(ArraySize::Fixed(count as u32));
-                };
-                let size = match self.module[source].kind {
-                    ExprKind::Variable(constant) => {
-                        *self.unit.specialized_sizes.entry(constant).or_insert(size)
-                    }
-                    _ => size,
-                };
+                let size = self.first_alike(size);
                 return Some(ArraySize::Specialized { size, default: count as u32 });
             }
         };

@@ -13,6 +13,9 @@ use crate::{
     Usage, Variable, VariableId, Version, codes,
 };
 
+const VARYING_INITIALIZERS: crate::Gate =
+    feature::DESKTOP.or(&[crate::Extension::EXT_shader_non_constant_global_initializers]);
+
 impl Variable {
     pub(super) fn new(
         name: Option<Name>,
@@ -104,11 +107,14 @@ impl<'a> Checker<'a> {
         }
         let mut variable = Variable::new(Some(name), ty, storage, written.qualifiers.clone());
         variable.qualifiers.precision = self.precision_of(written, ty, base.span);
+        variable.ty = self.sized_for_views(ty, written.qualifiers.flags, 1);
         match declarator.initializer {
             Some(initializer) => self.initialize(&mut variable, initializer),
             None => self.leave_uninitialized(&mut variable),
         }
-        if variable.ty.scalar().is_none_or(|kind| kind.bits() < 32) {
+        if variable.ty.scalar().is_none_or(|kind| kind.bits() < 32)
+            || matches!(variable.ty, Type::Shaped(..))
+        {
             self.check_type_suits_storage(&variable);
         }
         if matches!(variable.ty, Type::Array(_))
@@ -131,7 +137,7 @@ impl<'a> Checker<'a> {
         self.module.globals.push(Global { variable: id, site });
         match self.module[id].storage {
             Storage::Input | Storage::Output => self.check_varying(id),
-            Storage::Private | Storage::Shared => {}
+            Storage::Private | Storage::Shared | Storage::Intrinsic => {}
             _ => self.check_resource(id),
         }
     }
@@ -218,7 +224,7 @@ impl<'a> Checker<'a> {
     }
 
     fn initialize(&mut self, variable: &mut Variable, id: ast::ExprId) {
-        let specialized_uses = self.unit.specialized_uses;
+        let late_constants = self.unit.late_constants;
         let mut value = self.initial_value(id, variable.ty);
         if matches!(variable.ty, Type::Array(_)) {
             self.require(&feature::V120, self.span(value), "initializers for arrays");
@@ -243,7 +249,7 @@ impl<'a> Checker<'a> {
             }
             // What SPIR-V can't work out when it specializes is worked out when the shader starts.
             _ if is_const
-                && self.unit.specialized_uses > specialized_uses
+                && self.unit.late_constants > late_constants
                 && !variable.qualifiers.layout.has(LayoutKey::ConstantId) => {}
             Storage::Local | Storage::Private if matches!(variable.ty, Type::Reference(_)) => {}
             Storage::Local if !is_const || self.allows(&feature::PACK_420) => {}
@@ -254,6 +260,8 @@ impl<'a> Checker<'a> {
                 ));
                 variable.storage = Storage::Const;
             }
+            Storage::Private | Storage::Shared
+                if self.module[value].kind == crate::ExprKind::Null => {}
             _ => self.check_global_initializer(variable.storage, value, is_settled),
         }
     }
@@ -261,7 +269,7 @@ impl<'a> Checker<'a> {
     fn check_global_initializer(&mut self, storage: Storage, value: ExprId, is_constant: bool) {
         let (span, language) = (self.span(value), self.language);
         match storage {
-            Storage::Private if is_constant || !language.is_es() => {}
+            Storage::Private if is_constant || self.allows(&VARYING_INITIALIZERS) => {}
             Storage::Private => {
                 let is_tolerated = language.target.is_vulkan()
                     || (self.options.has_webgl_liberties(&language)
@@ -295,36 +303,59 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[cold]
+    pub(super) fn refuse_unstorable(&mut self, ty: Type, span: Span) {
+        let message = format!(
+            "`{}` has no layout in memory, so it can only be in a variable without a storage qualifier",
+            self.type_name(ty)
+        );
+        self.add(codes::OPAQUE_MISUSE.at(span, message));
+    }
+
     fn check_type_suits_storage(&mut self, variable: &Variable) {
         let holds = self.module.types.holds(variable.ty);
         let is_own = matches!(
             variable.storage,
             Storage::Local | Storage::Private | Storage::Const | Storage::Shared
         );
-        if self.module.types.innermost(variable.ty) == Type::RayQuery {
+        let element = self.module.types.innermost(variable.ty);
+        if holds.contains(Holds::UNSTORABLE) && (!is_own || variable.storage == Storage::Shared) {
+            self.refuse_unstorable(variable.ty, variable.span);
+        } else if self.module.types.is_intrinsic(element) || variable.storage == Storage::Intrinsic
+        {
+            // Only SPIR-V's own rules apply.
+        } else if matches!(element, Type::Image(image) if image.class == crate::ImageClass::Tile)
+            != (variable.storage == Storage::TileImage)
+        {
+            self.add(
+                codes::OPAQUE_MISUSE.at(
+                    variable.span,
+                    "`tileImageEXT` and `attachmentEXT` go only with each other",
+                ),
+            );
+        } else if element.is_ray_state() {
             if !matches!(variable.storage, Storage::Local | Storage::Private)
                 || variable.initializer.is_some()
             {
                 self.add(codes::OPAQUE_MISUSE.at(
                     variable.span,
-                    "a `rayQueryEXT` takes no storage qualifier and no initializer",
+                    format!(
+                        "a `{}` takes no storage qualifier and no initializer",
+                        self.type_name(element)
+                    ),
                 ));
             }
-        } else if holds.contains(Holds::OPAQUE) && variable.storage != Storage::Uniform {
+        } else if holds.contains(Holds::OPAQUE)
+            && !matches!(variable.storage, Storage::Uniform | Storage::TileImage)
+        {
             let message = format!(
                 "`{}` is opaque, so it can only be a uniform or a parameter",
                 self.type_name(variable.ty)
             );
             self.add(codes::OPAQUE_MISUSE.at(variable.span, message));
-        } else if let Some(kind) = self
-            .module
-            .types
-            .innermost(variable.ty)
-            .scalar()
-            .filter(|kind| is_own && kind.bits() < 32)
-        {
+        } else if let Some(kind) = element.scalar().filter(|kind| is_own && kind.bits() < 32) {
             self.require(
-                feature::arithmetic(kind),
+                feature::values(kind),
                 variable.span,
                 &format!("`{}` outside buffers", self.type_name(variable.ty)),
             );

@@ -5,8 +5,8 @@ use swizzle_core::{Edit, ScalarKind, Span};
 use super::Checker;
 use crate::language::feature;
 use crate::{
-    ArraySize, Extension, Flags, Gate, Holds, LayoutKey, Primitive, Qualifiers, Stage, Stages,
-    Storage, Type, VariableId, Version, codes,
+    ArraySize, Extension, Flags, Gate, Holds, LayoutItem, LayoutKey, Primitive, Qualifiers, Stage,
+    Stages, Storage, Type, VariableId, Version, codes,
 };
 
 const DOUBLE_ATTRIBUTES: Gate = Gate::desktop(410).or(&[Extension::ARB_vertex_attrib_64bit]);
@@ -29,6 +29,13 @@ impl Checker<'_> {
         } else {
             Stages::COMPUTE | Stages::TASK
         } | Stages::RAY;
+        let qualifiers = &self.module[id].qualifiers;
+        // Neither passes through locations, so their rules don't apply.
+        if qualifiers.flags.contains(Flags::PER_TASK)
+            || self.module.is_decorated(qualifiers, spirv::Decoration::BuiltIn)
+        {
+            return;
+        }
         if !self.require(
             &Gate::ALWAYS.only(!without),
             span,
@@ -96,7 +103,12 @@ impl Checker<'_> {
             .intersects(Holds::INTEGER | Holds::BITS_64 | Holds::REFERENCE);
         if is_interpolated
             && is_discrete
-            && !qualifiers.flags.intersects(Flags::FLAT | Flags::PER_VERTEX | Flags::PER_PRIMITIVE)
+            && !qualifiers.flags.intersects(
+                Flags::FLAT
+                    | Flags::PER_VERTEX
+                    | Flags::PER_PRIMITIVE
+                    | Flags::EXPLICIT_INTERPOLATION,
+            )
         {
             let diagnostic = codes::FLAT_REQUIRED.at(
                 span,
@@ -127,6 +139,8 @@ impl Checker<'_> {
         let has_nested = |what| matches!(element, Type::Struct(id) if types[id].members.iter().any(|it| types.holds(it.ty).intersects(what)));
         let common = [
             (has(Holds::BOOL), "a `bool`"),
+            (has(Holds::SHAPED), "a long vector"),
+            (element.scalar().is_some_and(ScalarKind::is_compact_float), "a compact float"),
             (has(Holds::INTEGER) && !self.allows(&feature::V130), "an integer"),
         ];
         let (role, rules): (_, &[(bool, &str)]) = match (self.language.stage, storage) {
@@ -176,7 +190,10 @@ impl Checker<'_> {
         if let Some(item) = layout.items().iter().find(|it| {
             matches!(
                 it.key,
-                LayoutKey::OriginUpperLeft | LayoutKey::PixelCenterInteger | LayoutKey::Depth(_)
+                LayoutKey::OriginUpperLeft
+                    | LayoutKey::PixelCenterInteger
+                    | LayoutKey::Depth(_)
+                    | LayoutKey::Mode(_)
             )
         }) {
             self.add(
@@ -186,9 +203,8 @@ impl Checker<'_> {
                 ),
             );
         }
-        for item in
-            [LayoutKey::Component, LayoutKey::Index].into_iter().filter_map(|key| layout.item(key))
-        {
+        let is_part = |it: &&LayoutItem| matches!(it.key, LayoutKey::Component | LayoutKey::Index);
+        for &item in layout.items().iter().filter(is_part) {
             if !layout.has(LayoutKey::Location) {
                 return self.add(
                     codes::MISSING_LAYOUT
@@ -235,6 +251,18 @@ impl Checker<'_> {
                 "a triangle",
                 Some(self.module.types.length(variable.ty).map_or(3, |count| count.min(3))),
             ),
+            (Some(Stage::Mesh), _)
+                if variable
+                    .builtin
+                    .is_some_and(|it| it.spirv == Some(spirv::BuiltIn::PrimitiveIndicesNV)) =>
+            {
+                let counts =
+                    output.get(LayoutKey::MaxPrimitives).zip(output.primitive().map(vertices));
+                (
+                    "the output layout",
+                    counts.map(|(primitives, each)| primitives.saturating_mul(each)),
+                )
+            }
             (Some(Stage::Mesh), _) if is_per_primitive => {
                 ("`max_primitives`", output.get(LayoutKey::MaxPrimitives))
             }
@@ -242,6 +270,24 @@ impl Checker<'_> {
             (_, Storage::Output) => ("`vertices`", output.get(LayoutKey::Vertices)),
             _ => ("`gl_MaxPatchVertices`", Some(self.limit("gl_MaxPatchVertices"))),
         }
+    }
+
+    /// `ty` with a size for the dimension at `depth`, if that counts views and has none.
+    #[inline]
+    pub(super) fn sized_for_views(&mut self, ty: Type, flags: Flags, depth: usize) -> Type {
+        let Some(array) =
+            self.module.types.as_array(ty).filter(|_| flags.contains(Flags::PER_VIEW))
+        else {
+            return ty;
+        };
+        let (element, size) = match (depth, array.size) {
+            (0, ArraySize::Implicit { .. }) => {
+                (array.element, ArraySize::Fixed(self.limit("gl_MaxMeshViewCountNV").max(1)))
+            }
+            (0, _) => return ty,
+            (_, size) => (self.sized_for_views(array.element, flags, depth - 1), size),
+        };
+        self.module.types.array(element, size)
     }
 
     /// Gives a per-vertex array the size that the layout demands, now or once that is known.

@@ -14,6 +14,14 @@ swizzle_core::codes! {
     /// On the desktop a variable may leave its outermost size to its highest constant index.
     /// The last member of a `buffer` block may leave it to the application.
     UNSIZED_ARRAY = Error "unsized-array";
+    /// A type such as `coopmat<…>` or `vector<…>` has the wrong arguments.
+    TYPE_ARGUMENT = Error "type-argument";
+    /// The parentheses of `spirv_instruction`, `spirv_decorate` or their like hold something that does not belong there.
+    BAD_INTRINSIC = Error "bad-intrinsic";
+    /// A `buffer_reference_align` is smaller than a scalar in its block.
+    ///
+    /// Vulkan requires each access to be aligned to its scalars, so the address must be aligned more strictly than the layout says.
+    REFERENCE_ALIGNMENT = Warning "reference-alignment";
     /// A struct or a block has no members, or something in it is no member.
     BAD_MEMBER = Error "bad-member";
     /// A block is declared in a way that its kind does not allow.

@@ -7,6 +7,9 @@ use super::Values;
 
 /// The bits of `lanes`, lowest first, as scalars of `kind`.
 pub fn cast(lanes: &[Number], kind: ScalarKind, result: &mut Values) {
+    if kind.bits() < 8 || lanes[0].kind().bits() < 8 {
+        return;
+    }
     let bytes: Vec<u8> = lanes
         .iter()
         .flat_map(|it| it.bits().to_le_bytes().into_iter().take(it.kind().bytes() as usize))
@@ -61,21 +64,25 @@ pub fn find(op: Std, x: Number) -> Number {
     } else {
         bits.checked_ilog2()
     };
-    Number::i32(position.map_or(-1, |it| it as i32))
+    Number::from_integer(x.kind().signed(), position.map_or(-1, i128::from))
 }
 
-/// The bit-field instructions, on one lane of 32 bits. A field outside the value is empty.
+/// The bit-field instructions, on one lane. A field outside the value is empty.
 pub fn field(op: Op, operands: &[Number]) -> Option<Number> {
     let x = operands[0];
     let range = || match *operands {
-        [.., offset, count] if offset.bits() + count.bits() <= 32 && count.bits() > 0 => {
+        [.., offset, count]
+            if offset.bits() + count.bits() <= x.kind().bits().into() && count.bits() > 0 =>
+        {
             Some((offset.bits(), count.bits()))
         }
         _ => None,
     };
     let bits = match op {
-        Op::BitReverse => (x.bits() as u32).reverse_bits().into(),
-        Op::BitCount => return Some(Number::i32(x.bits().count_ones() as i32)),
+        Op::BitReverse => x.bits().reverse_bits() >> (64 - x.kind().bits()),
+        Op::BitCount => {
+            return Some(Number::from_bits(x.kind().signed(), x.bits().count_ones().into()));
+        }
         Op::BitFieldUExtract => {
             range().map_or(0, |(offset, count)| x.bits() << (64 - offset - count) >> (64 - count))
         }

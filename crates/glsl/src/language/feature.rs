@@ -1,5 +1,7 @@
 //! The gates of the language's features, where more than one table or rule needs them.
 
+use spirv::Capability;
+
 use super::Extension::*;
 pub(crate) use super::gate::NEVER;
 use super::{Gate, Stage, Stages};
@@ -54,17 +56,54 @@ pub const MESH: Gate = Gate::with(&[EXT_mesh_shader]).vulkan();
 pub const RAY_TRACING: Gate = Gate::with(&[EXT_ray_tracing]).vulkan();
 pub const RAY_QUERY: Gate = Gate::with(&[EXT_ray_query]).vulkan();
 pub const RAYS: Gate = RAY_TRACING.or(&[EXT_ray_query]);
+pub const MESH_NV: Gate = Gate::with(&[NV_mesh_shader]);
+pub const RAY_TRACING_NV: Gate = Gate::with(&[NV_ray_tracing]).vulkan();
+pub const HIT_OBJECTS: Gate = Gate::with(&[EXT_shader_invocation_reorder]).vulkan();
+pub const HIT_OBJECTS_NV: Gate = Gate::with(&[NV_shader_invocation_reorder]).vulkan();
+pub const TILE_IMAGES: Gate = Gate::with(&[EXT_shader_tile_image]).vulkan().only(Stages::FRAGMENT);
+pub const TILE_SHADING: Gate =
+    Gate::with(&[QCOM_tile_shading]).vulkan().needs(Capability::TileShadingQCOM);
+pub const MEMORY_SCOPES: Gate = Gate::with(&[KHR_memory_scope_semantics]);
+pub const INTRINSICS: Gate = Gate::with(&[EXT_spirv_intrinsics]);
+pub const COOPERATIVE_MATRICES: Gate = Gate::with(&[KHR_cooperative_matrix]);
+pub const COOPERATIVE_MATRICES_NV: Gate = Gate::with(&[NV_cooperative_matrix]);
+pub const COOPERATIVE_MATRICES_2: Gate = Gate::with(&[NV_cooperative_matrix2]);
+pub const MATRIX_MAINTENANCE: Gate = Gate::with(&[EXT_cooperative_matrix_maintenance1]);
+pub const COOPERATIVE_VECTORS: Gate = Gate::with(&[NV_cooperative_vector]);
+pub const TENSORS: Gate = Gate::with(&[ARM_tensors]).vulkan();
+pub const WIDE_INDICES: Gate = Gate::with(&[EXT_shader_64bit_indexing]);
+pub const INT64_IMAGES: Gate = Gate::with(&[EXT_shader_image_int64]);
+pub const EXPLICIT_INTERPOLATION: Gate = Gate::with(&[AMD_shader_explicit_vertex_parameter]);
+pub const VIEWPORT_MASKS: Gate =
+    Gate::with(&[NV_viewport_array2]).needs(Capability::ShaderViewportMaskNV);
+pub const STEREO_VIEWS: Gate =
+    Gate::with(&[NV_stereo_view_rendering]).needs(Capability::ShaderStereoViewNV);
+pub const STENCIL_EXPORT: Gate = Gate::with(&[ARB_shader_stencil_export])
+    .only(Stages::FRAGMENT)
+    .needs(Capability::StencilExportEXT);
+pub const INTERLOCK: Gate = Gate::with(&[ARB_fragment_shader_interlock]).only(Stages::FRAGMENT);
+pub const WORKGROUP_DERIVATIVES: Gate =
+    Gate::with(&[KHR_compute_shader_derivatives, NV_compute_shader_derivatives])
+        .only(Stages::WORKGROUP);
 pub const BUFFER_REFERENCE: Gate = Gate::with(&[EXT_buffer_reference]).vulkan();
 pub const NONUNIFORM: Gate = Gate::with(&[EXT_nonuniform_qualifier]);
-pub const BARYCENTRIC: Gate = Gate::with(&[EXT_fragment_shader_barycentric]).only(Stages::FRAGMENT);
-pub const DEMOTE: Gate = Gate::with(&[EXT_demote_to_helper_invocation]);
+pub const BARYCENTRIC: Gate = Gate::with(&[EXT_fragment_shader_barycentric])
+    .only(Stages::FRAGMENT)
+    .needs(Capability::FragmentBarycentricKHR);
+pub const BARYCENTRIC_NV: Gate = Gate::with(&[NV_fragment_shader_barycentric])
+    .only(Stages::FRAGMENT)
+    .needs(Capability::FragmentBarycentricKHR);
+pub const DEMOTE: Gate =
+    Gate::with(&[EXT_demote_to_helper_invocation]).needs(Capability::DemoteToHelperInvocation);
 
 pub const FLOAT64: Gate =
     Gate::desktop(400).or(&[ARB_gpu_shader_fp64, EXT_shader_explicit_arithmetic_types_float64]);
 pub const INT64: Gate =
     Gate::with(&[ARB_gpu_shader_int64, EXT_shader_explicit_arithmetic_types_int64]);
-pub const FLOAT16: Gate = Gate::with(&[EXT_shader_explicit_arithmetic_types_float16]);
-pub const INT16: Gate = Gate::with(&[EXT_shader_explicit_arithmetic_types_int16]);
+pub const FLOAT16: Gate =
+    Gate::with(&[EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float]);
+pub const INT16: Gate =
+    Gate::with(&[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16]);
 pub const INT8: Gate = Gate::with(&[EXT_shader_explicit_arithmetic_types_int8]);
 pub const EXPLICIT_TYPES: Gate = Gate::with(super::extension::EXPLICIT_TYPE_PARTS);
 
@@ -79,6 +118,23 @@ pub const fn arithmetic(kind: swizzle_core::ScalarKind) -> &'static Gate {
         F16 => &FLOAT16,
         I16 | U16 => &INT16,
         I8 | U8 => &INT8,
+        _ => &const { Gate::with(&[]) },
+    }
+}
+
+/// Where `kind` can be the type of a variable or a literal.
+pub const fn values(kind: swizzle_core::ScalarKind) -> &'static Gate {
+    use swizzle_core::ScalarKind::*;
+    match kind {
+        BF16 => &const { Gate::with(&[EXT_bfloat16]) },
+        E5M2 => &const { Gate::with(&[EXT_float_e5m2]) },
+        E4M3 => &const { Gate::with(&[EXT_float_e4m3]) },
+        E3M2 => &const { Gate::with(&[EXT_float_e3m2]) },
+        E2M3 => &const { Gate::with(&[EXT_float_e2m3]) },
+        E2M1 => &const { Gate::with(&[EXT_float_e2m1]) },
+        UE8M0 => &const { Gate::with(&[EXT_float_ue8m0]) },
+        MxInt8 => &const { Gate::with(&[EXT_float_mxint8]) },
+        _ => arithmetic(kind),
     }
 }
 
@@ -88,8 +144,8 @@ pub const fn stage(stage: Stage) -> &'static Gate {
         Stage::Geometry => &GEOMETRY,
         Stage::TessControl | Stage::TessEvaluation => &TESSELLATION,
         Stage::Compute => &COMPUTE,
-        Stage::Task | Stage::Mesh => &MESH,
+        Stage::Task | Stage::Mesh => &const { Gate::with(&[EXT_mesh_shader, NV_mesh_shader]) },
         // One that uses nothing of the extension, as an empty miss shader, need not name it.
-        _ => &const { Gate::desktop(460).or(&[EXT_ray_tracing]).vulkan() },
+        _ => &const { Gate::desktop(460).or(&[EXT_ray_tracing, NV_ray_tracing]).vulkan() },
     }
 }

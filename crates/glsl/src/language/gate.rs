@@ -1,5 +1,6 @@
 //! The condition under which a word, a built-in or a piece of syntax exists.
 
+use spirv::Capability;
 use swizzle_core::{Diagnostic, Span};
 
 use super::{Extension, Extensions, Language, Profile, Stage, Stages, Version};
@@ -16,7 +17,8 @@ enum Api {
 }
 
 /// Open from a desktop version, from an ES version, or under any of some extensions;
-/// and then only in some stages, for one API, or until it was removed.
+/// and then only in some stages, for one API, or until it was removed. It also says what a
+/// SPIR-V module has to declare for what lies behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gate {
     extensions: Extensions,
@@ -24,7 +26,11 @@ pub struct Gate {
     /// The compatibility profile ignores it.
     removed: [u16; 2],
     stages: Stages,
+    /// Whether it is also open where an extension gives workgroups derivatives.
+    takes_derivatives: bool,
     api: Api,
+    /// By number. Those not in use are 0.
+    capabilities: [u16; 2],
 }
 
 /// Why a gate is shut, from the hardest to get past to the easiest.
@@ -47,7 +53,9 @@ impl Gate {
             since: [desktop, es],
             removed: [NEVER; 2],
             stages: Stages::all(),
+            takes_derivatives: false,
             api: Api::Any,
+            capabilities: [0; 2],
         }
     }
 
@@ -60,7 +68,7 @@ impl Gate {
     }
 
     pub(crate) const fn or(self, extensions: &[Extension]) -> Gate {
-        Gate { extensions: self.extensions.union(Extensions::of(extensions)), ..self }
+        Gate { extensions: self.extensions.with(extensions), ..self }
     }
 
     pub(crate) const fn removed(self, desktop: u16, es: u16) -> Gate {
@@ -71,12 +79,33 @@ impl Gate {
         Gate { stages, ..self }
     }
 
+    /// Only where neighbouring invocations give derivatives.
+    pub(crate) const fn with_derivatives(self) -> Gate {
+        Gate { stages: Stages::FRAGMENT, takes_derivatives: true, ..self }
+    }
+
     pub(crate) const fn vulkan(self) -> Gate {
         Gate { api: Api::Vulkan, ..self }
     }
 
     pub(crate) const fn opengl(self) -> Gate {
         Gate { api: Api::OpenGl, ..self }
+    }
+
+    pub(crate) const fn needs(self, capability: Capability) -> Gate {
+        self.needs_newer(capability as u16)
+    }
+
+    /// For one of the [`newer`](super::newer) capabilities.
+    pub(crate) const fn needs_newer(self, capability: u16) -> Gate {
+        assert!(self.capabilities[1] == 0, "a gate has room for two capabilities");
+        Gate { capabilities: [capability, self.capabilities[0]], ..self }
+    }
+
+    /// The numbers of the SPIR-V capabilities that it takes.
+    #[inline]
+    pub fn capabilities(&self) -> impl Iterator<Item = u32> + use<> {
+        self.capabilities.into_iter().take_while(|&number| number != 0).map(u32::from)
     }
 
     pub(crate) fn is_vulkan_only(&self) -> bool {
@@ -92,7 +121,9 @@ impl Gate {
         let Version { number, profile } = language.version;
         let family = usize::from(profile == Profile::Es);
         let is_vulkan = language.target.is_vulkan();
-        if language.stage.is_some_and(|stage| !self.stages.has(stage)) {
+        if language.stage.is_some_and(|stage| !self.stages.has(stage))
+            && !(self.takes_derivatives && language.allows(&super::feature::WORKGROUP_DERIVATIVES))
+        {
             Err(Refusal::Stage)
         } else if self.api == Api::OpenGl && is_vulkan {
             Err(Refusal::NotInVulkan)

@@ -3,6 +3,7 @@
 mod extension;
 pub(crate) mod feature;
 mod gate;
+pub mod newer;
 mod stage;
 mod version;
 
@@ -102,6 +103,21 @@ impl Language {
     /// against that one must build here, so for Vulkan it is a warning.
     pub(crate) fn strict(&self, error: &'static swizzle_core::Code) -> &'static swizzle_core::Code {
         if self.target.is_vulkan() { &crate::codes::NONSTANDARD } else { error }
+    }
+
+    /// Whether operators and built-in functions take `kind`. The storage extensions give some
+    /// types that can only be loaded, stored and converted.
+    pub fn has_arithmetic(&self, kind: swizzle_core::ScalarKind) -> bool {
+        self.allows(feature::arithmetic(kind))
+    }
+
+    /// Whether the ray tracing or mesh stages are NVIDIA's older ones.
+    pub fn has_nvidia_stage(&self) -> bool {
+        let has = |extension| self.extensions.has(extension);
+        match self.stage {
+            Some(Stage::Task | Stage::Mesh) => has(Extension::NV_mesh_shader),
+            _ => has(Extension::NV_ray_tracing) && self.is_stage(Stages::RAY),
+        }
     }
 
     #[inline]

@@ -57,7 +57,8 @@ pub enum ExprKind {
     /// The block that a buffer reference points to.
     Dereference(ExprId),
     /// `.length()` of an array whose size is [`Runtime`](super::ArraySize::Runtime),
-    /// or is [`Implicit`](super::ArraySize::Implicit) when the call is checked.
+    /// or is [`Implicit`](super::ArraySize::Implicit) when the call is checked,
+    /// or of a cooperative matrix. The type is `int64_t` for `.length64()`.
     Length(ExprId),
     Unary {
         op: UnaryOp,
@@ -117,6 +118,10 @@ pub enum ExprKind {
     NonUniform(ExprId),
     /// The format of `debugPrintfEXT`, with its escapes resolved.
     String(Symbol),
+    /// The initializer `{}`: all bits are zero.
+    Null,
+    /// A function that a built-in one is given to call.
+    Function(FunctionId),
 }
 
 impl ExprKind {
@@ -147,7 +152,7 @@ pub struct Step {
     pub postfix: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     /// `Multiply` is the linear-algebra product where a matrix meets a vector or matrix.
     Arithmetic(Arithmetic),
@@ -160,7 +165,7 @@ pub enum BinaryOp {
     Xor,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Less,
     LessEqual,
@@ -254,6 +259,7 @@ pub enum Jump {
     Continue,
     Discard,
     Demote,
+    TerminateInvocation,
     IgnoreIntersection,
     TerminateRay,
 }
@@ -267,6 +273,13 @@ pub enum Hint {
     DontUnroll,
     Flatten,
     DontFlatten,
+}
+
+/// A bit of SPIR-V's loop control, with its operand if it takes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LoopControl {
+    pub bit: u32,
+    pub operand: Option<u32>,
 }
 
 #[test]

@@ -8,7 +8,7 @@ use swizzle_core::ScalarKind;
 pub struct ImageType {
     pub class: ImageClass,
     pub shape: ImageShape,
-    /// `F32`, `I32` or `U32`.
+    /// `F32`, `I32` or `U32`; with an extension also `F16`, `I64` or `U64`.
     pub texel: ScalarKind,
 }
 
@@ -24,6 +24,8 @@ pub enum ImageClass {
     Storage,
     /// `subpassInput`, of shape `D2` or `D2Multisample`
     Subpass,
+    /// `attachmentEXT`, of shape `D2`
+    Tile,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,15 +90,19 @@ impl fmt::Display for ImageType {
         let prefix = match self.texel {
             ScalarKind::I32 => "i",
             ScalarKind::U32 => "u",
+            ScalarKind::F16 => "f16",
+            ScalarKind::I64 => "i64",
+            ScalarKind::U64 => "u64",
             _ => "",
         };
         let shape = ImageShape::SUFFIXES[self.shape as usize].1;
         match self.class {
             ImageClass::Sampler => write!(f, "{prefix}sampler{shape}"),
-            ImageClass::Shadow => write!(f, "sampler{shape}Shadow"),
+            ImageClass::Shadow => write!(f, "{prefix}sampler{shape}Shadow"),
             ImageClass::Texture => write!(f, "{prefix}texture{shape}"),
             ImageClass::Storage => write!(f, "{prefix}image{shape}"),
             ImageClass::Subpass => write!(f, "{prefix}subpassInput{}", &shape[2..]),
+            ImageClass::Tile => write!(f, "{prefix}attachmentEXT"),
         }
     }
 }

@@ -29,12 +29,26 @@ pub struct Preprocessing {
     pub unsupported_extensions: Vec<Span>,
     /// Whether `#pragma STDGL invariant(all)` was given. The outputs' flags already show it.
     pub invariant_all: bool,
+    pub pragmas: Pragmas,
     /// The `debug` and `optimize` pragmas, which belong outside functions.
     pub(crate) global_pragmas: Vec<Span>,
     /// Where text is missing that could have declared anything: [`UNKNOWN`](crate::UNKNOWN) as a
     /// statement or in a condition, or an include that failed. After the first of these, no name
     /// is reported as undeclared.
     pub unknown: Vec<Span>,
+}
+
+bitflags::bitflags! {
+    /// The pragmas that choose how SPIR-V is written, each named as in the source.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Pragmas: u8 {
+        const USE_VULKAN_MEMORY_MODEL = 1;
+        const USE_STORAGE_BUFFER = 1 << 1;
+        const USE_VARIABLE_POINTERS = 1 << 2;
+        const USE_REPLICATED_COMPOSITES = 1 << 3;
+        const SHADER_64BIT_INDEXING = 1 << 4;
+        const PROMOTE_UINT32_INDICES = 1 << 5;
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,10 @@
 mod code;
 mod image;
 mod index;
+mod intrinsic;
 mod qualifiers;
+mod shape;
+mod type_table;
 mod types;
 
 use std::collections::BTreeMap;
@@ -15,8 +18,11 @@ use std::collections::BTreeMap;
 pub use code::*;
 pub use image::*;
 pub use index::*;
+pub use intrinsic::*;
 pub use qualifiers::*;
+pub use shape::*;
 use swizzle_core::{Arena, Id, Interner, ListArena, Number, Span, Symbol};
+pub use type_table::Types;
 pub use types::*;
 
 use crate::builtins::{BuiltinVariable, Overload};
@@ -59,6 +65,16 @@ pub struct Module {
     pub xfb_strides: BTreeMap<u32, LayoutItem>,
     /// The constant or specialized `uvec3` size of a stage that has workgroups.
     pub workgroup_size: Option<ExprId>,
+    /// The numbers of the SPIR-V capabilities that layouts and attributes take.
+    pub capabilities: Vec<u32>,
+    /// Whether the shader asks for Vulkan's memory model, or uses something that only that has.
+    pub uses_vulkan_memory_model: bool,
+    /// Each `spirv_execution_mode` and `spirv_execution_mode_id`.
+    pub intrinsic_modes: Vec<IntrinsicId>,
+    /// The value of `gl_EnableOpacityMicromapEXT`, where the shader has that extension.
+    pub opacity_micromap_switch: Option<ExprId>,
+    /// The attributes beyond [`Hint`], by the body of their loop.
+    pub loop_controls: rustc_hash::FxHashMap<StmtId, Vec<LoopControl>>,
     pub preprocessing: Preprocessing,
     /// Each name that is reported as undeclared. The span is a macro's if that holds the name.
     pub undeclared: Vec<(Span, Symbol)>,
@@ -118,6 +134,10 @@ pub struct Function {
     pub precision: Option<Precision>,
     /// Of the result: `precise` and `nonuniformEXT`, from the definition or any prototype.
     pub flags: Flags,
+    /// `[[inline]]` or `[[noinline]]`.
+    pub control: spirv::FunctionControl,
+    /// The `spirv_instruction` that a call of it is.
+    pub instruction: Option<IntrinsicId>,
     /// A [`StmtKind::Block`]; `None` if there is only a prototype.
     pub body: Option<StmtId>,
     /// The functions that the body calls, each once, with the first call.
@@ -151,6 +171,11 @@ impl Module {
             output_layout: Layout::default(),
             xfb_strides: BTreeMap::new(),
             workgroup_size: None,
+            capabilities: Vec::new(),
+            uses_vulkan_memory_model: false,
+            intrinsic_modes: Vec::new(),
+            opacity_micromap_switch: None,
+            loop_controls: Default::default(),
             preprocessing: Preprocessing::default(),
             undeclared: Vec::new(),
             index: SymbolIndex::default(),
@@ -225,7 +250,9 @@ impl Module {
     pub fn operands(&self, expr: ExprId) -> impl DoubleEndedIterator<Item = ExprId> {
         use ExprKind::*;
         let (first, second, list) = match self[expr].kind {
-            Error | Constant { .. } | Variable(_) | String(_) => (None, None, None),
+            Error | Constant { .. } | Variable(_) | String(_) | Null | Function(_) => {
+                (None, None, None)
+            }
             Specialized { source: only, .. }
             | Member { base: only, .. }
             | Swizzle { base: only, .. }
@@ -267,6 +294,12 @@ impl Module {
         !is_plain_builtin && storage.is_per_vertex(self.language.stage, qualifiers.flags)
     }
 
+    /// Whether a `spirv_decorate` gives the variable or member this decoration.
+    pub fn is_decorated(&self, qualifiers: &Qualifiers, decoration: spirv::Decoration) -> bool {
+        let mut intrinsics = qualifiers.layout.intrinsics().map(|id| &self[id]);
+        intrinsics.any(|it| it.kind == IntrinsicKind::Decorate && it.number == decoration as u32)
+    }
+
     /// The variable that `expr` is a part of, if it is made only of members, indices and swizzles.
     pub fn root_variable(&self, mut expr: ExprId) -> Option<VariableId> {
         loop {
@@ -303,5 +336,7 @@ index_by! {
     OverloadId => overloads: Overload,
     StructId => types: StructType,
     ArrayId => types: ArrayType,
+    ShapeId => types: Shape,
+    IntrinsicId => types: Intrinsic,
     Symbol => names: str,
 }

@@ -27,6 +27,11 @@ pub enum Storage {
     HitAttribute,
     CallableData,
     IncomingCallableData,
+    HitObjectAttribute,
+    HitObjectAttributeNv,
+    TileImage,
+    /// The class is in [`LayoutKey::Intrinsic`].
+    Intrinsic,
 }
 
 impl Storage {
@@ -46,6 +51,10 @@ impl Storage {
             Storage::HitAttribute => "hitAttributeEXT",
             Storage::CallableData => "callableDataEXT",
             Storage::IncomingCallableData => "callableDataInEXT",
+            Storage::HitObjectAttribute => "hitObjectAttributeEXT",
+            Storage::HitObjectAttributeNv => "hitObjectAttributeNV",
+            Storage::TileImage => "tileImageEXT",
+            Storage::Intrinsic => "spirv_storage_class",
         }
     }
 
@@ -57,6 +66,7 @@ impl Storage {
     /// Whether such a variable is an array with one element for each vertex or primitive.
     pub(crate) fn is_per_vertex(self, stage: Option<Stage>, flags: Flags) -> bool {
         match (stage, self) {
+            _ if flags.intersects(Flags::PER_TASK | Flags::PASSTHROUGH) => false,
             (Some(Stage::Geometry | Stage::TessEvaluation), Storage::Input)
             | (Some(Stage::TessControl), Storage::Input | Storage::Output)
             | (Some(Stage::Mesh), Storage::Output) => !flags.contains(Flags::PATCH),
@@ -107,10 +117,32 @@ bitflags::bitflags! {
         const PER_PRIMITIVE = 1 << 15;
         /// `pervertexEXT`
         const PER_VERTEX = 1 << 16;
+        /// `__explicitInterpAMD`
+        const EXPLICIT_INTERPOLATION = 1 << 17;
+        const PER_VIEW = 1 << 18;
+        /// `taskNV`
+        const PER_TASK = 1 << 19;
+        const DEVICE_COHERENT = 1 << 20;
+        const QUEUE_FAMILY_COHERENT = 1 << 21;
+        const WORKGROUP_COHERENT = 1 << 22;
+        const SUBGROUP_COHERENT = 1 << 23;
+        const SHADER_CALL_COHERENT = 1 << 24;
+        const NONPRIVATE = 1 << 25;
+        const NONTEMPORAL = 1 << 26;
+        /// `spirv_by_reference`
+        const BY_REFERENCE = 1 << 27;
+        /// `spirv_literal`
+        const LITERAL = 1 << 28;
+        /// Stands for `layout(passthrough)`.
+        const PASSTHROUGH = 1 << 29;
 
-        const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NOPERSPECTIVE.bits() | Self::PER_VERTEX.bits();
+        const INTERPOLATION = Self::SMOOTH.bits() | Self::FLAT.bits() | Self::NOPERSPECTIVE.bits() | Self::PER_VERTEX.bits() | Self::EXPLICIT_INTERPOLATION.bits();
         const AUXILIARY = Self::CENTROID.bits() | Self::SAMPLE.bits() | Self::PATCH.bits();
-        const MEMORY = Self::COHERENT.bits() | Self::VOLATILE.bits() | Self::RESTRICT.bits() | Self::READONLY.bits() | Self::WRITEONLY.bits();
+        const SCOPED = Self::DEVICE_COHERENT.bits() | Self::QUEUE_FAMILY_COHERENT.bits() | Self::WORKGROUP_COHERENT.bits() | Self::SUBGROUP_COHERENT.bits() | Self::SHADER_CALL_COHERENT.bits();
+        const ANY_COHERENT = Self::COHERENT.bits() | Self::SCOPED.bits();
+        /// Those that say how each access goes.
+        const ACCESS = Self::ANY_COHERENT.bits() | Self::VOLATILE.bits() | Self::NONPRIVATE.bits() | Self::NONTEMPORAL.bits();
+        const MEMORY = Self::ACCESS.bits() | Self::RESTRICT.bits() | Self::READONLY.bits() | Self::WRITEONLY.bits();
     }
 }
 
@@ -162,13 +194,32 @@ pub enum LayoutKey {
     MaxPrimitives,
     Invocations,
     NumViews,
+    /// Of the stage, and without a value.
+    Mode(spirv::ExecutionMode),
+    /// Of a variable. It has the item's value as its operand if it takes one.
+    Decoration(spirv::Decoration),
+    /// `primitive_culling`
+    PrimitiveCulling,
+    /// An advanced blend equation that the shader may be used with, by its place in the table.
+    BlendSupport(u8),
+    TileAttachment,
+    /// By axis.
+    TileShadingRate(u8),
+    /// A `spirv_decorate…` or a `spirv_storage_class`.
+    Intrinsic(super::IntrinsicId),
 }
 
 impl LayoutKey {
     /// Whether the two answer one question, so that only one can hold.
     pub(crate) fn rivals(self, other: LayoutKey) -> bool {
         match self {
-            LayoutKey::LocalSize(_) | LayoutKey::LocalSizeId(_) => self == other,
+            LayoutKey::LocalSize(_)
+            | LayoutKey::LocalSizeId(_)
+            | LayoutKey::TileShadingRate(_)
+            | LayoutKey::BlendSupport(_)
+            | LayoutKey::Mode(_)
+            | LayoutKey::Decoration(_)
+            | LayoutKey::Intrinsic(_) => self == other,
             _ => std::mem::discriminant(&self) == std::mem::discriminant(&other),
         }
     }
@@ -282,6 +333,13 @@ impl Layout {
 
     pub fn format(&self) -> Option<spirv::ImageFormat> {
         self.find(|key| if let LayoutKey::Format(it) = key { Some(it) } else { None })
+    }
+
+    pub fn intrinsics(&self) -> impl Iterator<Item = super::IntrinsicId> {
+        self.items().iter().filter_map(|item| match item.key {
+            LayoutKey::Intrinsic(id) => Some(id),
+            _ => None,
+        })
     }
 
     pub fn primitive(&self) -> Option<Primitive> {

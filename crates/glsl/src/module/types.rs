@@ -1,12 +1,10 @@
-//! Types. A [`Type`] is four bytes; only arrays and structs need a table.
+//! Types. A [`Type`] is four bytes; only arrays, structs and shapes need a table.
 
 use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
 
-use rustc_hash::FxHashMap;
-use swizzle_core::{Interner, ScalarKind, Span, Symbol};
+use swizzle_core::{ScalarKind, Span, Symbol};
 
-use super::{ExprId, ImageClass, ImageType, Packing, Qualifiers, Site, Storage};
+use super::{ExprId, ImageType, Packing, Qualifiers, ShapeId, Site, Storage};
 use crate::builtins::BuiltinVariable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +20,10 @@ pub enum Type {
         columns: u8,
         rows: u8,
     },
+    /// A cooperative matrix, or a long or cooperative vector.
+    Shaped(ScalarKind, ShapeId),
+    /// Any other type that takes arguments.
+    Parameterized(ShapeId),
     Array(ArrayId),
     /// A struct or a block.
     Struct(StructId),
@@ -35,6 +37,10 @@ pub enum Type {
     AtomicCounter,
     AccelerationStructure,
     RayQuery,
+    HitObject,
+    HitObjectNv,
+    /// Of a function that is an argument.
+    Function,
     Subroutine(SmallId<super::Function>),
     String,
 }
@@ -91,13 +97,14 @@ impl Type {
         if width == 1 { Type::Scalar(scalar) } else { Type::Vector(scalar, width) }
     }
 
-    /// The scalar kind of a scalar, vector or matrix.
+    /// The scalar kind of any scalar, vector or matrix.
     #[inline]
     pub const fn scalar(self) -> Option<ScalarKind> {
         match self {
-            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => {
-                Some(scalar)
-            }
+            Type::Scalar(scalar)
+            | Type::Vector(scalar, _)
+            | Type::Matrix { scalar, .. }
+            | Type::Shaped(scalar, _) => Some(scalar),
             _ => None,
         }
     }
@@ -119,8 +126,14 @@ impl Type {
             Type::Scalar(_) => Type::Scalar(scalar),
             Type::Vector(_, width) => Type::Vector(scalar, width),
             Type::Matrix { columns, rows, .. } => Type::Matrix { scalar, columns, rows },
+            Type::Shaped(_, shape) => Type::Shaped(scalar, shape),
             other => other,
         }
+    }
+
+    /// Whether a shader declares it as a variable of its own, although it is opaque.
+    pub const fn is_ray_state(self) -> bool {
+        matches!(self, Type::RayQuery | Type::HitObject | Type::HitObjectNv)
     }
 
     #[inline]
@@ -172,7 +185,7 @@ pub struct StructType {
     pub span: Span,
     /// From `{` to `}`.
     pub body: Span,
-    summary: Summary,
+    pub(super) summary: Summary,
 }
 
 /// What makes a [`StructType`] an interface block.
@@ -217,243 +230,17 @@ bitflags::bitflags! {
         const REFERENCE = 1 << 12;
         /// An array whose size is not `Fixed`.
         const OPEN_ARRAY = 1 << 13;
+        /// What has no layout in memory, and so can only be in a shader's own variables.
+        const UNSTORABLE = 1 << 14;
+        const SHAPED = 1 << 15;
     }
 }
 
 /// Facts about a struct, kept so that no question needs to walk nested structs.
 #[derive(Clone, Copy, Debug, Default)]
-struct Summary {
-    holds: Holds,
-    depth: u16,
-    components: u32,
-    locations: u32,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Types {
-    arrays: Vec<ArrayType>,
-    known_arrays: FxHashMap<ArrayType, ArrayId>,
-    structs: Vec<StructType>,
-}
-
-impl Types {
-    /// An `Implicit` array is a type of its own, so that it can be given its size in place.
-    pub(crate) fn array(&mut self, element: Type, size: ArraySize) -> Type {
-        if element.is_error() {
-            return Type::Error;
-        }
-        let array = ArrayType { element, size };
-        let mut add = || {
-            self.arrays.push(array);
-            ArrayId::new(self.arrays.len() - 1)
-        };
-        Type::Array(match size {
-            ArraySize::Implicit { .. } => add(),
-            _ => *self.known_arrays.entry(array).or_insert_with(add),
-        })
-    }
-
-    /// Gives each `Implicit` array the size that its uses call for.
-    pub(crate) fn settle_sizes(&mut self) {
-        for array in &mut self.arrays {
-            if let ArraySize::Implicit { used } = array.size {
-                array.size = ArraySize::Fixed(used.max(1));
-            }
-        }
-        for id in (0..self.structs.len()).map(StructId::new) {
-            if self[id].summary.holds.contains(Holds::OPEN_ARRAY) {
-                let members = std::mem::take(&mut self[id].members);
-                self.define(id, members, self[id].body);
-            }
-        }
-    }
-
-    /// Adds a struct whose members [`Self::define`] will give.
-    pub(crate) fn declare(
-        &mut self,
-        name: Option<Symbol>,
-        span: Span,
-        block: Option<Block>,
-    ) -> StructId {
-        let (members, body, summary) = (Vec::new(), Span::NONE, Summary::default());
-        self.structs.push(StructType { name, members, block, span, body, summary });
-        StructId::new(self.structs.len() - 1)
-    }
-
-    pub(crate) fn define(&mut self, id: StructId, members: Vec<Member>, body: Span) {
-        let mut summary = Summary { holds: Holds::STRUCT, ..Summary::default() };
-        for &Member { ty, .. } in &members {
-            summary.holds |= self.holds(ty);
-            summary.depth = summary.depth.max(self.depth(ty) as u16 + 1);
-            summary.components = summary.components.saturating_add(self.components(ty));
-            summary.locations = summary.locations.saturating_add(self.locations(ty));
-        }
-        self[id] = StructType { members, body, summary, ..self[id] };
-    }
-
-    pub fn structs(&self) -> impl Iterator<Item = (StructId, &StructType)> {
-        self.structs.iter().enumerate().map(|(index, it)| (StructId::new(index), it))
-    }
-
-    /// The array type that `ty` is, if it is one.
-    pub fn as_array(&self, ty: Type) -> Option<ArrayType> {
-        match ty {
-            Type::Array(id) => Some(self[id]),
-            _ => None,
-        }
-    }
-
-    /// The array dimensions of `ty`, outermost first.
-    pub fn dimensions(&self, ty: Type) -> impl Iterator<Item = ArrayType> {
-        std::iter::successors(self.as_array(ty), |array| self.as_array(array.element))
-    }
-
-    /// `ty` without its array dimensions.
-    pub fn innermost(&self, ty: Type) -> Type {
-        self.dimensions(ty).last().map_or(ty, |array| array.element)
-    }
-
-    /// How many of [`Self::innermost`] there are in `ty`; an unknown size counts as 1.
-    pub fn element_count(&self, ty: Type) -> u32 {
-        self.dimensions(ty)
-            .fold(1, |total, array| total.saturating_mul(array.size.count().unwrap_or(1)))
-    }
-
-    /// The block that `ty` is, or is an array of.
-    pub fn block(&self, ty: Type) -> Option<StructId> {
-        match self.innermost(ty) {
-            Type::Struct(id) if self[id].block.is_some() => Some(id),
-            _ => None,
-        }
-    }
-
-    /// What indexing `ty` gives: an element, a column or a lane.
-    pub fn element(&self, ty: Type) -> Option<Type> {
-        match ty {
-            Type::Array(id) => Some(self[id].element),
-            Type::Matrix { scalar, rows, .. } => Some(Type::Vector(scalar, rows)),
-            Type::Vector(scalar, _) => Some(Type::Scalar(scalar)),
-            _ => None,
-        }
-    }
-
-    /// How many values an index into `ty` may take, if that is known.
-    pub fn length(&self, ty: Type) -> Option<u32> {
-        match ty {
-            Type::Array(id) => self[id].size.count(),
-            Type::Matrix { columns: count, .. } | Type::Vector(_, count) => Some(count.into()),
-            _ => None,
-        }
-    }
-
-    /// The number of scalars in `ty`, saturating. An opaque value counts as one.
-    #[inline]
-    pub fn components(&self, ty: Type) -> u32 {
-        match ty {
-            Type::Vector(_, width) => width.into(),
-            Type::Matrix { columns, rows, .. } => (columns * rows).into(),
-            Type::Struct(id) => self[id].summary.components,
-            Type::Array(_) => {
-                self.element_count(ty).saturating_mul(self.components(self.innermost(ty)))
-            }
-            _ => 1,
-        }
-    }
-
-    /// The locations that an input or output of type `ty` takes, saturating.
-    pub fn locations(&self, ty: Type) -> u32 {
-        let column = |scalar: ScalarKind, rows: u8| (scalar.bytes() * u32::from(rows)).div_ceil(16);
-        self.element_count(ty).saturating_mul(match self.innermost(ty) {
-            Type::Vector(scalar, width) => column(scalar, width),
-            Type::Matrix { scalar, columns, rows } => u32::from(columns) * column(scalar, rows),
-            Type::Struct(id) => self[id].summary.locations,
-            _ => 1,
-        })
-    }
-
-    /// How many arrays and structs enclose the deepest scalar of `ty`.
-    pub(crate) fn depth(&self, ty: Type) -> usize {
-        let inner = match self.innermost(ty) {
-            Type::Struct(id) => self[id].summary.depth.into(),
-            _ => 0,
-        };
-        self.dimensions(ty).count() + inner
-    }
-
-    pub fn holds(&self, ty: Type) -> Holds {
-        let of_scalar = |scalar: ScalarKind| {
-            let width = match scalar.bits() {
-                8 => Holds::BITS_8,
-                16 => Holds::BITS_16,
-                64 => Holds::BITS_64,
-                _ => Holds::empty(),
-            };
-            match scalar {
-                ScalarKind::Bool => Holds::BOOL,
-                _ if scalar.is_integer() => Holds::INTEGER | width,
-                _ => width,
-            }
-        };
-        match ty {
-            Type::Error => Holds::ERROR,
-            Type::Void | Type::String => Holds::empty(),
-            Type::Scalar(scalar) | Type::Vector(scalar, _) => of_scalar(scalar),
-            Type::Matrix { scalar, .. } => Holds::MATRIX | of_scalar(scalar),
-            Type::Array(id) => {
-                let mut holds = Holds::ARRAY | self.holds(self[id].element);
-                if !matches!(self[id].size, ArraySize::Fixed(_)) {
-                    holds |= Holds::OPEN_ARRAY;
-                }
-                holds
-            }
-            Type::Struct(id) => self[id].summary.holds,
-            Type::Reference(_) => Holds::REFERENCE,
-            Type::Image(ImageType { class: ImageClass::Storage, .. }) => {
-                Holds::OPAQUE | Holds::STORAGE_IMAGE
-            }
-            Type::AtomicCounter => Holds::OPAQUE | Holds::ATOMIC_COUNTER,
-            _ => Holds::OPAQUE,
-        }
-    }
-
-    pub(crate) fn name(&self, ty: Type, names: &Interner) -> String {
-        let mut text = match self.innermost(ty) {
-            Type::Struct(id) | Type::Reference(id) => {
-                self[id].name.map_or("struct", |name| &names[name]).into()
-            }
-            other => crate::type_names::spell(other),
-        };
-        for array in self.dimensions(ty) {
-            text += &array.size.count().map_or("[]".into(), |count| format!("[{count}]"));
-        }
-        text
-    }
-}
-
-impl Index<ArrayId> for Types {
-    type Output = ArrayType;
-
-    fn index(&self, id: ArrayId) -> &ArrayType {
-        &self.arrays[id.index()]
-    }
-}
-
-impl Index<StructId> for Types {
-    type Output = StructType;
-
-    fn index(&self, id: StructId) -> &StructType {
-        &self.structs[id.index()]
-    }
-}
-
-impl IndexMut<StructId> for Types {
-    fn index_mut(&mut self, id: StructId) -> &mut StructType {
-        &mut self.structs[id.index()]
-    }
-}
-
-impl IndexMut<ArrayId> for Types {
-    fn index_mut(&mut self, id: ArrayId) -> &mut ArrayType {
-        &mut self.arrays[id.index()]
-    }
+pub(super) struct Summary {
+    pub holds: Holds,
+    pub depth: u16,
+    pub components: u32,
+    pub locations: u32,
 }

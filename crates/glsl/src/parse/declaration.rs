@@ -7,7 +7,7 @@ use super::Parser;
 use crate::ast::*;
 use crate::keyword::{self, Keyword, flag};
 use crate::token::{Marks, Punct, Token, TokenKind};
-use crate::{Flags, Storage, Type, codes};
+use crate::{Flags, IntrinsicKind, Storage, Type, codes};
 
 /// Where a declaration stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,9 +26,16 @@ impl Parser<'_> {
             TokenKind::Keyword(keyword) if keyword == flag(Flags::NONUNIFORM) => {
                 !self.peek(1).is(Punct::LeftParen)
             }
+            TokenKind::Keyword(Keyword::Template(_)) => {
+                let ahead = self.after_template();
+                !self.after_brackets(ahead).is(Punct::LeftParen)
+            }
             TokenKind::Keyword(keyword) => {
                 keyword.is_qualifier()
-                    || matches!(keyword, Keyword::Struct | Keyword::DefaultPrecision)
+                    || matches!(
+                        keyword,
+                        Keyword::Struct | Keyword::DefaultPrecision | Keyword::Intrinsic(_)
+                    )
             }
             TokenKind::Type(_) => !self.after_brackets(1).is(Punct::LeftParen),
             TokenKind::Word(_) | TokenKind::Unknown => {
@@ -78,6 +85,9 @@ impl Parser<'_> {
             TokenKind::Type(_) | TokenKind::Keyword(_) | TokenKind::Number(_) => true,
             TokenKind::Word(_) => {
                 matches!(self.peek(2).kind, TokenKind::Word(_) | TokenKind::Punct(Punct::LeftBrace))
+            }
+            TokenKind::Punct(Punct::Less) => {
+                matches!(self.peek(2).kind, TokenKind::Type(_)) && self.peek(3).is(Punct::Comma)
             }
             TokenKind::Punct(Punct::LeftParen) => {
                 self.block_depth == 0 && &self.preprocessor.names[word] == "layout"
@@ -129,9 +139,10 @@ impl Parser<'_> {
 
     fn declaration_at(&mut self, position: Position) -> Declaration {
         let start = self.token.span;
+        let attributes = self.attributes();
         let qualifiers = self.qualifiers();
         let mut is_broken = false;
-        let kind = match self.token.kind {
+        let mut kind = match self.token.kind {
             TokenKind::Keyword(Keyword::DefaultPrecision) if qualifiers.is_empty() => {
                 self.default_precision()
             }
@@ -160,6 +171,9 @@ impl Parser<'_> {
             }
             _ => self.typed_declaration(position, &mut is_broken),
         };
+        if let DeclarationKind::Function(function) = &mut kind {
+            function.attributes.first = attributes.first;
+        }
         if !matches!(&kind, DeclarationKind::Function(function) if function.body.is_some()) {
             self.end_statement();
         }
@@ -210,11 +224,13 @@ impl Parser<'_> {
                 let parameters = self.parameters();
                 *is_broken = self.recover_from_parentheses();
                 self.ast.skipped_names.extend(is_broken.then_some(name.symbol));
+                let attributes = self.attributes();
                 let body = self.at(Punct::LeftBrace).then(|| self.block());
                 return DeclarationKind::Function(Box::new(Function {
                     result: ty,
                     name,
                     parameters,
+                    attributes,
                     body,
                 }));
             }
@@ -262,7 +278,7 @@ impl Parser<'_> {
         parameters
     }
 
-    fn type_spec(&mut self) -> TypeSpec {
+    pub(super) fn type_spec(&mut self) -> TypeSpec {
         let start = self.token.span;
         let name = match self.token.kind {
             _ if self.is_lost => TypeName::Builtin(Type::Error),
@@ -276,6 +292,14 @@ impl Parser<'_> {
                 let name = self.eat_name();
                 self.struct_names.extend(name.map(|it| it.symbol));
                 TypeName::Struct(name, self.members())
+            }
+            TokenKind::Keyword(Keyword::Template(template)) => {
+                self.bump();
+                self.template_type(template)
+            }
+            TokenKind::Keyword(Keyword::Intrinsic(kind @ IntrinsicKind::Type)) => {
+                self.bump();
+                TypeName::Intrinsic(self.intrinsic(kind))
             }
             TokenKind::Unknown => {
                 self.has_unknown = true;
@@ -341,6 +365,7 @@ impl Parser<'_> {
                 QualifierKind::Subroutine(types)
             }
             Keyword::Subroutine => QualifierKind::Subroutine(Vec::new()),
+            Keyword::Intrinsic(kind) => QualifierKind::Intrinsic(self.intrinsic(kind)),
             _ => QualifierKind::Word(keyword),
         };
         Qualifier { kind, span: self.since(start) }

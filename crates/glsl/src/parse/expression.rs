@@ -7,7 +7,7 @@ use super::Parser;
 use crate::ast::{Expr, ExprId, ExprKind};
 use crate::keyword::{Keyword, flag};
 use crate::token::{Punct, TokenKind};
-use crate::{BinaryOp, Comparison, Flags, Step, UnaryOp};
+use crate::{BinaryOp, Comparison, Flags, IntrinsicKind, Step, UnaryOp};
 
 /// The operator that `token` is, and how tightly it binds.
 #[inline]
@@ -83,7 +83,7 @@ impl Parser<'_> {
 
     /// Reads with `read` one level deeper.
     #[inline]
-    fn nested(&mut self, read: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
+    pub(super) fn nested(&mut self, read: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
         self.expression_depth += 1;
         let is_within = self.is_within_nesting(self.expression_depth, "expressions");
         let expr = if is_within { read(self) } else { self.node(ExprKind::Error, self.previous) };
@@ -136,7 +136,7 @@ impl Parser<'_> {
         })
     }
 
-    fn binary(&mut self, least_precedence: u8) -> ExprId {
+    pub(super) fn binary(&mut self, least_precedence: u8) -> ExprId {
         let start = self.token.span;
         let mut left = self.unary();
         while let Some((op, precedence)) = binary_operator(self.token.kind)
@@ -151,7 +151,7 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn unary(&mut self) -> ExprId {
+    pub(super) fn unary(&mut self) -> ExprId {
         let start = self.token.span;
         let kind = match self.token.kind {
             _ if self.is_lost => return self.node(ExprKind::Error, self.previous),
@@ -172,7 +172,12 @@ impl Parser<'_> {
             this.bump();
             this.nested(Self::unary)
         };
-        let kind = match self.token.kind {
+        let next = self.token.kind;
+        let kind = match next {
+            TokenKind::Punct(Punct::LeftParen) if self.at_cast() => {
+                let (ty, operand) = self.cast();
+                ExprKind::Call(ty, operand)
+            }
             TokenKind::Punct(Punct::Plus) => ExprKind::Unary(UnaryOp::Plus, operand(self)),
             TokenKind::Punct(Punct::Minus) => ExprKind::Unary(UnaryOp::Negate, operand(self)),
             TokenKind::Punct(Punct::Bang) => ExprKind::Unary(UnaryOp::Not, operand(self)),
@@ -193,6 +198,11 @@ impl Parser<'_> {
         let kind = match self.token.kind {
             TokenKind::Punct(Punct::LeftParen) => return self.parenthesized(),
             TokenKind::Keyword(Keyword::Bool(value)) => ExprKind::Bool(value),
+            TokenKind::Keyword(Keyword::Template(_) | Keyword::Intrinsic(IntrinsicKind::Type)) => {
+                let ty = self.type_spec();
+                let ty = self.ast.types.push(ty);
+                return self.node(ExprKind::TypeWithArguments(ty), start);
+            }
             TokenKind::String(text) => ExprKind::String(text),
             TokenKind::Unknown => {
                 self.has_unknown = true;
@@ -212,7 +222,7 @@ impl Parser<'_> {
         self.node(kind, start)
     }
 
-    fn parenthesized(&mut self) -> ExprId {
+    pub(super) fn parenthesized(&mut self) -> ExprId {
         self.expect(Punct::LeftParen);
         let inner = self.nested(Self::expression);
         self.expect(Punct::RightParen);
@@ -292,12 +302,13 @@ impl Parser<'_> {
             return self.assignment();
         }
         let first = self.expression_stack.len();
-        loop {
+        let is_null = self.at(Punct::RightBrace)
+            && self.preprocessor.language.extensions.has(crate::Extension::EXT_null_initializer);
+        let mut is_due = !is_null;
+        while is_due {
             let item = self.nested(Self::initializer);
             self.expression_stack.push(item);
-            if !self.eat(Punct::Comma) || self.at(Punct::RightBrace) {
-                break;
-            }
+            is_due = self.eat(Punct::Comma) && !self.at(Punct::RightBrace);
         }
         if !self.eat(Punct::RightBrace) {
             self.expected("`,` or `}`");

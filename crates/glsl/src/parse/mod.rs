@@ -5,6 +5,7 @@
 
 mod declaration;
 mod expression;
+mod extended;
 mod statement;
 
 pub use expression::binary_operator;

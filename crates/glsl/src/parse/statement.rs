@@ -3,12 +3,10 @@
 use swizzle_core::{List, Span};
 
 use super::Parser;
-use crate::ast::{ExprId, ExprKind, Stmt, StmtId, StmtKind};
+use crate::ast::{Attributes, ExprId, ExprKind, Stmt, StmtId, StmtKind};
 use crate::keyword::Keyword;
 use crate::token::{Punct, TokenKind};
-use crate::{Extension, Gate, Hint, LoopKind, codes};
-
-const ATTRIBUTES: Gate = Gate::with(&[Extension::EXT_control_flow_attributes]);
+use crate::{LoopKind, codes};
 
 impl Parser<'_> {
     fn statement_node(&mut self, kind: StmtKind, start: Span) -> StmtId {
@@ -83,18 +81,22 @@ impl Parser<'_> {
     fn statement(&mut self) -> StmtId {
         self.has_unknown = false;
         let start = self.token.span;
-        let hint = if self.token.is(Punct::LeftBracket) { self.attributes() } else { Hint::None };
+        let attributes = self.attributes();
         self.adopt_missing_keyword();
         let next = self.token.kind;
         let kind = match next {
             TokenKind::Punct(Punct::LeftBrace) if !self.is_lost => return self.block(),
-            TokenKind::Keyword(Keyword::If) => return self.if_chain(hint),
-            TokenKind::Keyword(Keyword::For) => self.for_loop(hint),
-            TokenKind::Keyword(Keyword::While) => self.while_loop(hint),
-            TokenKind::Keyword(Keyword::Do) => self.do_loop(hint),
+            TokenKind::Keyword(Keyword::If) => return self.if_chain(attributes),
+            TokenKind::Keyword(Keyword::For) => self.for_loop(attributes),
+            TokenKind::Keyword(Keyword::While) => self.while_loop(attributes),
+            TokenKind::Keyword(Keyword::Do) => self.do_loop(attributes),
             TokenKind::Keyword(Keyword::Switch) => {
                 self.bump();
-                StmtKind::Switch { selector: self.header(), body: self.braced_statements(), hint }
+                StmtKind::Switch {
+                    selector: self.header(),
+                    body: self.braced_statements(),
+                    attributes,
+                }
             }
             TokenKind::Keyword(keyword @ (Keyword::Case | Keyword::Default)) => {
                 self.bump();
@@ -144,7 +146,7 @@ impl Parser<'_> {
         expr
     }
 
-    fn if_chain(&mut self, hint: Hint) -> StmtId {
+    fn if_chain(&mut self, attributes: Attributes) -> StmtId {
         let mut arms = smallvec::SmallVec::<[_; 2]>::new();
         let mut otherwise = None;
         loop {
@@ -158,7 +160,7 @@ impl Parser<'_> {
             }
         }
         let mut node = |(start, condition, then), otherwise| {
-            self.statement_node(StmtKind::If { condition, then, otherwise, hint }, start)
+            self.statement_node(StmtKind::If { condition, then, otherwise, attributes }, start)
         };
         let innermost = node(arms.remove(arms.len() - 1), otherwise);
         arms.into_iter().rfold(innermost, |inner, arm| node(arm, Some(inner)))
@@ -177,7 +179,7 @@ impl Parser<'_> {
         self.statement_node(kind, start)
     }
 
-    fn for_loop(&mut self, hint: Hint) -> StmtKind {
+    fn for_loop(&mut self, attributes: Attributes) -> StmtKind {
         self.bump();
         self.expect(Punct::LeftParen);
         let first = self.token.span;
@@ -190,10 +192,17 @@ impl Parser<'_> {
         if self.recover_from_parentheses() {
             step = Some(self.node(step.map_or(ExprKind::Error, ExprKind::Broken), first));
         }
-        StmtKind::Loop { kind: LoopKind::For, start, condition, step, body: self.body(), hint }
+        StmtKind::Loop {
+            kind: LoopKind::For,
+            start,
+            condition,
+            step,
+            body: self.body(),
+            attributes,
+        }
     }
 
-    fn while_loop(&mut self, hint: Hint) -> StmtKind {
+    fn while_loop(&mut self, attributes: Attributes) -> StmtKind {
         self.bump();
         self.expect(Punct::LeftParen);
         let condition = Some(self.loop_condition());
@@ -205,11 +214,11 @@ impl Parser<'_> {
             condition,
             step: None,
             body: self.body(),
-            hint,
+            attributes,
         }
     }
 
-    fn do_loop(&mut self, hint: Hint) -> StmtKind {
+    fn do_loop(&mut self, attributes: Attributes) -> StmtKind {
         self.bump();
         let body = self.body();
         let start = self.token.span;
@@ -221,37 +230,13 @@ impl Parser<'_> {
             self.expected("`while` after the body of `do`");
             None
         };
-        StmtKind::Loop { kind: LoopKind::DoWhile, start: None, condition, step: None, body, hint }
-    }
-
-    /// Reads `[[unroll]]` and its like. Those that are not known are only hints, and are ignored.
-    fn attributes(&mut self) -> Hint {
-        if !self.peek(1).is(Punct::LeftBracket) {
-            return Hint::None;
+        StmtKind::Loop {
+            kind: LoopKind::DoWhile,
+            start: None,
+            condition,
+            step: None,
+            body,
+            attributes,
         }
-        let start = self.bump().span.to(self.bump().span);
-        if !self.preprocessor.language.allows(&ATTRIBUTES) {
-            self.report(ATTRIBUTES.refuse(&self.preprocessor.language, start, "attributes"));
-        }
-        let mut hint = Hint::None;
-        while let Some(name) = self.name("an attribute") {
-            hint = match &self.preprocessor.names[name.symbol] {
-                "unroll" => Hint::Unroll,
-                "dont_unroll" | "loop" => Hint::DontUnroll,
-                "flatten" => Hint::Flatten,
-                "dont_flatten" | "branch" => Hint::DontFlatten,
-                _ => hint,
-            };
-            if self.eat(Punct::LeftParen) {
-                self.expression();
-                self.expect(Punct::RightParen);
-            }
-            if !self.eat(Punct::Comma) {
-                break;
-            }
-        }
-        self.expect(Punct::RightBracket);
-        self.expect(Punct::RightBracket);
-        hint
     }
 }

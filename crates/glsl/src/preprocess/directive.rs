@@ -5,7 +5,7 @@ use swizzle_core::{LineMarker, Span, nearest_name};
 use super::Preprocessor;
 use super::condition::Test;
 use crate::token::{Token, TokenKind};
-use crate::{Stage, codes};
+use crate::{Pragmas, Stage, codes};
 
 const DIRECTIVES: [&str; 14] = [
     "define",
@@ -161,6 +161,7 @@ impl Preprocessor<'_> {
             {
                 self.record.global_pragmas.push(line[0].span)
             }
+            [word] => self.record.pragmas.extend(Pragmas::from_name(&word.to_ascii_uppercase())),
             ["shader_stage", "(", _, ")"] => self.record.stage_pragmas.push(line[2].span),
             ["STDGL", "invariant", "(", "all", ")"] => {
                 if self.language.stage == Some(Stage::Fragment) && self.language.at_least(120, 300)

@@ -190,7 +190,9 @@ impl Preprocessor<'_> {
 
     fn may_change(&mut self, name: Symbol, span: Span) -> bool {
         let text = &self.names[name];
-        let reason = if text.starts_with("GL_") {
+        let reason = if text.starts_with("GL_")
+            && !self.language.extensions.has(crate::Extension::EXT_spirv_intrinsics)
+        {
             "macro names that start with `GL_` are reserved".into()
         } else if matches!(text, "defined" | "__LINE__" | "__FILE__" | "__VERSION__") {
             format!("`{text}` is built in, and cannot be defined or undefined")

@@ -5,6 +5,7 @@ mod builtins;
 mod constants;
 mod declarations;
 mod expressions;
+mod extensions;
 mod layout;
 mod limits;
 mod linking;
@@ -125,6 +126,7 @@ fn every_code_has_a_test() {
     let tests = [
         include_str!("declarations.rs"),
         include_str!("expressions.rs"),
+        include_str!("extensions.rs"),
         include_str!("limits.rs"),
         include_str!("linking.rs"),
         include_str!("preprocessor.rs"),

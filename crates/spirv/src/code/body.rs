@@ -6,7 +6,7 @@ use swizzle_core::Span;
 use swizzle_glsl::{ExprId, Flags, Type};
 
 use super::Place;
-use crate::assembler::{Id, Section};
+use crate::assembler::{Id, Opcode, Section};
 use crate::declare::{Form, Holder};
 use crate::marks::Marks;
 use crate::writer::Writer;
@@ -87,6 +87,13 @@ impl Writer<'_> {
         id
     }
 
+    /// An instruction that is known only by its number.
+    pub fn numbered_op(&mut self, opcode: u16, ty: Type, operands: &[Id]) -> Id {
+        let (ty, id) = (self.type_id(ty), self.out.id());
+        self.body.code.push_parts(opcode, [ty, id], operands);
+        id
+    }
+
     #[cold]
     fn specialized_op(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
         match op {
@@ -130,10 +137,17 @@ impl Writer<'_> {
     }
 
     /// Ends the block, unless a jump has ended it.
-    pub fn end_block(&mut self, op: Op, operands: &[Id]) {
+    pub fn end_block(&mut self, op: impl Opcode, operands: &[Id]) {
         if self.body.block.take().is_some() {
             self.body.code.push(op, operands);
         }
+    }
+
+    /// Ends the block in the middle of an expression, whose rest goes to a block that nothing reaches.
+    pub fn end_invocation(&mut self, op: impl Opcode, operands: &[Id]) {
+        self.end_block(op, operands);
+        let unreachable = self.out.id();
+        self.begin_block(unreachable);
     }
 
     /// Goes on to `label` and begins its block.

@@ -1,29 +1,43 @@
 //! Calls of built-in functions, by the lowering that the front end's tables give each.
 
 use smallvec::{SmallVec, smallvec};
-use spirv::{Capability, GlslStd450Op, GroupOperation, MemorySemantics, Op, Scope, StorageClass};
-use swizzle_core::{Arithmetic, ScalarKind};
-use swizzle_glsl::builtins::{ByKind, Lowering, Overload, ParameterType, Role};
-use swizzle_glsl::{ExprId, LayoutKey, Stage, Storage, Type};
+use spirv::{GlslStd450Op, GroupOperation, Op, Scope, StorageClass};
+use swizzle_core::{Arithmetic, ScalarKind, Swizzle};
+use swizzle_glsl::builtins::{Located, Lowering, Overload, ParameterType, Role};
+use swizzle_glsl::{ExprId, LayoutKey, Storage, Type};
 
+use super::integer::works_on_bits;
 use super::operator::comparison_op;
 use crate::assembler::Id;
 use crate::codes;
+use crate::extensions::NEVER;
 use crate::writer::Writer;
 
 type Operands = SmallVec<[Id; 8]>;
 
-const SHARED_MEMORY: MemorySemantics =
-    MemorySemantics::ACQUIRE_RELEASE.union(MemorySemantics::WORKGROUP_MEMORY);
+const BALLOT: Type = Type::Vector(ScalarKind::U32, 4);
+
+pub fn is_derivative(op: Op) -> bool {
+    (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32))
+}
 
 impl Writer<'_> {
     pub fn builtin(&mut self, overload: &Overload, arguments: &[ExprId], ty: Type) -> Id {
         let first = arguments.first().map_or(Type::Void, |&first| self.module[first].ty);
         let kind = first.scalar().unwrap_or(ScalarKind::U32);
-        for &argument in arguments {
-            self.note_computed(self.module[argument].ty);
+        for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
+            if !matches!(parameter.role, Role::Source | Role::Destination) {
+                self.note_computed(self.module[argument].ty);
+            }
         }
+        self.require_gate(&overload.signature.gate);
         match overload.signature.lowering {
+            lowering if kind.bits() < 32 && works_on_bits(lowering) => {
+                self.on_narrow_bits(lowering, arguments, ty)
+            }
+            lowering if kind.bits() > 32 && works_on_bits(lowering) => {
+                self.on_wide_bits(lowering, arguments[0], ty)
+            }
             _ if matches!(first, Type::Image(_)) => self.image_function(overload, arguments, ty),
             Lowering::Ext(GlslStd450Op::Modf) => {
                 self.pair(overload, arguments, Op::ExtInst, Some(GlslStd450Op::ModfStruct))
@@ -32,7 +46,8 @@ impl Writer<'_> {
                 self.pair(overload, arguments, Op::ExtInst, Some(GlslStd450Op::FrexpStruct))
             }
             Lowering::Ext(function) if overload.parameters[0].role == Role::Interpolant => {
-                self.interpolate(function, arguments)
+                let operands = self.standard_function(function);
+                self.interpolate(operands, arguments)
             }
             Lowering::Ext(function) => {
                 let function = match (function, self.options.nan_clamp) {
@@ -49,38 +64,33 @@ impl Writer<'_> {
                     self.op(Op::ExtInst, ty, &operands)
                 }
             }
+            // Vulkan has derivatives only of 32 bits.
+            Lowering::Core(op) if kind == ScalarKind::F16 && is_derivative(op) => {
+                let (value, wide) = (self.value(arguments[0]), ty.with_scalar(ScalarKind::F32));
+                let value = self.convert(value, ty, ScalarKind::F32);
+                let derivative = self.op(op, wide, &[value]);
+                self.convert(derivative, wide, kind)
+            }
             Lowering::Core(op) => self.instruction(op, overload, arguments, ty),
             Lowering::Pair(op) => self.pair(overload, arguments, op, None),
-            Lowering::Atomic(ops) => {
-                let place = self.place(arguments[0]);
-                let (pointer, data) = (self.scalar_pointer(place), self.values(&arguments[1..]));
-                self.atomic(
-                    ops,
-                    pointer,
-                    place.class == Some(StorageClass::AtomicCounter),
-                    &data,
-                    ty,
-                )
-            }
-            Lowering::Barrier if self.stage == Stage::TessControl => {
-                self.barrier(Some(Scope::Workgroup), Scope::Invocation, MemorySemantics::empty())
-            }
-            Lowering::Barrier => {
-                self.barrier(Some(Scope::Workgroup), Scope::Workgroup, SHARED_MEMORY)
-            }
-            Lowering::SubgroupBarrier => {
-                let memory =
-                    SHARED_MEMORY | MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
-                self.barrier(Some(Scope::Subgroup), Scope::Subgroup, memory)
-            }
-            Lowering::MemoryBarrier(scope, mut memory) => {
-                // A barrier for all memory covers OpenGL's atomic counters too.
-                if memory.contains(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY)
-                    && self.capabilities.contains(&Capability::AtomicStorage)
-                {
-                    memory |= MemorySemantics::ATOMIC_COUNTER_MEMORY;
+            Lowering::Atomic(ops) => self.atomic_in_memory(ops, overload, arguments),
+            Lowering::Barrier
+            | Lowering::SubgroupBarrier
+            | Lowering::MemoryBarrier(..)
+            | Lowering::ScopedBarrier(_)
+            | Lowering::SplitBarrier(..) => self.barrier(overload, arguments),
+            Lowering::HintLast(op) => self.instruction(op, overload, arguments, ty),
+            Lowering::Shaped(operation) => self.shaped_call(operation, overload, arguments, ty),
+            Lowering::IntegerDot => self.integer_dot(arguments, ty),
+            Lowering::Abort => self.abort(arguments),
+            Lowering::Vendor(set, number) => {
+                self.require_extension(set.name(), NEVER);
+                let mut operands = smallvec![self.out.import(set.name()), number];
+                if overload.parameters.first().is_some_and(|it| it.role == Role::Interpolant) {
+                    return self.interpolate(operands, arguments);
                 }
-                self.barrier(None, scope, memory | MemorySemantics::ACQUIRE_RELEASE)
+                operands.extend(self.values(arguments));
+                self.op(Op::ExtInst, ty, &operands)
             }
             Lowering::Group(ops, operation) => {
                 self.subgroup(ops.for_kind(kind), operation, arguments, None, ty)
@@ -112,6 +122,15 @@ impl Writer<'_> {
             (Lowering::MatrixCompMult, &[a, b]) => {
                 self.lane_by_lane(Arithmetic::Multiply, [(a, ty), (b, ty)], ty)
             }
+            (Lowering::Newer(opcode), _) => self.numbered_op(opcode, ty, values),
+            (Lowering::Clock(scope), _) => {
+                let scope = self.uint(scope as u32);
+                self.op(Op::ReadClockKHR, ty, &[scope])
+            }
+            (Lowering::Ballot64, _) => {
+                let ballot = self.op(Op::SubgroupBallotKHR, BALLOT, values);
+                self.narrow_ballot(ballot)
+            }
             (Lowering::Noise, _) => self.filled(ty, 0),
             (Lowering::DebugPrintf, _) => {
                 self.require_extension("SPV_KHR_non_semantic_info", 6);
@@ -120,6 +139,17 @@ impl Writer<'_> {
             }
             _ => self.not_supported("this built-in function"),
         }
+    }
+
+    /// The first 64 bits of a ballot, as one number.
+    pub fn narrow_ballot(&mut self, ballot: Id) -> Id {
+        let words = self.shuffle(ballot, BALLOT, Swizzle::identity(2));
+        self.op(Op::Bitcast, Type::Scalar(ScalarKind::U64), &[words])
+    }
+
+    pub fn standard_op(&mut self, function: GlslStd450Op, ty: Type, values: &[Id]) -> Id {
+        let operands = [&self.standard_function(function)[..], values].concat();
+        self.op(Op::ExtInst, ty, &operands)
     }
 
     /// The first operands of an `OpExtInst` that calls `function`.
@@ -131,7 +161,7 @@ impl Writer<'_> {
     }
 
     fn instruction(&mut self, op: Op, overload: &Overload, arguments: &[ExprId], ty: Type) -> Id {
-        self.require_instruction(op);
+        self.interface.has_interlock |= op == Op::BeginInvocationInterlockEXT;
         let mut operands = Operands::new();
         let mut output = None;
         if op == Op::SetMeshOutputsEXT {
@@ -146,7 +176,7 @@ impl Writer<'_> {
                     let place = self.place(argument);
                     operands.push(self.scalar_pointer(place));
                 }
-                Role::PayloadLocation => operands.push(self.payload(op, argument)),
+                Role::Location(located) => operands.push(self.located(located, argument)),
                 // Whether a ray query's intersection is the committed one is a number in SPIR-V.
                 Role::Constant if self.module[argument].ty == Type::BOOL => {
                     let is_set =
@@ -156,6 +186,11 @@ impl Writer<'_> {
                 _ => operands.push(self.value(argument)),
             }
         }
+        if let (Lowering::HintLast(_), [.., hint, bits, payload]) =
+            (overload.signature.lowering, &mut operands[..])
+        {
+            [*hint, *bits, *payload] = [*payload, *hint, *bits];
+        }
         match (output, op) {
             (Some(place), _) => {
                 let value = self.op(op, place.ty, &operands);
@@ -163,9 +198,7 @@ impl Writer<'_> {
             }
             (None, Op::EmitMeshTasksEXT) => {
                 operands.extend(self.global_where(|it| it.storage == Storage::TaskPayload));
-                self.end_block(op, &operands);
-                let unreachable = self.out.id();
-                self.begin_block(unreachable);
+                self.end_invocation(op, &operands);
             }
             (None, _) if ty == Type::Void => self.effect(op, &operands),
             (None, Op::OuterProduct | Op::FMod) => return self.exact_op(op, ty, &operands),
@@ -197,13 +230,10 @@ impl Writer<'_> {
         Some(self.variable(global.variable).base)
     }
 
-    /// The ray payload or the callable data at the location that `argument` names.
-    fn payload(&mut self, op: Op, argument: ExprId) -> Id {
+    /// The variable at the location that `argument` names.
+    fn located(&mut self, located: Located, argument: ExprId) -> Id {
         let location = self.module.value_of(argument).map(|value| value[0].to_integer() as u32);
-        let storages = match op {
-            Op::TraceRayKHR => [Storage::RayPayload, Storage::IncomingRayPayload],
-            _ => [Storage::CallableData, Storage::IncomingCallableData],
-        };
+        let storages = located.storages();
         let found = self.global_where(|it| {
             storages.contains(&it.storage)
                 && Some(it.qualifiers.layout.get(LayoutKey::Location).unwrap_or(0)) == location
@@ -237,6 +267,9 @@ impl Writer<'_> {
         if matches!(op, Op::UMulExtended | Op::SMulExtended) {
             halves.reverse();
         }
+        if function == Some(GlslStd450Op::FrexpStruct) {
+            halves[1].0 = halves[1].0.with_scalar(ScalarKind::I32);
+        }
         let types: Operands = halves.iter().map(|half| self.type_id(half.0)).collect();
         let pair_type = self.out.unique_type(Op::TypeStruct, &types);
         let pair = self.typed_op(op, pair_type, &operands);
@@ -252,68 +285,18 @@ impl Writer<'_> {
     }
 
     /// The input is interpolated whole, and its lanes are picked afterwards.
-    fn interpolate(&mut self, function: GlslStd450Op, arguments: &[ExprId]) -> Id {
-        self.require(Capability::InterpolationFunction);
+    fn interpolate(&mut self, mut operands: Operands, arguments: &[ExprId]) -> Id {
         let mut input = self.place(arguments[0]);
         if input.class != Some(StorageClass::Input) {
             return self.not_supported("interpolating what is not an input");
         }
-        let mut operands = self.standard_function(function);
+        if input.ty.scalar() == Some(ScalarKind::F16) {
+            self.require_extension("SPV_AMD_gpu_shader_half_float", NEVER);
+        }
         operands.push(self.pointer(&mut input));
         operands.extend(self.values(&arguments[1..]));
         let whole = self.op(Op::ExtInst, input.ty, &operands);
         input.lanes.map_or(whole, |lanes| self.shuffle(whole, input.ty, lanes))
-    }
-
-    pub fn atomic(
-        &mut self,
-        ops: ByKind,
-        pointer: Id,
-        is_counter: bool,
-        data: &[Id],
-        ty: Type,
-    ) -> Id {
-        let op = ops.for_kind(ty.scalar().unwrap_or(ScalarKind::U32));
-        if is_counter && !data.is_empty() {
-            self.require(Capability::AtomicStorageOps);
-        }
-        let (scope, relaxed) =
-            (self.uint(Scope::Device as u32), self.uint(MemorySemantics::empty().bits()));
-        let result = match *data {
-            [compare, value] => {
-                self.op(op, ty, &[pointer, scope, relaxed, relaxed, value, compare])
-            }
-            _ => self.op(op, ty, &[&[pointer, scope, relaxed], data].concat()),
-        };
-        if op != Op::AtomicIDecrement {
-            return result;
-        }
-        // `atomicCounterDecrement` alone gives the new value.
-        let one = self.uint(1);
-        self.op(Op::ISub, ty, &[result, one])
-    }
-
-    /// Orders memory within `scope`, and waits for all the invocations of `execution`.
-    fn barrier(
-        &mut self,
-        execution: Option<Scope>,
-        scope: Scope,
-        semantics: MemorySemantics,
-    ) -> Id {
-        if scope == Scope::Subgroup {
-            self.require(Capability::GroupNonUniform);
-        }
-        if semantics.contains(MemorySemantics::ATOMIC_COUNTER_MEMORY) {
-            self.require(Capability::AtomicStorage);
-        }
-        let numbers =
-            execution.map(|scope| scope as u32).into_iter().chain([scope as u32, semantics.bits()]);
-        let operands: Operands = numbers.map(|number| self.uint(number)).collect();
-        self.effect(
-            if execution.is_some() { Op::ControlBarrier } else { Op::MemoryBarrier },
-            &operands,
-        );
-        0
     }
 
     fn subgroup(
@@ -324,13 +307,6 @@ impl Writer<'_> {
         last: Option<u32>,
         ty: Type,
     ) -> Id {
-        self.require(Capability::GroupNonUniform);
-        match operation {
-            Some(GroupOperation::ClusteredReduce) => {
-                self.require(Capability::GroupNonUniformClustered)
-            }
-            _ => self.require_instruction(op),
-        }
         let mut operands: Operands = smallvec![self.uint(Scope::Subgroup as u32)];
         operands.extend(operation.map(|operation| operation as u32));
         operands.extend(self.values(arguments));

@@ -41,9 +41,12 @@ impl Writer<'_> {
                 self.pass_on_non_uniform(&values, joined);
                 return joined;
             }
-            (Type::Scalar(kind) | Type::Vector(kind, _) | Type::Matrix { scalar: kind, .. }, _) => {
-                kind
+            (Type::Shaped(..), Type::Shaped(..))
+                if arguments.len() == 1 && !self.is_regrouped(first, ty) =>
+            {
+                return self.convert_shape(values[0], first, ty);
             }
+            _ if let Some(kind) = ty.scalar() => kind,
             _ => return self.composite(ty, &values),
         };
         match (ty, first, &values[..]) {
@@ -78,7 +81,16 @@ impl Writer<'_> {
         }
     }
 
-    /// The arguments with each matrix split into columns, as far as `wanted` scalars reach.
+    /// Whether a vector of type `from` has to be taken apart to make one of type `to`.
+    fn is_regrouped(&self, from: Type, to: Type) -> bool {
+        let types = &self.module.types;
+        types.length(from).is_some()
+            && types.length(to).is_some()
+            && from.with_scalar(ScalarKind::F32) != to.with_scalar(ScalarKind::F32)
+    }
+
+    /// The arguments with each matrix split into columns and each long vector into lanes,
+    /// as far as `wanted` scalars reach.
     fn pieces(&mut self, arguments: &[ExprId], values: &[Id], mut wanted: u32) -> Pieces {
         let mut pieces = Pieces::new();
         for (&argument, &value) in arguments.iter().zip(values) {
@@ -90,6 +102,10 @@ impl Writer<'_> {
                             .map(|at| self.element(whole, at)),
                     );
                 }
+                Type::Shaped(..) => {
+                    let lanes = wanted.min(self.module.types.components(whole.ty));
+                    pieces.extend((0..lanes).map(|at| self.element(whole, at)));
+                }
                 _ => pieces.push(whole),
             }
             wanted = wanted.saturating_sub(self.module.types.components(whole.ty));
@@ -100,22 +116,27 @@ impl Writer<'_> {
     /// A scalar or a vector made of the next lanes of `pieces`, which stand last to first.
     fn gather(&mut self, pieces: &mut Pieces, ty: Type, kind: ScalarKind) -> Id {
         let mut parts = SmallVec::<[Id; 4]>::new();
-        let mut wanted = ty.width().unwrap_or(1);
+        let mut wanted = self.module.types.components(ty);
+        // A specialization constant and a long vector are made of scalars only.
+        let is_by_lanes = self.body.is_specializing || ty.width().is_none();
         while wanted > 0
             && let Some(mut piece) = pieces.pop()
         {
             let width = piece.value_type().width().unwrap_or(1);
-            // A specialization constant is made of scalars only.
-            let taken = if self.body.is_specializing { 1 } else { width.min(wanted) };
+            let taken = if is_by_lanes { 1 } else { wanted.min(width.into()) as u8 };
             if taken < width {
                 pieces.push(piece.swizzled(Swizzle::run(taken, width - taken)));
                 piece = piece.swizzled(Swizzle::identity(taken));
             }
             let value = self.load(piece);
             parts.push(self.convert(value, piece.value_type(), kind));
-            wanted -= taken;
+            wanted -= u32::from(taken);
         }
-        if let [whole] = parts[..] { whole } else { self.composite(ty, &parts) }
+        if let ([whole], Some(_)) = (&parts[..], ty.width()) {
+            *whole
+        } else {
+            self.composite(ty, &parts)
+        }
     }
 
     /// What the source has of each column, and the rest from the identity.

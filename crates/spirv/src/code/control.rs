@@ -2,7 +2,7 @@
 
 use spirv::{LoopControl, Op, SelectionControl};
 use swizzle_core::Number;
-use swizzle_glsl::{ExprId, Hint, Type};
+use swizzle_glsl::{ExprId, Hint, Type, newer};
 
 use super::body::Exits;
 use crate::assembler::Id;
@@ -108,7 +108,7 @@ impl Writer<'_> {
     /// `test` or `step` gives a condition that is false.
     pub fn repetition(
         &mut self,
-        hint: Hint,
+        (hint, further): (Hint, &[swizzle_glsl::LoopControl]),
         test: impl FnOnce(&mut Self) -> Option<Id>,
         body: impl FnOnce(&mut Self),
         step: impl FnOnce(&mut Self) -> Option<Id>,
@@ -119,8 +119,16 @@ impl Writer<'_> {
             _ => LoopControl::NONE,
         };
         let [header, first, repeat, leave] = [(); 4].map(|()| self.out.id());
+        let mut merge =
+            smallvec::SmallVec::<[u32; 4]>::from_slice(&[leave, repeat, control.bits()]);
+        for control in further {
+            if self.takes_loop_control(control.bit) {
+                merge[2] |= control.bit;
+                merge.extend(control.operand);
+            }
+        }
         self.fall_into(header);
-        self.effect(Op::LoopMerge, &[leave, repeat, control.bits()]);
+        self.effect(Op::LoopMerge, &merge);
         self.body.depth += 1;
         self.fall_into(first);
         test(self).inspect(|&condition| self.branch_unless(condition, true, leave));
@@ -135,6 +143,15 @@ impl Writer<'_> {
         self.close_construct(leave);
     }
 
+    /// A hint that the version lacks is dropped, which changes no result.
+    fn takes_loop_control(&mut self, bit: u32) -> bool {
+        if bit == newer::MULTIPLE_WAIT_QUEUES_CONTROL {
+            self.require_number(newer::capability::MULTIPLE_WAIT_QUEUES.into());
+            return true;
+        }
+        self.version >= if bit <= LoopControl::DEPENDENCY_LENGTH.bits() { 1 } else { 4 }
+    }
+
     /// Runs `body` with each index below `length`.
     pub fn counted_loop(&mut self, length: Id, body: impl FnOnce(&mut Self, Id)) {
         let (counter, zero, one) = (self.temporary(Type::UINT, None), self.uint(0), self.uint(1));
@@ -146,7 +163,7 @@ impl Writer<'_> {
             writer.op(op, ty, &[index, other])
         };
         self.repetition(
-            Hint::None,
+            (Hint::None, &[]),
             |writer| Some(with_index(writer, Op::ULessThan, Type::BOOL, length)),
             |writer| {
                 let index = writer.load(counter);

@@ -4,7 +4,9 @@
 //! on the index, and from there on each pointer, load and image on the way to the access.
 
 use spirv::{Capability, Decoration, Op, StorageClass};
-use swizzle_glsl::{ExprId, ExprKind, Holds, ImageClass, ImageShape, Storage, Type};
+use swizzle_glsl::{
+    ExprId, ExprKind, Family, Holds, ImageClass, ImageShape, Pragmas, Storage, Type,
+};
 
 use super::Place;
 use crate::assembler::Id;
@@ -47,6 +49,9 @@ impl Writer<'_> {
                 _ => sampled,
             },
             Type::Sampler { .. } => sampled,
+            ty if matches!(self.module.types.family(ty), Some(Family::Tensor(_))) => {
+                (StorageTensorArrayDynamicIndexingARM, StorageTensorArrayNonUniformIndexingARM)
+            }
             Type::Struct(id) => match self.module[id].block?.storage {
                 Storage::Uniform => {
                     (UniformBufferArrayDynamicIndexing, UniformBufferArrayNonUniformIndexing)
@@ -71,6 +76,12 @@ impl Writer<'_> {
                 StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer
             )
         ) && self.is_resource(array.ty);
+        let is_promoted =
+            self.module.preprocessing.pragmas.contains(Pragmas::PROMOTE_UINT32_INDICES);
+        if is_promoted && ty == Type::UINT && !holds_descriptors {
+            // SPIR-V takes every index as signed.
+            return self.convert(value, ty, swizzle_core::ScalarKind::U64);
+        }
         if !holds_descriptors || matches!(self.module[index].kind, ExprKind::Specialized { .. }) {
             return value;
         }

@@ -12,16 +12,23 @@ use crate::assembler::Id;
 use crate::declare::Holder;
 use crate::writer::Writer;
 
-/// The operand that is evaluated first, in the kinds of expression that make flat chains.
-fn first_operand(kind: ExprKind) -> Option<ExprId> {
-    match kind {
-        ExprKind::Binary { left, .. } | ExprKind::Sequence { left, .. } => Some(left),
-        ExprKind::Convert(operand) | ExprKind::Dereference(operand) => Some(operand),
-        _ => kind.whole(),
-    }
-}
-
 impl Writer<'_> {
+    /// The operand that is evaluated first, in the kinds of expression that make flat chains.
+    #[inline]
+    fn first_operand(&self, expr: ExprId) -> Option<ExprId> {
+        match self.module[expr].kind {
+            ExprKind::Binary { left, .. } | ExprKind::Sequence { left, .. } => Some(left),
+            ExprKind::Convert(operand) | ExprKind::Dereference(operand) => Some(operand),
+            ExprKind::Specialized { source, .. } if self.computed_late.contains(&expr) => {
+                match self.module[source].kind {
+                    ExprKind::Variable(constant) => self.module[constant].initializer,
+                    _ => Some(source),
+                }
+            }
+            kind => kind.whole(),
+        }
+    }
+
     pub fn value(&mut self, expr: ExprId) -> Id {
         // Most operands are a name or a number, and need no `Place` of their own.
         let place = match self.module[expr] {
@@ -36,7 +43,7 @@ impl Writer<'_> {
                 ..
             } => match self.scope.get(variable) {
                 Some(&Place { class: None, base, .. }) => return base,
-                _ => self.variable(variable),
+                _ => self.named(variable, self.module[expr].ty),
             },
             _ => self.place(expr),
         };
@@ -61,7 +68,7 @@ impl Writer<'_> {
     /// Walks down the chain of first operands with a loop, and applies the operations on the way back.
     pub fn place(&mut self, mut expr: ExprId) -> Place {
         let (outer, outer_marks) = (self.body.chain.len(), self.body.marks);
-        while let Some(operand) = first_operand(self.module[expr].kind) {
+        while let Some(operand) = self.first_operand(expr) {
             self.body.chain.push(expr);
             expr = operand;
         }
@@ -84,6 +91,7 @@ impl Writer<'_> {
             ExprKind::Swizzle { selector, .. } => return operand.swizzled(selector.swizzle),
             ExprKind::Member { index, .. } => return self.member(operand, index),
             ExprKind::Index { index, .. } => return self.indexed(operand, index),
+            ExprKind::Specialized { .. } => return operand,
             ExprKind::Sequence { right, .. } => self.value(right),
             ExprKind::Binary { op, left, right } => {
                 let left = self.value_in(operand, left);
@@ -134,7 +142,9 @@ impl Writer<'_> {
                 self.unary(op, ty, operand)
             }
             ExprKind::Conditional { .. } => self.conditional(id),
-            ExprKind::Length(array) => self.length(array),
+            ExprKind::Length(array) => self.length(array, ty),
+            ExprKind::Null => self.null(ty),
+            ExprKind::Function(function) => self.function_id(function),
             ExprKind::NonUniform(operand) => return self.non_uniform(operand),
             ExprKind::String(text) => self.out.string(&module[text]),
             _ => self.not_supported("this expression"),
@@ -150,6 +160,10 @@ impl Writer<'_> {
             (Type::Matrix { columns: 4, .. }, Type::Matrix { columns: 3, .. }) => {
                 let matrix = self.load(place);
                 Place::value(self.op(Op::Transpose, ty, &[matrix]), ty)
+            }
+            (Type::Vector(..), Type::Scalar(_)) => {
+                let mask = self.load(place);
+                Place::value(self.narrow_ballot(mask), ty)
             }
             _ => place,
         }
@@ -168,8 +182,9 @@ impl Writer<'_> {
         let variable = &self.module[id];
         let place = match (variable.storage, variable.initializer) {
             (Storage::Const, Some(value)) => Place::value(self.value(value), variable.ty),
+            // Every ray query and hit object is global, so that one function can take any.
             (Storage::Local | Storage::Parameter(_), _)
-                if self.module.types.innermost(variable.ty) != Type::RayQuery =>
+                if !self.module.types.innermost(variable.ty).is_ray_state() =>
             {
                 let place = self.function_variable(variable.ty, None);
                 self.describe_local(place.base, variable, Holder::Variable);
@@ -191,18 +206,23 @@ impl Writer<'_> {
             self.form_of_block(block),
         );
         place.align = self.reference_align(block).min(1 << 15) as u16;
+        place.access = self.reference_flags(block);
         place
     }
 
-    fn length(&mut self, array: ExprId) -> Id {
-        let module = self.module;
+    fn length(&mut self, array: ExprId, ty: Type) -> Id {
+        let (module, kind) = (self.module, ty.scalar().unwrap_or(ScalarKind::I32));
         match (module.types.length(module[array].ty), module[array].kind) {
-            (Some(length), _) => self.filled(Type::INT, length as i32),
+            (Some(length), _) => self.filled(ty, length as i32),
+            _ if module.types.is_cooperative_matrix(module[array].ty) => {
+                self.matrix_length(module[array].ty, kind)
+            }
             (None, ExprKind::Member { base, index }) => {
                 let mut block = self.place(base);
                 let pointer = self.pointer(&mut block);
-                let length = self.op(Op::ArrayLength, Type::UINT, &[pointer, index]);
-                self.op(Op::Bitcast, Type::INT, &[length])
+                let length =
+                    self.op(Op::ArrayLength, Type::Scalar(kind.unsigned()), &[pointer, index]);
+                self.op(Op::Bitcast, ty, &[length])
             }
             (None, _) => self.not_supported("the length of an array of descriptors"),
         }

@@ -6,18 +6,19 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spirv::{FunctionControl, Op, StorageClass};
+use spirv::{Op, StorageClass};
 use swizzle_glsl::{
-    Direction, ExprId, FunctionId, Holds, Stage, Storage, Type, Variable, VariableId,
+    Direction, ExprId, ExprKind, Flags, FunctionId, Holds, Stage, Storage, Type, Variable,
+    VariableId,
 };
 
 use super::Place;
 use crate::assembler::Id;
-use crate::declare::{Form, Holder};
+use crate::declare::{Form, Holder, is_static};
 use crate::writer::Writer;
 
-/// A function, and the form of each of its opaque parameters.
-type Instance = (FunctionId, SmallVec<[Form; 4]>);
+/// A function, and where the argument lies for each parameter that points to the argument itself.
+type Instance = (FunctionId, SmallVec<[(StorageClass, Form); 4]>);
 
 #[derive(Default)]
 pub struct Instances {
@@ -57,14 +58,20 @@ impl Writer<'_> {
             );
         }
         for id in module.functions.ids().rev().filter(|id| is_reached[id.index()]) {
-            if !module[id]
-                .parameters
-                .iter()
-                .any(|&it| matches!(self.passing(&module[it]), Passing::Resource))
+            if module[id].instruction.is_none()
+                && !module[id]
+                    .parameters
+                    .iter()
+                    .any(|&it| matches!(self.passing(&module[it]), Passing::Resource))
             {
                 self.instance((id, SmallVec::new()));
             }
         }
+    }
+
+    /// For a function that takes only values.
+    pub fn function_id(&mut self, function: FunctionId) -> Id {
+        self.instance((function, SmallVec::new()))
     }
 
     fn instance(&mut self, instance: Instance) -> Id {
@@ -82,6 +89,7 @@ impl Writer<'_> {
             {
                 Passing::Resource
             }
+            _ if parameter.qualifiers.flags.contains(Flags::BY_REFERENCE) => Passing::Resource,
             Storage::Parameter(direction @ (Direction::Out | Direction::InOut)) => {
                 Passing::Copy(direction)
             }
@@ -89,7 +97,7 @@ impl Writer<'_> {
         }
     }
 
-    fn write_function(&mut self, function: FunctionId, forms: &[Form], id: Id) {
+    fn write_function(&mut self, function: FunctionId, forms: &[(StorageClass, Form)], id: Id) {
         let is_main = Some(function) == self.module.main;
         let function = &self.module[function];
         self.span = function.span;
@@ -107,7 +115,7 @@ impl Writer<'_> {
         }
         self.decorate_precision(id.into(), function.result, function.precision);
         let first_block = self.out.id();
-        self.body.head.push(Op::Function, &[result, id, FunctionControl::NONE.bits(), signature]);
+        self.body.head.push(Op::Function, &[result, id, function.control.bits(), signature]);
         parameters
             .iter()
             .for_each(|&(ty, place)| self.body.head.push(Op::FunctionParameter, &[ty, place.base]));
@@ -131,7 +139,7 @@ impl Writer<'_> {
     fn declare_parameter(
         &mut self,
         variable: VariableId,
-        forms: &mut impl Iterator<Item = Form>,
+        forms: &mut impl Iterator<Item = (StorageClass, Form)>,
     ) -> (Id, Place) {
         let parameter = &self.module[variable];
         let (ty, id) = (parameter.ty, self.out.id());
@@ -141,7 +149,9 @@ impl Writer<'_> {
                 return (self.type_id(ty), Place::value(id, ty));
             }
             Passing::Copy(_) => (StorageClass::Function, Form::Plain),
-            Passing::Resource => (self.class_of_opaque(ty), forms.next().unwrap_or(Form::Plain)),
+            Passing::Resource => {
+                forms.next().unwrap_or((StorageClass::UniformConstant, Form::Plain))
+            }
         };
         self.describe_local(id, parameter, Holder::Variable);
         if class == StorageClass::UniformConstant && self.marks.is_non_uniform(variable) {
@@ -149,7 +159,9 @@ impl Writer<'_> {
             self.mark_non_uniform(id);
         }
         let pointee = self.stored_type(ty, form);
-        (self.pointer_type(class, pointee), Place::memory(id, class, ty, form))
+        let mut place = Place::memory(id, class, ty, form);
+        place.access = parameter.qualifiers.flags & Flags::ACCESS;
+        (self.pointer_type(class, pointee), place)
     }
 
     pub fn describe_local(&mut self, id: Id, variable: &Variable, holder: Holder) {
@@ -167,9 +179,8 @@ impl Writer<'_> {
             .iter()
             .filter(|global| module[global.variable].storage == Storage::Private)
         {
-            if let Some(initializer) = module[global.variable]
-                .initializer
-                .filter(|&value| module.value_of(value).is_none())
+            if let Some(initializer) =
+                module[global.variable].initializer.filter(|&value| !is_static(module, value))
             {
                 self.locate(global.site.declarator);
                 let (value, place) = (self.value(initializer), self.variable(global.variable));
@@ -203,6 +214,9 @@ impl Writer<'_> {
 
     pub fn call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Id {
         let function = &self.module[id];
+        if let Some(instruction) = function.instruction {
+            return self.intrinsic_call(instruction, function, arguments);
+        }
         let mut operands = SmallVec::<[Id; 8]>::from_slice(&[0]);
         let mut forms = SmallVec::new();
         let mut copies = Vec::new();
@@ -212,11 +226,20 @@ impl Writer<'_> {
             let (mut place, parameter) = (self.place(argument), &self.module[parameter]);
             operands.push(match self.passing(parameter) {
                 Passing::Value => self.value_in(place, argument),
+                Passing::Resource if !self.can_point_to(&place, argument) => {
+                    let (value, copy) = (self.load(place), self.temporary(parameter.ty, None));
+                    self.store(copy, value);
+                    forms.push((StorageClass::Function, Form::Plain));
+                    if self.is_writable(&place, argument) {
+                        copies.push((place, copy));
+                    }
+                    copy.base
+                }
                 Passing::Resource if place.class.is_none() => {
                     self.not_supported("passing a sampler that is made or chosen at run time")
                 }
                 Passing::Resource => {
-                    forms.push(place.form);
+                    forms.extend(place.class.map(|class| (class, place.form)));
                     self.pointer(&mut place)
                 }
                 Passing::Copy(direction) => {
@@ -239,6 +262,26 @@ impl Writer<'_> {
         }
         self.body.marks = marks;
         result
+    }
+
+    /// Whether a function can be given a pointer to `place` itself. SPIR-V allows that for a
+    /// descriptor, and for a whole variable of the shader's own.
+    fn can_point_to(&self, place: &Place, argument: ExprId) -> bool {
+        use StorageClass::{Function, Private, UniformConstant, Workgroup};
+        let types = &self.module.types;
+        let is_whole = matches!(self.module[argument].kind, ExprKind::Variable(_));
+        match place.class {
+            _ if types.holds(place.ty).contains(Holds::OPAQUE) && !types.is_intrinsic(place.ty) => {
+                true
+            }
+            Some(Function | Private | Workgroup) => is_whole,
+            class => class == Some(UniformConstant),
+        }
+    }
+
+    fn is_writable(&self, place: &Place, argument: ExprId) -> bool {
+        let storage = self.module.root_variable(argument).map(|root| self.module[root].storage);
+        place.class.is_some() && !matches!(storage, Some(Storage::Input | Storage::Uniform))
     }
 
     /// Stores a value of type `ty`, which may have another scalar kind than the place.

@@ -1,14 +1,19 @@
 //! The bodies of functions.
 
+mod abort;
 mod aggregate;
 mod body;
 mod builtin;
 mod construct;
 mod control;
+mod cooperative;
 mod descriptor;
 mod expression;
 mod function;
 mod image;
+mod integer;
+mod intrinsic;
+mod memory;
 mod narrow;
 mod operator;
 mod place;
@@ -19,6 +24,7 @@ mod statement;
 
 pub use aggregate::part_types;
 pub use body::Body;
+pub use builtin::is_derivative;
 pub use function::Instances;
 pub use place::Place;
 pub use scope::Scope;

@@ -5,7 +5,7 @@
 
 use spirv::Op;
 use swizzle_core::{Number, ScalarKind, Swizzle};
-use swizzle_glsl::{ExprId, Extension, Type};
+use swizzle_glsl::{ExprId, Type};
 
 use crate::assembler::Id;
 use crate::declare::Form;
@@ -25,17 +25,12 @@ impl Writer<'_> {
 
     #[cold]
     fn widened(&self, kind: ScalarKind) -> Option<ScalarKind> {
-        use Extension::*;
-        use ScalarKind::*;
-        let (wide, arithmetic) = match kind {
-            F16 => (F32, EXT_shader_explicit_arithmetic_types_float16),
-            I16 => (I32, EXT_shader_explicit_arithmetic_types_int16),
-            U16 => (U32, EXT_shader_explicit_arithmetic_types_int16),
-            I8 => (I32, EXT_shader_explicit_arithmetic_types_int8),
-            U8 => (U32, EXT_shader_explicit_arithmetic_types_int8),
-            _ => return None,
+        let wide = match kind {
+            ScalarKind::F16 => ScalarKind::F32,
+            _ if kind.is_signed() => ScalarKind::I32,
+            _ => ScalarKind::U32,
         };
-        let is_direct = self.module.language.extensions.has(arithmetic) || !self.is_writing_code();
+        let is_direct = self.module.language.has_arithmetic(kind) || !self.is_writing_code();
         if is_direct { None } else { Some(wide) }
     }
 

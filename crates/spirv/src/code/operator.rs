@@ -6,7 +6,6 @@ use swizzle_core::{Arithmetic, Number, ScalarKind};
 use swizzle_glsl::{Comparison, StructId, Type, UnaryOp};
 
 use crate::assembler::Id;
-use crate::declare::Form;
 use crate::writer::Writer;
 
 const ADDRESS: Type = Type::Scalar(ScalarKind::U64);
@@ -70,6 +69,7 @@ impl Writer<'_> {
     pub fn spread(&mut self, value: Id, ty: Type) -> Id {
         match ty {
             Type::Vector(_, width) => self.composite(ty, &[value; 4][..width.into()]),
+            Type::Shaped(..) => self.spread_in_shape(value, ty),
             _ => value,
         }
     }
@@ -115,7 +115,7 @@ impl Writer<'_> {
         right: (Id, Type),
         ty: Type,
     ) -> Id {
-        use Type::{Matrix, Reference, Scalar, Vector};
+        use Type::{Matrix, Reference, Scalar, Shaped, Vector};
         // The count of a shift need not have the type of the result.
         self.note_computed(right.1);
         let is_product =
@@ -124,8 +124,20 @@ impl Writer<'_> {
             (Reference(block), _) | (_, Reference(block)) => {
                 return self.reference_arithmetic(op, block, [left, right], ty);
             }
-            (Vector(..), Scalar(_)) if is_product => (Op::VectorTimesScalar, [left.0, right.0]),
-            (Scalar(_), Vector(..)) if is_product => (Op::VectorTimesScalar, [right.0, left.0]),
+            (Shaped(..), Scalar(_))
+                if self.module.types.is_cooperative_matrix(ty) && op == Arithmetic::Multiply =>
+            {
+                (Op::MatrixTimesScalar, [left.0, right.0])
+            }
+            (Scalar(_), Shaped(..)) if self.module.types.is_cooperative_matrix(ty) => {
+                (Op::MatrixTimesScalar, [right.0, left.0])
+            }
+            (Vector(..) | Shaped(..), Scalar(_)) if is_product => {
+                (Op::VectorTimesScalar, [left.0, right.0])
+            }
+            (Scalar(_), Vector(..) | Shaped(..)) if is_product => {
+                (Op::VectorTimesScalar, [right.0, left.0])
+            }
             (Matrix { .. }, Scalar(_)) if is_product => (Op::MatrixTimesScalar, [left.0, right.0]),
             (Scalar(_), Matrix { .. }) if is_product => (Op::MatrixTimesScalar, [right.0, left.0]),
             (Matrix { .. }, Vector(..)) => (Op::MatrixTimesVector, [left.0, right.0]),
@@ -140,7 +152,7 @@ impl Writer<'_> {
 
     /// A scalar operand stands for every lane.
     pub fn lane_by_lane(&mut self, op: Arithmetic, operands: [(Id, Type); 2], ty: Type) -> Id {
-        let (Type::Scalar(kind) | Type::Vector(kind, _)) = ty else {
+        let (Type::Scalar(kind) | Type::Vector(kind, _) | Type::Shaped(kind, _)) = ty else {
             return self.by_columns(ty, |writer, column, at| {
                 let parts = operands.map(|(value, ty)| match ty {
                     Type::Matrix { .. } => {
@@ -166,16 +178,7 @@ impl Writer<'_> {
         operands: [(Id, Type); 2],
         ty: Type,
     ) -> Id {
-        let size = match self.form_of_block(block) {
-            Form::Laid(rules) => self
-                .layouts
-                .structure(block, rules)
-                .members
-                .last()
-                .map_or(0, |last| last.offset.saturating_add(last.extent.size)),
-            _ => 0,
-        };
-        let stride = u64::from(size).next_multiple_of(self.reference_align(block).into());
+        let stride = self.layouts.reference_stride(block);
         let stride = self.number(Number::from_bits(ScalarKind::U64, stride));
         let bytes = operands.map(|(value, own)| match own {
             Type::Reference(_) => self.op(Op::ConvertPtrToU, ADDRESS, &[value]),
@@ -202,7 +205,7 @@ impl Writer<'_> {
             Type::Scalar(kind) => {
                 self.op(comparison_op(comparison, kind), Type::BOOL, &[left, right])
             }
-            Type::Vector(kind, _) if !self.body.is_specializing => {
+            Type::Vector(kind, _) | Type::Shaped(kind, _) if !self.body.is_specializing => {
                 let lanes = self.op(
                     comparison_op(comparison, kind),
                     ty.with_scalar(ScalarKind::Bool),
@@ -225,10 +228,14 @@ impl Writer<'_> {
 
     /// `value`, of type `from`, in the same shape with scalars of another kind.
     pub fn convert(&mut self, value: Id, from: Type, to: ScalarKind) -> Id {
-        let ty = from.with_scalar(to);
+        self.convert_to(value, from, from.with_scalar(to))
+    }
+
+    /// The same, where a cooperative matrix may change its use on the way.
+    pub fn convert_to(&mut self, value: Id, from: Type, ty: Type) -> Id {
+        let Some(to) = ty.scalar().filter(|_| from.scalar() != ty.scalar()) else { return value };
         let kind = match from {
-            _ if from == ty => return value,
-            Type::Scalar(kind) | Type::Vector(kind, _) => kind,
+            Type::Scalar(kind) | Type::Vector(kind, _) | Type::Shaped(kind, _) => kind,
             _ => {
                 return self.by_columns(ty, |writer, column, at| {
                     let own = column.with_scalar(from.scalar().unwrap_or(to));
@@ -237,7 +244,7 @@ impl Writer<'_> {
                 });
             }
         };
-        if let Some(wide) = self.stopover(kind, to) {
+        if let Some(wide) = self.stopover(kind, to).filter(|_| ty.width().is_some()) {
             let value = self.convert(value, from, wide);
             return self.convert(value, from.with_scalar(wide), to);
         }
@@ -250,7 +257,7 @@ impl Writer<'_> {
                 let zero = self.filled(from, 0);
                 return self.op(comparison_op(Comparison::NotEqual, kind), ty, &[value, zero]);
             }
-            (false, false) => return self.convert_integer(value, from, kind, to),
+            (false, false) => return self.convert_integer(value, kind, to, ty),
             (true, true) => return self.resize(Op::FConvert, value, ty),
             (true, false) if to.is_signed() => Op::ConvertFToS,
             (true, false) => Op::ConvertFToU,
@@ -263,31 +270,20 @@ impl Writer<'_> {
     }
 
     /// The width changes first, by the old signedness, and then the signedness.
-    fn convert_integer(
-        &mut self,
-        mut value: Id,
-        from: Type,
-        kind: ScalarKind,
-        to: ScalarKind,
-    ) -> Id {
-        let is_resized = |it: &ScalarKind| {
-            it.is_integer() && it.bits() == to.bits() && it.is_signed() == kind.is_signed()
-        };
-        let resized = ScalarKind::ALL.into_iter().find(is_resized).unwrap_or(to);
+    fn convert_integer(&mut self, mut value: Id, kind: ScalarKind, to: ScalarKind, ty: Type) -> Id {
+        let resized = if kind.is_signed() { to.signed() } else { to.unsigned() };
         if resized != kind {
-            if self.body.is_specializing && kind.is_unsigned() {
-                self.require_version(
-                    4,
-                    "specialization constants that change the width of an unsigned value",
-                );
+            // Before SPIR-V 1.4 a specialization constant can only be extended by its sign.
+            let is_masked = kind.is_unsigned() && self.body.is_specializing && self.version < 4;
+            let op = if kind.is_signed() || is_masked { Op::SConvert } else { Op::UConvert };
+            let resized_type = ty.with_scalar(resized);
+            value = self.resize(op, value, resized_type);
+            if is_masked && resized.bits() > kind.bits() {
+                let mask = self.number(Number::from_bits(resized, (1 << kind.bits()) - 1));
+                let mask = self.spread(mask, resized_type);
+                value = self.op(Op::BitwiseAnd, resized_type, &[value, mask]);
             }
-            value = self.resize(
-                if kind.is_signed() { Op::SConvert } else { Op::UConvert },
-                value,
-                from.with_scalar(resized),
-            );
         }
-        let ty = from.with_scalar(to);
         match resized == to {
             true => value,
             // A specialization constant can't be cast, and addition takes either signedness.

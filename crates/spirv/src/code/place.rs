@@ -4,11 +4,11 @@
 //! or none, and a chain of members and elements is one access.
 
 use smallvec::SmallVec;
-use spirv::{Decoration, MemoryAccess, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 use swizzle_core::{Number, ScalarKind, Swizzle};
-use swizzle_glsl::layout::Rules;
-use swizzle_glsl::{ExprId, Packing, Stage, Type};
+use swizzle_glsl::{ExprId, Flags, Stage, Type};
 
+use super::memory::Transfer;
 use crate::assembler::Id;
 use crate::codes;
 use crate::declare::{Form, is_written};
@@ -22,7 +22,7 @@ pub struct Place {
     pub base: Id,
     pub class: Option<StorageClass>,
     /// The steps from `base` that are not written yet. Those not in use are 0.
-    indices: [Id; PENDING_INDICES],
+    pub(super) indices: [Id; PENDING_INDICES],
     /// The type after the indices and before the lanes.
     pub ty: Type,
     pub form: Form,
@@ -30,6 +30,8 @@ pub struct Place {
     pub lanes: Option<Swizzle>,
     /// Behind a buffer reference, the power of two that divides the address; 0 elsewhere.
     pub align: u16,
+    /// `coherent` and its like, of the variable and the members on the way.
+    pub access: Flags,
 }
 
 impl Place {
@@ -43,6 +45,7 @@ impl Place {
             form: Form::Plain,
             lanes: None,
             align: 0,
+            access: Flags::empty(),
         }
     }
 
@@ -131,6 +134,7 @@ impl Writer<'_> {
         if let (Form::Laid(rules), 1..) = (place.form, place.align) {
             place.moved_by(self.layouts.structure(structure, rules).members[index as usize].offset);
         }
+        place.access |= member.qualifiers.flags & Flags::ACCESS;
         let index = self.number(Number::i32(position as i32));
         self.step(place, index, member.ty, place.form.of_member(member))
     }
@@ -138,6 +142,10 @@ impl Writer<'_> {
     /// The element, column or lane of `place` that the expression `index` picks.
     pub fn indexed(&mut self, place: Place, index: ExprId) -> Place {
         match self.module.value_of(index) {
+            Some(&[number]) if number.to_integer() > i32::MAX.into() => {
+                let index = self.number(number.convert(ScalarKind::U64));
+                self.element_in_memory(place, index)
+            }
             Some(&[number]) => self.element(place, number.to_integer() as u32),
             _ => {
                 let index = self.index_at_run_time(&place, index);
@@ -148,7 +156,9 @@ impl Writer<'_> {
 
     pub fn element(&mut self, place: Place, index: u32) -> Place {
         match (self.module.types.element(place.value_type()), place.class) {
-            (Some(Type::Scalar(_)), _) if !matches!(place.ty, Type::Array(_)) => {
+            (Some(Type::Scalar(_)), _)
+                if !matches!(place.ty, Type::Array(_) | Type::Shaped(..)) =>
+            {
                 place.swizzled(Swizzle::lane(index as u8))
             }
             (Some(ty), None) => {
@@ -162,8 +172,9 @@ impl Writer<'_> {
     }
 
     pub fn element_at_run_time(&mut self, place: Place, mut index: Id) -> Place {
-        if let (Type::Vector(kind, _), true) =
-            (place.value_type(), place.class.is_none() || place.ty.width() == Some(1))
+        if let Type::Vector(kind, _) | Type::Shaped(kind, _) = place.value_type()
+            && (place.class.is_none() || place.ty.width() == Some(1))
+            && !self.module.types.is_cooperative_matrix(place.ty)
         {
             let vector = self.load(place);
             return Place::value(
@@ -263,7 +274,10 @@ impl Writer<'_> {
     }
 
     fn load_memory(&mut self, mut place: Place) -> Id {
-        if self.stage == Stage::Mesh && place.class == Some(StorageClass::Output) {
+        if self.stage == Stage::Mesh
+            && place.class == Some(StorageClass::Output)
+            && !self.module.language.has_nvidia_stage()
+        {
             self.diagnostics.push(
                 codes::FORBIDDEN_IN_SPIRV.at(self.span, "a mesh shader can't read its outputs"),
             );
@@ -272,25 +286,14 @@ impl Writer<'_> {
             return self.load_by_parts(place);
         }
         let (pointer, ty) = (self.pointer(&mut place), self.stored_type(place.ty, place.form));
-        let operands = [pointer, MemoryAccess::ALIGNED.bits(), self.alignment(&place)];
-        let loaded = self.typed_op(Op::Load, ty, &operands[..if place.align == 0 { 1 } else { 3 }]);
+        let (operands, loaded) = (self.memory_operands(&place, Transfer::Read), self.out.id());
+        self.body.code.push_parts(Op::Load, [ty, loaded, pointer], &operands);
         self.pass_on_non_uniform(&[pointer], loaded);
         self.relax(loaded, place.ty);
         if matches!(place.ty, Type::Array(_) | Type::Struct(_)) {
             self.note_computed(place.ty);
         }
         if matches!(place.form, Form::Laid(_)) { self.decoded(loaded, place.ty) } else { loaded }
-    }
-
-    /// What an access through a buffer reference promises. Vulkan wants at least the size of the largest scalar.
-    #[inline]
-    fn alignment(&mut self, place: &Place) -> u32 {
-        match place.align {
-            0 => 0,
-            known => {
-                self.layouts.extent(place.ty, Rules::new(Packing::Scalar)).align.max(known.into())
-            }
-        }
     }
 
     /// A swizzled store writes its own lanes, and neither reads nor writes the others.
@@ -319,13 +322,9 @@ impl Writer<'_> {
             } else {
                 value
             };
-            let operands = [
-                self.pointer(&mut place),
-                value,
-                MemoryAccess::ALIGNED.bits(),
-                self.alignment(&place),
-            ];
-            self.effect(Op::Store, &operands[..if place.align == 0 { 2 } else { 4 }]);
+            let (pointer, operands) =
+                (self.pointer(&mut place), self.memory_operands(&place, Transfer::Write));
+            self.body.code.push_parts(Op::Store, [pointer, value], &operands);
         }
     }
 }

@@ -34,7 +34,7 @@ impl Writer<'_> {
                 let (before, after) =
                     if kind == LoopKind::DoWhile { (None, condition) } else { (condition, None) };
                 self.repetition(
-                    hint,
+                    (hint, self.module.loop_controls.get(&body).map_or(&[], Vec::as_slice)),
                     |writer| writer.clause(before),
                     |writer| writer.statement(body),
                     |writer| {
@@ -67,6 +67,13 @@ impl Writer<'_> {
         match jump {
             Jump::Break => self.end_block(Op::Branch, &[self.body.exits.leave]),
             Jump::Continue => self.end_block(Op::Branch, &[self.body.exits.repeat]),
+            Jump::Discard if self.version >= 6 && self.options.discard_demotes => {
+                self.jump(Jump::Demote)
+            }
+            Jump::TerminateInvocation => {
+                self.require_extension("SPV_KHR_terminate_invocation", 6);
+                self.end_block(Op::TerminateInvocation, &[]);
+            }
             Jump::Discard => self
                 .end_block(if self.version >= 6 { Op::TerminateInvocation } else { Op::Kill }, &[]),
             Jump::IgnoreIntersection => self.end_block(Op::IgnoreIntersectionKHR, &[]),
@@ -95,6 +102,7 @@ impl Writer<'_> {
         if variable.ty.scalar().is_some()
             && !variable.usage.contains(Usage::WRITTEN)
             && !self.is_for_debugger()
+            && variable.qualifiers.layout.items().is_empty()
             && self.scope.get(id).is_none()
         {
             // Validators judge a constant index or count, and a variable's value is not one in GLSL.

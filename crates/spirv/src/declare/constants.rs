@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use spirv::{Decoration, Op};
 use swizzle_core::{Number, ScalarKind};
-use swizzle_glsl::{ConstantId, ExprKind, LayoutKey, Type, Variable, VariableId};
+use swizzle_glsl::{ConstantId, ExprId, ExprKind, LayoutKey, Type, Variable, VariableId};
 
 use crate::assembler::Id;
 use crate::code::Place;
@@ -65,8 +65,7 @@ impl Writer<'_> {
             Type::Array(_)
                 if numbers.len() > 64 && numbers.iter().all(|number| number.bits() == 0) =>
             {
-                let ty = self.type_id(ty);
-                return self.out.unique_value(Op::ConstantNull, ty, &[]);
+                return self.null(ty);
             }
             _ => {
                 let mut rest = numbers;
@@ -85,7 +84,7 @@ impl Writer<'_> {
     /// before their users, so no chain of them is followed by recursion.
     pub fn declare_specializations(&mut self) {
         let module = self.module;
-        let mut any = false;
+        let mut any = module.uses_vulkan_memory_model;
         for (id, variable) in module.variables.iter() {
             if let Some(number) = variable.qualifiers.layout.get(LayoutKey::ConstantId) {
                 self.declare_specialization_constant(id, variable, number);
@@ -94,13 +93,40 @@ impl Writer<'_> {
         }
         self.body.is_specializing = true;
         for (id, expr) in module.expressions.iter().take_while(|_| any) {
-            if let ExprKind::Specialized { source, .. } = expr.kind {
+            let ExprKind::Specialized { source, .. } = expr.kind else { continue };
+            if self.is_computed_late(source) {
+                self.computed_late.insert(id);
+            } else {
                 self.span = expr.span;
                 let value = self.value(source);
                 self.specialized.insert(id, value);
             }
         }
         self.body.is_specializing = false;
+    }
+
+    fn is_computed_late(&self, source: ExprId) -> bool {
+        match self.module[source].kind {
+            ExprKind::Length(_) => true,
+            _ if self.computed_late.is_empty() => false,
+            ExprKind::Variable(id) => {
+                self.module[id].initializer.is_some_and(|it| self.computed_late.contains(&it))
+            }
+            _ => self.module.operands(source).any(|it| self.computed_late.contains(&it)),
+        }
+    }
+
+    /// The value of a constant or specialized expression, for use outside functions.
+    pub fn specialized_value(&mut self, expr: ExprId) -> Id {
+        let outer = std::mem::replace(&mut self.body.is_specializing, true);
+        let value = self.value(expr);
+        self.body.is_specializing = outer;
+        value
+    }
+
+    pub fn null(&mut self, ty: Type) -> Id {
+        let ty = self.type_id(ty);
+        self.out.unique_value(Op::ConstantNull, ty, &[])
     }
 
     fn declare_specialization_constant(
@@ -124,6 +150,7 @@ impl Writer<'_> {
             _ => self.out.globals.push_parts(Op::SpecConstant, [ty, constant], &literal(default)),
         }
         self.out.decorate(constant, Decoration::SpecId, &[number]);
+        self.decorate_by_intrinsics(constant.into(), &variable.qualifiers.layout);
         variable.name.inspect(|&name| self.out.name(constant, &self.module[name]));
         self.scope.add_global(id, Place::value(constant, variable.ty));
     }

@@ -3,29 +3,33 @@
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration};
 use swizzle_core::ScalarKind;
-use swizzle_glsl::builtins::{Kind, PerVertex};
+use swizzle_glsl::builtins::{InstructionSet, Kind, PerVertex};
 use swizzle_glsl::{
-    Block, Flags, Holds, LayoutKey, Member, Precision, Qualifiers, Stage, Stages, Storage,
-    StructId, Type, Usage, Variable,
+    Block, Extension, Flags, Holds, LayoutKey, Member, Precision, Qualifiers, Stage, Stages,
+    Storage, StructId, Type, Usage, Variable,
 };
 
 use crate::assembler::{Id, Target};
+use crate::extensions::NEVER;
 use crate::marks::{is_reduced, variable_precision};
 use crate::writer::Writer;
 
-const FLAGS: [(Flags, Decoration, Option<Capability>); 13] = [
+const FLAGS: [(Flags, Decoration, Option<Capability>); 16] = [
     (Flags::INVARIANT, Decoration::Invariant, None),
     (Flags::FLAT, Decoration::Flat, None),
     (Flags::NOPERSPECTIVE, Decoration::NoPerspective, None),
     (Flags::CENTROID, Decoration::Centroid, None),
     (Flags::SAMPLE, Decoration::Sample, Some(Capability::SampleRateShading)),
     (Flags::PATCH, Decoration::Patch, None),
-    (Flags::COHERENT.union(Flags::VOLATILE), Decoration::Coherent, None),
+    (Flags::ANY_COHERENT.union(Flags::VOLATILE), Decoration::Coherent, None),
     (Flags::VOLATILE, Decoration::Volatile, None),
     (Flags::RESTRICT, Decoration::Restrict, None),
     (Flags::READONLY, Decoration::NonWritable, None),
     (Flags::WRITEONLY, Decoration::NonReadable, None),
-    (Flags::PER_PRIMITIVE, Decoration::PerPrimitiveEXT, Some(Capability::MeshShadingEXT)),
+    (Flags::PER_PRIMITIVE, Decoration::PerPrimitiveEXT, None),
+    (Flags::PER_VIEW, Decoration::PerViewNV, Some(Capability::MeshShadingNV)),
+    (Flags::PER_TASK, Decoration::PerTaskNV, Some(Capability::MeshShadingNV)),
+    (Flags::EXPLICIT_INTERPOLATION, Decoration::ExplicitInterpAMD, None),
     (Flags::PER_VERTEX, Decoration::PerVertexKHR, Some(Capability::FragmentBarycentricKHR)),
 ];
 
@@ -33,6 +37,13 @@ const NUMBERS: [(LayoutKey, Decoration); 3] = [
     (LayoutKey::Component, Decoration::Component),
     (LayoutKey::Index, Decoration::Index),
     (LayoutKey::InputAttachmentIndex, Decoration::InputAttachmentIndex),
+];
+
+/// For the variables that get no number unless the source gives one.
+const PLACES: [(LayoutKey, Decoration); 3] = [
+    (LayoutKey::Location, Decoration::Location),
+    (LayoutKey::Binding, Decoration::Binding),
+    (LayoutKey::Set, Decoration::DescriptorSet),
 ];
 
 /// How an id holds a buffer reference.
@@ -55,7 +66,19 @@ impl Writer<'_> {
             flags &= Flags::PER_PRIMITIVE | Flags::PER_VERTEX | Flags::PATCH | Flags::MEMORY;
         }
         let layout = &variable.qualifiers.layout;
+        if matches!(variable.storage, Storage::TileImage | Storage::Intrinsic) {
+            for (key, decoration) in PLACES {
+                layout.get(key).inspect(|&number| self.out.decorate(id, decoration, &[number]));
+            }
+        }
+        if variable.storage == Storage::Shared
+            && block.is_some()
+            && self.has_several_shared_blocks()
+        {
+            self.out.decorate(id, Decoration::Aliased, &[]);
+        }
         let is_bound_block = block.is_some()
+            && variable.storage != Storage::Shared
             && !layout.has(LayoutKey::PushConstant)
             && !layout.has(LayoutKey::ShaderRecord);
         if !is_bound_block && !module.types.holds(variable.ty).contains(Holds::STORAGE_IMAGE) {
@@ -64,14 +87,14 @@ impl Writer<'_> {
             // SPIR-V allows these on a resource or on one array of them.
             flags -= Flags::READONLY | Flags::WRITEONLY;
         }
-        if let Some(builtin) = variable.builtin.and_then(|builtin| builtin.spirv) {
+        if let Some((row, builtin)) = variable.builtin.and_then(|row| Some((row, row.spirv?))) {
             self.out.decorate(id, Decoration::BuiltIn, &[builtin as u32]);
-            self.require_builtin(builtin);
+            self.require_builtin(row);
             let is_integer = module.types.holds(variable.ty).contains(Holds::INTEGER);
             if is_integer && variable.storage == Storage::Input && self.stage == Stage::Fragment {
                 flags |= Flags::FLAT;
             }
-            if self.changes_while_running(builtin) {
+            if self.changes_while_running(builtin) && !module.uses_vulkan_memory_model {
                 self.out.decorate(id, Decoration::Volatile, &[]);
             }
             if matches!(
@@ -98,6 +121,11 @@ impl Writer<'_> {
         }
     }
 
+    fn has_several_shared_blocks(&self) -> bool {
+        let globals = self.module.globals.iter();
+        globals.filter(|it| self.module[it.variable].storage == Storage::Shared).count() > 1
+    }
+
     /// A local or a parameter.
     #[inline]
     pub fn decorate_local(&mut self, id: Id, variable: &Variable, holder: Holder) {
@@ -108,6 +136,8 @@ impl Writer<'_> {
             && matches!(self.module.types.innermost(variable.ty), Type::Image(_))
         {
             self.decorate_qualifiers(id.into(), &variable.qualifiers, flags & Flags::MEMORY);
+        } else {
+            self.decorate_by_intrinsics(id.into(), &variable.qualifiers.layout);
         }
     }
 
@@ -119,11 +149,14 @@ impl Writer<'_> {
             Some(_) => own,
             None => Flags::empty(),
         };
-        if member
-            .builtin
-            .is_some_and(|builtin| matches!(builtin.kind, Kind::Member(PerVertex::MeshPrimitive)))
-        {
-            flags |= Flags::PER_PRIMITIVE;
+        if let Some(row) = member.builtin {
+            if matches!(
+                row.kind,
+                Kind::Member(PerVertex::MeshPrimitive | PerVertex::MeshPrimitiveNv)
+            ) {
+                flags |= Flags::PER_PRIMITIVE;
+            }
+            flags.set(Flags::PER_VIEW, row.is_per_view());
         }
         self.decorate_qualifiers(target, &member.qualifiers, flags);
         self.decorate_precision(target, member.ty, member.qualifiers.precision);
@@ -137,29 +170,30 @@ impl Writer<'_> {
                 .get(key)
                 .inspect(|&number| self.out.decorate(target, decoration, &[number]));
         }
-        if let Some(builtin) = member.builtin.and_then(|builtin| builtin.spirv) {
+        if let Some((row, builtin)) = member.builtin.and_then(|row| Some((row, row.spirv?))) {
             self.out.decorate(target, Decoration::BuiltIn, &[builtin as u32]);
-            // These three may be declared by a shader for a device that lacks them.
-            let is_optional = matches!(
-                builtin,
-                BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance
-            );
+            // These may be declared by a shader for a device that lacks them.
+            let is_optional = row.is_per_view()
+                || matches!(
+                    builtin,
+                    BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance
+                );
             if !is_optional || member.usage.contains(Usage::NAMED) {
-                self.require_builtin(builtin);
+                self.require_builtin(row);
             }
         }
     }
 
     /// `coherent` and `volatile` on a variable that refers to `block` speak of the memory behind it.
     /// SPIR-V can say that only of the block's members, and so for every reference to it.
-    fn reference_flags(&mut self, block: StructId) -> Flags {
+    pub fn reference_flags(&mut self, block: StructId) -> Flags {
         let module = self.module;
         let by_block = self.interface.reference_flags.get_or_insert_with(|| {
             let mut by_block = FxHashMap::<StructId, Flags>::default();
             for variable in module.variables.as_slice() {
                 if let Type::Reference(block) = module.types.innermost(variable.ty) {
                     *by_block.entry(block).or_default() |=
-                        variable.qualifiers.flags & (Flags::COHERENT | Flags::VOLATILE);
+                        variable.qualifiers.flags & Flags::ACCESS;
                 }
             }
             by_block
@@ -167,7 +201,28 @@ impl Writer<'_> {
         by_block.get(&block).copied().unwrap_or_default()
     }
 
-    fn decorate_qualifiers(&mut self, target: Target, qualifiers: &Qualifiers, flags: Flags) {
+    fn decorate_qualifiers(&mut self, target: Target, qualifiers: &Qualifiers, mut flags: Flags) {
+        if self.module.uses_vulkan_memory_model {
+            flags -= Flags::ACCESS;
+        }
+        if flags.contains(Flags::PER_PRIMITIVE) {
+            let is_nvidia = self.module.language.extensions.has(Extension::NV_mesh_shader);
+            self.require(if is_nvidia {
+                Capability::MeshShadingNV
+            } else {
+                Capability::MeshShadingEXT
+            });
+        }
+        if flags.contains(Flags::EXPLICIT_INTERPOLATION) {
+            self.require_extension(InstructionSet::ExplicitVertexParameter.name(), NEVER);
+        }
+        for item in qualifiers.layout.items() {
+            if let LayoutKey::Decoration(decoration) = item.key {
+                let value = item.key.takes_value().then_some(item.value);
+                self.out.decorate(target, decoration, value.as_slice());
+            }
+        }
+        self.decorate_by_intrinsics(target, &qualifiers.layout);
         for (_, decoration, capability) in FLAGS.into_iter().filter(|row| flags.intersects(row.0)) {
             self.out.decorate(target, decoration, &[]);
             capability.inspect(|&capability| self.require(capability));
@@ -211,7 +266,7 @@ impl Writer<'_> {
         }
     }
 
-    fn changes_while_running(&self, builtin: BuiltIn) -> bool {
+    pub(super) fn changes_while_running(&self, builtin: BuiltIn) -> bool {
         use BuiltIn::*;
         match builtin {
             HelperInvocation => self.version >= 6,
@@ -222,7 +277,9 @@ impl Writer<'_> {
             | SubgroupGeMask
             | SubgroupGtMask
             | SubgroupLeMask
-            | SubgroupLtMask => Stages::RAY.has(self.stage),
+            | SubgroupLtMask
+            | WarpIDNV
+            | SMIDNV => Stages::RAY.has(self.stage),
             _ => false,
         }
     }

@@ -4,13 +4,17 @@ use spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode as Mode,
     ExecutionModel as Model, MemoryModel, Op, SourceLanguage,
 };
-use swizzle_glsl::{ExprKind, LayoutKey, Primitive, Stage};
+use swizzle_glsl::{ExprKind, IntrinsicKind, LayoutKey, Pragmas, Primitive, Stage, newer};
 
 use crate::assembler::{Id, string};
+use crate::extensions;
 use crate::writer::Writer;
 
-fn model_of(stage: Stage) -> (Model, Capability) {
+fn model_of(stage: Stage, is_nvidia: bool) -> (Model, Capability) {
+    let rays = if is_nvidia { Capability::RayTracingNV } else { Capability::RayTracingKHR };
     match stage {
+        Stage::Task if is_nvidia => (Model::TaskNV, Capability::MeshShadingNV),
+        Stage::Mesh if is_nvidia => (Model::MeshNV, Capability::MeshShadingNV),
         Stage::Vertex => (Model::Vertex, Capability::Shader),
         Stage::Fragment => (Model::Fragment, Capability::Shader),
         Stage::Compute => (Model::GLCompute, Capability::Shader),
@@ -19,12 +23,12 @@ fn model_of(stage: Stage) -> (Model, Capability) {
         Stage::TessEvaluation => (Model::TessellationEvaluation, Capability::Tessellation),
         Stage::Task => (Model::TaskEXT, Capability::MeshShadingEXT),
         Stage::Mesh => (Model::MeshEXT, Capability::MeshShadingEXT),
-        Stage::RayGeneration => (Model::RayGenerationKHR, Capability::RayTracingKHR),
-        Stage::Intersection => (Model::IntersectionKHR, Capability::RayTracingKHR),
-        Stage::AnyHit => (Model::AnyHitKHR, Capability::RayTracingKHR),
-        Stage::ClosestHit => (Model::ClosestHitKHR, Capability::RayTracingKHR),
-        Stage::Miss => (Model::MissKHR, Capability::RayTracingKHR),
-        Stage::Callable => (Model::CallableKHR, Capability::RayTracingKHR),
+        Stage::RayGeneration => (Model::RayGenerationKHR, rays),
+        Stage::Intersection => (Model::IntersectionKHR, rays),
+        Stage::AnyHit => (Model::AnyHitKHR, rays),
+        Stage::ClosestHit => (Model::ClosestHitKHR, rays),
+        Stage::Miss => (Model::MissKHR, rays),
+        Stage::Callable => (Model::CallableKHR, rays),
     }
 }
 
@@ -50,9 +54,32 @@ fn output_mode(primitive: Primitive) -> Mode {
     }
 }
 
+fn is_interlock(key: LayoutKey) -> bool {
+    use Mode::*;
+    matches!(
+        key,
+        LayoutKey::Mode(
+            PixelInterlockOrderedEXT
+                | PixelInterlockUnorderedEXT
+                | SampleInterlockOrderedEXT
+                | SampleInterlockUnorderedEXT
+                | ShadingRateInterlockOrderedEXT
+                | ShadingRateInterlockUnorderedEXT
+        )
+    )
+}
+
 impl Writer<'_> {
+    /// Whether a lookup can choose its level by how its neighbours differ.
+    pub fn has_derivatives(&self) -> bool {
+        let has = |mode| self.module.input_layout.has(LayoutKey::Mode(mode));
+        self.stage == Stage::Fragment
+            || has(Mode::DerivativeGroupQuadsKHR)
+            || has(Mode::DerivativeGroupLinearKHR)
+    }
+
     pub fn require_stage(&mut self) {
-        self.require(model_of(self.stage).1);
+        self.require(model_of(self.stage, self.module.language.has_nvidia_stage()).1);
     }
 
     pub fn write_entry_point(&mut self, main: Id) {
@@ -62,21 +89,34 @@ impl Writer<'_> {
             .chain(self.implied_modes())
             .chain(self.workgroup_mode())
             .collect();
-        let addressing =
-            match self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
-                true => AddressingModel::PhysicalStorageBuffer64,
-                false => AddressingModel::Logical,
-            };
+        if modes.iter().any(|(mode, _)| *mode == Mode::PixelInterlockOrderedEXT) {
+            self.require(Capability::FragmentShaderPixelInterlockEXT);
+        }
+        for name in modes.iter().filter_map(|(mode, _)| extensions::of_mode(*mode)) {
+            self.require_extension(name, extensions::NEVER);
+        }
+        let numbered_modes = self.numbered_modes();
+        let memory = match self.module.uses_vulkan_memory_model {
+            true => MemoryModel::Vulkan,
+            false => MemoryModel::GLSL450,
+        };
+        let addressing = match self.has_capability(Capability::PhysicalStorageBufferAddresses) {
+            true => AddressingModel::PhysicalStorageBuffer64,
+            false => AddressingModel::Logical,
+        };
         let (entry, name) = (&mut self.out.entry, self.options.entry_name.unwrap_or("main"));
-        entry.push(Op::MemoryModel, &[addressing as u32, MemoryModel::GLSL450 as u32]);
+        entry.push(Op::MemoryModel, &[addressing as u32, memory as u32]);
         let name_and_interface = [&string(name)[..], &self.interface.listed].concat();
         entry.push_parts(
             Op::EntryPoint,
-            [model_of(self.stage).0 as u32, main],
+            [model_of(self.stage, self.module.language.has_nvidia_stage()).0 as u32, main],
             &name_and_interface,
         );
         for (mode, values) in modes {
             entry.push_parts(Op::ExecutionMode, [main, mode as u32], &values);
+        }
+        for (op, mode, values) in numbered_modes {
+            entry.push_parts(op, [main, mode], &values);
         }
         let version = self.module.language.version;
         let language = if version.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
@@ -90,6 +130,29 @@ impl Writer<'_> {
             [language as u32, version.number.into()],
             file.as_slice(),
         );
+    }
+
+    /// The modes that [`Mode`] has no name for, each with its instruction.
+    fn numbered_modes(&mut self) -> Vec<(Op, u32, Vec<u32>)> {
+        let mut modes = Vec::new();
+        for &id in &self.module.intrinsic_modes {
+            let (intrinsic, operands) = self.use_intrinsic(id);
+            let takes_ids = intrinsic.kind == IntrinsicKind::ExecutionModeId;
+            modes.push((
+                if takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode },
+                intrinsic.number,
+                operands,
+            ));
+        }
+        if let Some(switch) = self.module.opacity_micromap_switch {
+            self.require_number(newer::capability::OPACITY_MICROMAP_EXECUTION_MODE.into());
+            modes.push((
+                Op::ExecutionModeId,
+                newer::OPACITY_MICROMAP_MODE,
+                vec![self.value(switch)],
+            ));
+        }
+        modes
     }
 
     /// What `layout(…) in;` and `layout(…) out;` say.
@@ -109,6 +172,7 @@ impl Writer<'_> {
                 LayoutKey::Primitive(primitive) => output_mode(primitive),
                 LayoutKey::Spacing(mode)
                 | LayoutKey::Winding(mode)
+                | LayoutKey::Mode(mode)
                 | LayoutKey::Depth(Some(mode)) => mode,
                 LayoutKey::PointMode => Mode::PointMode,
                 LayoutKey::PixelCenterInteger => Mode::PixelCenterInteger,
@@ -129,17 +193,14 @@ impl Writer<'_> {
             self.module.language.target.is_vulkan() || input.has(LayoutKey::OriginUpperLeft);
         let (is_fragment, is_evaluation) =
             (self.stage == Stage::Fragment, self.stage == Stage::TessEvaluation);
+        let uses = |builtin| self.interface.builtins.iter().any(|it| it.0 == builtin);
         let modes = [
             (
                 is_fragment,
                 if upper_left { Mode::OriginUpperLeft } else { Mode::OriginLowerLeft },
                 None,
             ),
-            (
-                self.interface.builtins.iter().any(|it| it.0 == BuiltIn::FragDepth),
-                Mode::DepthReplacing,
-                None,
-            ),
+            (uses(BuiltIn::FragDepth), Mode::DepthReplacing, None),
             (
                 is_evaluation && lacks(|key| matches!(key, LayoutKey::Spacing(_))),
                 Mode::SpacingEqual,
@@ -156,6 +217,17 @@ impl Writer<'_> {
                 Some(1),
             ),
             (self.interface.has_transform_feedback, Mode::Xfb, None),
+            (uses(BuiltIn::FragStencilRefEXT), Mode::StencilRefReplacingEXT, None),
+            (
+                self.module.preprocessing.pragmas.contains(Pragmas::SHADER_64BIT_INDEXING),
+                Mode::Shader64BitIndexingEXT,
+                None,
+            ),
+            (
+                self.interface.has_interlock && lacks(is_interlock),
+                Mode::PixelInterlockOrderedEXT,
+                None,
+            ),
         ];
         modes
             .into_iter()
@@ -167,6 +239,12 @@ impl Writer<'_> {
     /// A specialized size is a built-in constant, which overrides the mode.
     fn workgroup_mode(&mut self) -> Option<(Mode, Vec<u32>)> {
         let size = self.module.workgroup_size?;
+        let rates =
+            [0, 1, 2].map(|axis| self.module.input_layout.get(LayoutKey::TileShadingRate(axis)));
+        if rates.iter().any(Option::is_some) {
+            // The device chooses the workgroup's size.
+            return Some((Mode::TileShadingRateQCOM, rates.map(|rate| rate.unwrap_or(1)).into()));
+        }
         let value = match self.module[size].kind {
             ExprKind::Constant { value, .. } => value,
             ExprKind::Specialized { default, .. } => {

@@ -39,7 +39,7 @@ pub struct TypeCache {
     others: FxHashMap<(Type, Form), Id>,
     pointers: FxHashMap<(StorageClass, Id), Id>,
     /// A bit for each scalar kind that is computed with, and not only loaded, converted and stored.
-    computed: u16,
+    computed: u32,
     /// The arrays and structs whose narrow kinds have their bits in `computed`.
     computed_aggregates: FxHashSet<Type>,
     /// Buffer references that are declared forward, and whose blocks are still to be defined.
@@ -120,6 +120,8 @@ impl Writer<'_> {
         } else if rows > 1 {
             let lane = self.stored_type(Type::Scalar(kind), Form::Plain);
             self.out.unique_type(Op::TypeVector, &[lane, rows.into()])
+        } else if kind.is_compact_float() {
+            self.define_compact_float(kind)
         } else if kind.is_float() {
             self.out.unique_type(Op::TypeFloat, &[kind.bits()])
         } else if kind.is_integer() {
@@ -140,12 +142,19 @@ impl Writer<'_> {
             UniformAndStorageBuffer16BitAccess,
             StoragePushConstant16,
             StorageInputOutput16,
+            WorkgroupMemoryExplicitLayout16BitAccessKHR,
         ];
-        let storage_8 =
-            [StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8];
+        let storage_8 = [
+            StorageBuffer8BitAccess,
+            UniformAndStorageBuffer8BitAccess,
+            StoragePushConstant8,
+            WorkgroupMemoryExplicitLayout8BitAccessKHR,
+        ];
         for kind in ScalarKind::ALL {
             let (capability, storage): (_, &[_]) = match (kind.bits(), kind.is_float()) {
-                _ if self.types.numeric[kind as usize][0][0] == 0 => continue,
+                _ if self.types.numeric[kind as usize][0][0] == 0 || kind.is_compact_float() => {
+                    continue;
+                }
                 (8, _) => (Int8, &storage_8),
                 (16, false) => (Int16, &storage_16),
                 (16, true) => (Float16, &storage_16),
@@ -154,9 +163,7 @@ impl Writer<'_> {
                 _ => continue,
             };
             let is_computed = self.types.computed >> kind as u16 & 1 == 1;
-            if is_computed
-                || !storage.iter().any(|capability| self.capabilities.contains(capability))
-            {
+            if is_computed || !storage.iter().any(|&capability| self.has_capability(capability)) {
                 self.require(capability);
             }
         }
@@ -187,6 +194,17 @@ impl Writer<'_> {
         match ty {
             Type::Array(array) => self.define_array(ty, self.module[array], form),
             Type::Struct(id) => self.define_struct(id, form),
+            Type::Shaped(_, shape) | Type::Parameterized(shape) => {
+                self.define_shape(ty.scalar(), &self.module[shape], form)
+            }
+            Type::HitObject => {
+                self.require(Capability::ShaderInvocationReorderEXT);
+                self.out.unique_type(Op::TypeHitObjectEXT, &[])
+            }
+            Type::HitObjectNv => {
+                self.require(Capability::ShaderInvocationReorderNV);
+                self.out.unique_type(Op::TypeHitObjectNV, &[])
+            }
             Type::Reference(block) => {
                 self.require(Capability::PhysicalStorageBufferAddresses);
                 let id = self.out.id();
@@ -214,7 +232,8 @@ impl Writer<'_> {
                 self.type_id(Type::UINT)
             }
             Type::AccelerationStructure => {
-                if !self.capabilities.contains(&Capability::RayTracingKHR) {
+                let owners = [Capability::RayTracingKHR, Capability::RayTracingNV];
+                if !owners.into_iter().any(|it| self.has_capability(it)) {
                     self.require(Capability::RayQueryKHR);
                 }
                 self.out.unique_type(Op::TypeAccelerationStructureKHR, &[])
@@ -265,7 +284,7 @@ impl Writer<'_> {
             ArraySize::Fixed(count) | ArraySize::Implicit { used: count } => {
                 Some(self.uint(count.max(1)))
             }
-            ArraySize::Specialized { size, .. } => Some(self.value(size)),
+            ArraySize::Specialized { size, .. } => Some(self.specialized_value(size)),
             ArraySize::Runtime => None,
         }
     }
@@ -324,6 +343,7 @@ impl Writer<'_> {
         self.require_image(image, format);
         let dimensions = match image.shape {
             _ if image.class == ImageClass::Subpass => Dim::DimSubpassData,
+            _ if image.class == ImageClass::Tile => Dim::DimTileImageDataEXT,
             ImageShape::D1 | ImageShape::D1Array => Dim::Dim1D,
             ImageShape::D3 => Dim::Dim3D,
             ImageShape::Cube | ImageShape::CubeArray => Dim::DimCube,
@@ -338,8 +358,14 @@ impl Writer<'_> {
             image.shape.is_multisampled(),
         ]
         .map(u32::from);
-        let sampled =
-            if matches!(image.class, ImageClass::Storage | ImageClass::Subpass) { 2 } else { 1 };
+        let sampled = if matches!(
+            image.class,
+            ImageClass::Storage | ImageClass::Subpass | ImageClass::Tile
+        ) {
+            2
+        } else {
+            1
+        };
         self.out.unique_type(
             Op::TypeImage,
             &[texel, dimensions as u32, depth, arrayed, multisampled, sampled, format as u32],

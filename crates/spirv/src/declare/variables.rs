@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
+use swizzle_core::ScalarKind;
 use swizzle_glsl::{
-    ArraySize, Flags, Holds, LayoutKey, Storage, StructId, Type, Variable, VariableId,
+    ArraySize, ExprId, ExprKind, Flags, Holds, IntrinsicKind, LayoutKey, Module, Pragmas, Storage,
+    StructId, Type, Variable, VariableId,
 };
 
 use super::Form;
@@ -20,8 +22,16 @@ pub struct Interface {
     /// Two names may share one, as `gl_HitTEXT` and `gl_RayTmaxEXT` do.
     pub builtins: Vec<(BuiltIn, Place)>,
     pub has_transform_feedback: bool,
+    pub has_interlock: bool,
+    /// The textures and samplers that have a decoration for what is done with them.
+    pub marked: Vec<(Id, Decoration)>,
     /// The qualifiers of the variables that refer to each block, once a buffer reference is declared.
     pub reference_flags: Option<FxHashMap<StructId, Flags>>,
+}
+
+/// Whether a global can have this initializer from the start, with no code to store it.
+pub fn is_static(module: &Module, initializer: ExprId) -> bool {
+    matches!(module[initializer].kind, ExprKind::Constant { .. } | ExprKind::Null)
 }
 
 impl Writer<'_> {
@@ -30,12 +40,26 @@ impl Writer<'_> {
     pub fn declare_interface(&mut self) {
         let module = self.module;
         for variable in numbering::interface_variables(module) {
-            let id = self.declare_global(variable).base;
+            let id = self.variable(variable).base;
+            let qualifiers = &module[variable].qualifiers;
+            let is_placed = [Decoration::BuiltIn, Decoration::Location, Decoration::Binding]
+                .into_iter()
+                .any(|decoration| module.is_decorated(qualifiers, decoration));
+            if is_placed || qualifiers.flags.contains(Flags::PER_TASK) {
+                continue;
+            }
             match numbering::decorations(module, self.options.numbering, variable) {
                 Ok(numbers) => numbers
                     .into_iter()
                     .for_each(|(decoration, number)| self.out.decorate(id, decoration, &[number])),
                 Err(diagnostic) => self.diagnostics.push(*diagnostic),
+            }
+        }
+        // A built-in's layout has its effect even if the shader never names the variable.
+        for global in &module.globals {
+            let items = module[global.variable].qualifiers.layout.items();
+            if items.iter().any(|item| matches!(item.key, LayoutKey::Decoration(_))) {
+                self.variable(global.variable);
             }
         }
     }
@@ -74,6 +98,8 @@ impl Writer<'_> {
         let ty = match (builtin, variable.ty) {
             // `gl_ObjectToWorld3x4EXT` and its like are transposed where they are used.
             (Some(_), Type::Matrix { scalar, .. }) => Type::Matrix { scalar, columns: 4, rows: 3 },
+            // A 64-bit mask of invocations is the first half of the usual one.
+            (Some(_), Type::Scalar(ScalarKind::U64)) => Type::Vector(ScalarKind::U32, 4),
             (_, ty) => ty,
         };
         let form = match (module.types.block(ty), variable.qualifiers.layout.format()) {
@@ -86,7 +112,7 @@ impl Writer<'_> {
         let pointer_type = self.pointer_type(class, pointee);
         let initializer = variable
             .initializer
-            .filter(|&value| module.value_of(value).is_some())
+            .filter(|&value| is_static(module, value))
             .map(|value| self.value(value));
         let pointer = self.out.id();
         self.out.globals.push_parts(
@@ -110,7 +136,15 @@ impl Writer<'_> {
             self.out.decorate(pointer, Decoration::Location, &[0]);
         }
         self.decorate_variable(pointer, variable);
-        let place = Place::memory(pointer, class, ty, form);
+        let mut place = Place::memory(pointer, class, ty, form);
+        place.access = variable.qualifiers.flags & Flags::ACCESS;
+        if module.uses_vulkan_memory_model {
+            if class == StorageClass::Workgroup {
+                place.access |= Flags::WORKGROUP_COHERENT;
+            } else if builtin.is_some_and(|it| self.changes_while_running(it)) {
+                place.access |= Flags::VOLATILE;
+            }
+        }
         self.interface.builtins.extend(builtin.map(|builtin| (builtin, place)));
         place
     }
@@ -124,7 +158,15 @@ impl Writer<'_> {
                 StorageClass::PushConstant
             }
             (Storage::Uniform, Some(_)) => StorageClass::Uniform,
-            (Storage::Uniform, None) => self.class_of_opaque(variable.ty),
+            (Storage::Uniform, _) if layout.has(LayoutKey::TileAttachment) => {
+                StorageClass::TileAttachmentQCOM
+            }
+            (Storage::Uniform, _)
+                if self.module.types.innermost(variable.ty) == Type::AtomicCounter =>
+            {
+                StorageClass::AtomicCounter
+            }
+            (Storage::Uniform, None) => StorageClass::UniformConstant,
             (Storage::Buffer, _) if layout.has(LayoutKey::ShaderRecord) => {
                 StorageClass::ShaderRecordBufferKHR
             }
@@ -135,7 +177,30 @@ impl Writer<'_> {
                 self.require_extension("SPV_KHR_storage_buffer_storage_class", 3);
                 StorageClass::StorageBuffer
             }
-            (Storage::Shared, _) => StorageClass::Workgroup,
+            (Storage::Shared, Some(_)) => {
+                self.require(Capability::WorkgroupMemoryExplicitLayoutKHR);
+                StorageClass::Workgroup
+            }
+            (Storage::Shared, None) => StorageClass::Workgroup,
+            (Storage::HitObjectAttribute, _) => {
+                self.require(Capability::ShaderInvocationReorderEXT);
+                StorageClass::HitObjectAttributeEXT
+            }
+            (Storage::HitObjectAttributeNv, _) => {
+                self.require(Capability::ShaderInvocationReorderNV);
+                StorageClass::HitObjectAttributeNV
+            }
+            (Storage::TileImage, _) => StorageClass::TileImageEXT,
+            (Storage::Intrinsic, _) => {
+                let mut intrinsics = layout.intrinsics().map(|id| &self.module[id]);
+                let number = intrinsics
+                    .find(|it| it.kind == IntrinsicKind::StorageClass)
+                    .map(|it| it.number);
+                number.and_then(StorageClass::from_u32).unwrap_or_else(|| {
+                    self.not_supported("a storage class of this number");
+                    StorageClass::Private
+                })
+            }
             (Storage::TaskPayload, _) => StorageClass::TaskPayloadWorkgroupEXT,
             (Storage::RayPayload, _) => StorageClass::RayPayloadKHR,
             (Storage::IncomingRayPayload, _) => StorageClass::IncomingRayPayloadKHR,
@@ -148,15 +213,6 @@ impl Writer<'_> {
         }
     }
 
-    /// Where opaque values of this type live. Every ray query is global, so that one function can take any.
-    pub fn class_of_opaque(&self, ty: Type) -> StorageClass {
-        match self.module.types.innermost(ty) {
-            Type::AtomicCounter => StorageClass::AtomicCounter,
-            Type::RayQuery => StorageClass::Private,
-            _ => StorageClass::UniformConstant,
-        }
-    }
-
     /// Before SPIR-V 1.3 a storage buffer is a `Uniform` with a `BufferBlock`, which can't hold 8-bit values.
     pub fn is_old_style_buffer(&self, id: StructId) -> bool {
         let is_buffer = self.module[id].block.is_some_and(|block| {
@@ -164,6 +220,12 @@ impl Writer<'_> {
         });
         is_buffer
             && self.version < 3
+            && !self
+                .module
+                .preprocessing
+                .pragmas
+                .intersects(Pragmas::USE_STORAGE_BUFFER | Pragmas::USE_VARIABLE_POINTERS)
+            && !self.module.uses_vulkan_memory_model
             && !self.module.types.holds(Type::Struct(id)).contains(Holds::BITS_8)
     }
 
@@ -174,6 +236,10 @@ impl Writer<'_> {
             self.module.types.block(ty).is_some_and(|block| self.is_old_style_buffer(block));
         let (bits_16, bits_8) = match class {
             StorageClass::Input | StorageClass::Output => (StorageInputOutput16, Int8),
+            StorageClass::Workgroup if self.module.types.block(ty).is_some() => (
+                WorkgroupMemoryExplicitLayout16BitAccessKHR,
+                WorkgroupMemoryExplicitLayout8BitAccessKHR,
+            ),
             StorageClass::PushConstant => (StoragePushConstant16, StoragePushConstant8),
             StorageClass::Uniform if !is_buffer => {
                 (UniformAndStorageBuffer16BitAccess, UniformAndStorageBuffer8BitAccess)

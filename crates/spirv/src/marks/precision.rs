@@ -107,11 +107,7 @@ fn deciding_arguments(lowering: Lowering, arguments: &[ExprId]) -> Option<&[Expr
         | Lowering::Select
         | Lowering::MatrixCompMult
         | Lowering::Core(Op::FMod | Op::Transpose | Op::OuterProduct) => Some(arguments),
-        Lowering::Core(op)
-            if (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32)) =>
-        {
-            Some(arguments)
-        }
+        Lowering::Core(op) if crate::code::is_derivative(op) => Some(arguments),
         _ => None,
     }
 }

@@ -8,6 +8,8 @@ const PACK_UNORM: Gate = Gate::since(400, 300).or(&[ARB_shading_language_packing
 const PACK_2X16: Gate = Gate::since(420, 300).or(&[ARB_shading_language_packing]);
 const PACK_4X8: Gate = BIT_FUNCTIONS.or(&[ARB_shading_language_packing]);
 
+const UP_TO_32: Domain = kinds(&[I32, I16, I8]);
+
 const genD: Pattern = sized(F64, Size::Any);
 const genF16: Pattern = sized(F16, Size::Any);
 const genI64: Pattern = sized(I64, Size::Any);
@@ -15,8 +17,6 @@ const genU64: Pattern = sized(U64, Size::Any);
 const genI16: Pattern = sized(I16, Size::Any);
 const genU16: Pattern = sized(U16, Size::Any);
 const double: Pattern = lanes(F64, 1);
-const int64: Pattern = lanes(I64, 1);
-const uint64: Pattern = lanes(U64, 1);
 const int16: Pattern = lanes(I16, 1);
 const uint16: Pattern = lanes(U16, 1);
 const f16vec2: Pattern = lanes(F16, 2);
@@ -162,22 +162,32 @@ functions! {
     imulExtended { BIT_FUNCTIONS, ONE => void (x: genI, y: genI, msb: out(genI), lsb: out(genI)) = Pair(Op::SMulExtended); }
     /// Takes `bits` bits from `offset` up, extending the sign of an `int`.
     bitfieldExtract {
-        BIT_FUNCTIONS, ONE => genI (value: genI, offset: int, bits: int) = Core(Op::BitFieldSExtract);
-        BIT_FUNCTIONS, ONE => genU (value: genU, offset: int, bits: int) = Core(Op::BitFieldUExtract);
+        BIT_FUNCTIONS, UP_TO_32 => genT (value: genT, offset: T, bits: T) = Core(Op::BitFieldSExtract);
+        BIT_FUNCTIONS, UP_TO_32 => genTU (value: genTU, offset: T, bits: T) = Core(Op::BitFieldUExtract);
     }
     /// Replaces `bits` bits of `base`, from `offset` up.
     bitfieldInsert {
-        BIT_FUNCTIONS, INTS_32 => genT (base: genT, insert: genT, offset: int, bits: int) = Core(Op::BitFieldInsert);
+        BIT_FUNCTIONS, UP_TO_32 => genT (base: genT, insert: genT, offset: T, bits: T) = Core(Op::BitFieldInsert);
+        BIT_FUNCTIONS, UP_TO_32 => genTU (base: genTU, insert: genTU, offset: T, bits: T) = Core(Op::BitFieldInsert);
     }
     /// Reverses the order of the bits.
-    bitfieldReverse { BIT_FUNCTIONS, INTS_32 => genT (value: genT) = Core(Op::BitReverse); }
+    bitfieldReverse {
+        BIT_FUNCTIONS, UP_TO_32 => genT (value: genT) = Core(Op::BitReverse);
+        BIT_FUNCTIONS, UP_TO_32 => genTU (value: genTU) = Core(Op::BitReverse);
+    }
     /// How many bits are set.
-    bitCount { BIT_FUNCTIONS, INTS_32 => genI (value: genT) = Core(Op::BitCount); }
+    bitCount {
+        BIT_FUNCTIONS, SIGNED => genT (value: genT) = Core(Op::BitCount);
+        BIT_FUNCTIONS, SIGNED => genT (value: genTU) = Core(Op::BitCount);
+    }
     /// The position of the lowest set bit, or -1.
-    findLSB { BIT_FUNCTIONS, INTS_32 => genI (value: genT) = Ext(Std::FindILsb); }
+    findLSB {
+        BIT_FUNCTIONS, SIGNED => genT (value: genT) = Ext(Std::FindILsb);
+        BIT_FUNCTIONS, SIGNED => genT (value: genTU) = Ext(Std::FindILsb);
+    }
     /// The position of the highest bit that differs from the sign, or -1.
     findMSB {
-        BIT_FUNCTIONS, ONE => genI (value: genI) = Ext(Std::FindSMsb);
-        BIT_FUNCTIONS, ONE => genI (value: genU) = Ext(Std::FindUMsb);
+        BIT_FUNCTIONS, SIGNED => genT (value: genT) = Ext(Std::FindSMsb);
+        BIT_FUNCTIONS, SIGNED => genT (value: genTU) = Ext(Std::FindUMsb);
     }
 }

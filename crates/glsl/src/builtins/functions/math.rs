@@ -120,8 +120,8 @@ functions! {
         ALL, FLOATS => genT (x: genT, y: genT, a: genT) = Ext(Std::FMix);
         ALL, FLOATS => vecT (x: vecT, y: vecT, a: spread) = Ext(Std::FMix);
         V130, FLOATS => genT (x: genT, y: genT, a: genB) = Select;
-        Gate::since(450, 310), kinds(&[I32, U32, Bool]) => genT (x: genT, y: genT, a: genB) = Select;
-        INT64.or(&[EXT_shader_explicit_arithmetic_types_int16, EXT_shader_explicit_arithmetic_types_int8]),
+        Gate::since(450, 310).or(&[EXT_shader_integer_mix]), kinds(&[I32, U32, Bool]) => genT (x: genT, y: genT, a: genB) = Select;
+        INT64.or(&[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16, EXT_shader_explicit_arithmetic_types_int8]),
             kinds(&[I64, U64, I16, U16, I8, U8]) => genT (x: genT, y: genT, a: genB) = Select;
     }
     /// 0 below `edge`, else 1.
@@ -147,6 +147,7 @@ functions! {
     frexp {
         BIT_FUNCTIONS, SHORT_FLOATS => genT (x: genT, exponent: out(genI)) = Ext(Std::Frexp);
         FLOAT64, kinds(&[F64]) => genT (x: genT, exponent: out(genI)) = Ext(Std::Frexp);
+        INT16, kinds(&[F16]) => genT (x: genT, exponent: out(sized(I16, Size::Any))) = Ext(Std::Frexp);
     }
     /// `x` times 2 to the power `exponent`.
     ldexp {
@@ -158,7 +159,10 @@ functions! {
     /// The distance between two points.
     distance { ALL, FLOATS => T (a: genT, b: genT) = Ext(Std::Distance); }
     /// The sum of the products of the lanes.
-    dot { ALL, FLOATS => T (x: genT, y: genT) = Dot; }
+    dot {
+        ALL, FLOATS => T (x: genT, y: genT) = Dot;
+        values(BF16).needs(Cap::BFloat16DotProductKHR), kinds(&[BF16]) => T (x: genT, y: genT) = Dot;
+    }
     /// The vector at right angles to both.
     cross { ALL, FLOATS => Tvec3 (x: Tvec3, y: Tvec3) = Ext(Std::Cross); }
     /// The same direction with length 1.

@@ -6,32 +6,42 @@ use spirv::{MemorySemantics as Memory, Scope};
 use super::memory::EVERYTHING;
 use super::notation::*;
 
-const BASIC: Gate = Gate::with(&[KHR_shader_subgroup_basic]);
-const VOTE: Gate = Gate::with(&[KHR_shader_subgroup_vote]);
-const BALLOT: Gate = Gate::with(&[KHR_shader_subgroup_ballot]);
-const SHUFFLE: Gate = Gate::with(&[KHR_shader_subgroup_shuffle]);
-const RELATIVE: Gate = Gate::with(&[KHR_shader_subgroup_shuffle_relative]);
-const ARITHMETIC: Gate = Gate::with(&[KHR_shader_subgroup_arithmetic]);
-const CLUSTERED: Gate = Gate::with(&[KHR_shader_subgroup_clustered]);
-const QUAD: Gate = Gate::with(&[KHR_shader_subgroup_quad]);
+const fn across(extension: crate::Extension, capability: Cap) -> Gate {
+    Gate::with(&[extension]).needs(capability).needs(Cap::GroupNonUniform)
+}
 
-const ADD: ByKind = ByKind { float: Op::GroupNonUniformFAdd, ..always(Op::GroupNonUniformIAdd) };
-const MUL: ByKind = ByKind { float: Op::GroupNonUniformFMul, ..always(Op::GroupNonUniformIMul) };
-const MIN: ByKind = ByKind {
+const VOTE_460: Gate = Gate::desktop(460).needs(Cap::SubgroupVoteKHR);
+const BASIC: Gate = Gate::with(&[KHR_shader_subgroup_basic]).needs(Cap::GroupNonUniform);
+const ROTATE: Gate = across(KHR_shader_subgroup_rotate, Cap::GroupNonUniformRotateKHR);
+const QUAD_VOTE: Gate = across(EXT_shader_quad_control, Cap::QuadControlKHR);
+const VOTE: Gate = across(KHR_shader_subgroup_vote, Cap::GroupNonUniformVote);
+const BALLOT: Gate = across(KHR_shader_subgroup_ballot, Cap::GroupNonUniformBallot);
+const SHUFFLE: Gate = across(KHR_shader_subgroup_shuffle, Cap::GroupNonUniformShuffle);
+const RELATIVE: Gate =
+    across(KHR_shader_subgroup_shuffle_relative, Cap::GroupNonUniformShuffleRelative);
+const ARITHMETIC: Gate = across(KHR_shader_subgroup_arithmetic, Cap::GroupNonUniformArithmetic);
+const CLUSTERED: Gate = across(KHR_shader_subgroup_clustered, Cap::GroupNonUniformClustered);
+const QUAD: Gate = across(KHR_shader_subgroup_quad, Cap::GroupNonUniformQuad);
+
+pub const ADD: ByKind =
+    ByKind { float: Op::GroupNonUniformFAdd, ..always(Op::GroupNonUniformIAdd) };
+pub const MUL: ByKind =
+    ByKind { float: Op::GroupNonUniformFMul, ..always(Op::GroupNonUniformIMul) };
+pub const MIN: ByKind = ByKind {
     float: Op::GroupNonUniformFMin,
     signed: Op::GroupNonUniformSMin,
     ..always(Op::GroupNonUniformUMin)
 };
-const MAX: ByKind = ByKind {
+pub const MAX: ByKind = ByKind {
     float: Op::GroupNonUniformFMax,
     signed: Op::GroupNonUniformSMax,
     ..always(Op::GroupNonUniformUMax)
 };
-const AND: ByKind =
+pub const AND: ByKind =
     ByKind { bool: Op::GroupNonUniformLogicalAnd, ..always(Op::GroupNonUniformBitwiseAnd) };
-const OR: ByKind =
+pub const OR: ByKind =
     ByKind { bool: Op::GroupNonUniformLogicalOr, ..always(Op::GroupNonUniformBitwiseOr) };
-const XOR: ByKind =
+pub const XOR: ByKind =
     ByKind { bool: Op::GroupNonUniformLogicalXor, ..always(Op::GroupNonUniformBitwiseXor) };
 
 const fn group(op: Op) -> Lowering {
@@ -40,11 +50,11 @@ const fn group(op: Op) -> Lowering {
 
 functions! {
     /// Whether `value` holds in some of the invocations that run together.
-    anyInvocation { Gate::desktop(460), ONE => boolean (value: boolean) = Core(Op::SubgroupAnyKHR); }
+    anyInvocation { VOTE_460, ONE => boolean (value: boolean) = Core(Op::SubgroupAnyKHR); }
     /// Whether `value` holds in all of the invocations that run together.
-    allInvocations { Gate::desktop(460), ONE => boolean (value: boolean) = Core(Op::SubgroupAllKHR); }
+    allInvocations { VOTE_460, ONE => boolean (value: boolean) = Core(Op::SubgroupAllKHR); }
     /// Whether the invocations that run together agree on `value`.
-    allInvocationsEqual { Gate::desktop(460), ONE => boolean (value: boolean) = Core(Op::SubgroupAllEqualKHR); }
+    allInvocationsEqual { VOTE_460, ONE => boolean (value: boolean) = Core(Op::SubgroupAllEqualKHR); }
     /// Waits for the whole subgroup and orders its memory accesses.
     subgroupBarrier { BASIC, ONE => void () = SubgroupBarrier; }
     /// Orders accesses to all memory within the subgroup.
@@ -101,6 +111,16 @@ functions! {
     subgroupShuffleUp { RELATIVE, EVERY => genT (value: genT, delta: uint) = group(Op::GroupNonUniformShuffleUp); }
     /// The `value` of the invocation `delta` above.
     subgroupShuffleDown { RELATIVE, EVERY => genT (value: genT, delta: uint) = group(Op::GroupNonUniformShuffleDown); }
+    /// The `value` of the invocation `delta` above, counting round.
+    subgroupRotate { ROTATE, EVERY => genT (value: genT, delta: uint) = group(Op::GroupNonUniformRotateKHR); }
+    /// The `value` of the invocation `delta` above, counting round this invocation's cluster.
+    subgroupClusteredRotate {
+        ROTATE, EVERY => genT (value: genT, delta: uint, size: constant(uint)) = group(Op::GroupNonUniformRotateKHR);
+    }
+    /// Whether `value` holds in every active invocation of the quad.
+    subgroupQuadAll { QUAD_VOTE, ONE => boolean (value: boolean) = Core(Op::GroupNonUniformQuadAllKHR); }
+    /// Whether `value` holds in some active invocation of the quad.
+    subgroupQuadAny { QUAD_VOTE, ONE => boolean (value: boolean) = Core(Op::GroupNonUniformQuadAnyKHR); }
     /// The `value` of one invocation of the quad.
     subgroupQuadBroadcast { QUAD, EVERY => genT (value: genT, id: uint) = group(Op::GroupNonUniformQuadBroadcast); }
     /// The `value` of the horizontal neighbour in the quad.

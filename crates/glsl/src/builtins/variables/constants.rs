@@ -1,13 +1,9 @@
-//! The built-in constants. Limits are those of a common desktop GPU, not the least that the
+//! The built-in limits. They are those of a common desktop GPU, not the least that the
 //! specification allows, so that no shader is refused for what drivers would accept.
 
 use super::notation::*;
 
 const COUNTERS: Gate = Gate::since(420, 310).or(&[ARB_shader_atomic_counters]);
-
-const fn is(lanes: &'static [i32]) -> Kind {
-    Kind::Constant(lanes)
-}
 
 variables! {
     /// The upper limit on draw buffers.
@@ -175,44 +171,14 @@ variables! {
     gl_MaxTransformFeedbackInterleavedComponents { ENHANCED_LAYOUTS => is(&[128]), int; }
     /// The upper limit on vertex streams.
     gl_MaxVertexStreams { DESKTOP_GPU_SHADER5 => is(&[4]), int; }
-    /// No ray flags.
-    gl_RayFlagsNoneEXT { RAYS => is(&[0]), uint; }
-    /// Treat all geometry as opaque.
-    gl_RayFlagsOpaqueEXT { RAYS => is(&[1]), uint; }
-    /// Treat no geometry as opaque.
-    gl_RayFlagsNoOpaqueEXT { RAYS => is(&[2]), uint; }
-    /// Stop at the first hit.
-    gl_RayFlagsTerminateOnFirstHitEXT { RAYS => is(&[4]), uint; }
-    /// Run no closest-hit shader.
-    gl_RayFlagsSkipClosestHitShaderEXT { RAYS => is(&[8]), uint; }
-    /// Ignore back faces.
-    gl_RayFlagsCullBackFacingTrianglesEXT { RAYS => is(&[16]), uint; }
-    /// Ignore front faces.
-    gl_RayFlagsCullFrontFacingTrianglesEXT { RAYS => is(&[32]), uint; }
-    /// Ignore opaque geometry.
-    gl_RayFlagsCullOpaqueEXT { RAYS => is(&[64]), uint; }
-    /// Ignore geometry that is not opaque.
-    gl_RayFlagsCullNoOpaqueEXT { RAYS => is(&[128]), uint; }
-    /// The ray hit a front face.
-    gl_HitKindFrontFacingTriangleEXT { RAY_TRACING => is(&[254]), uint; }
-    /// The ray hit a back face.
-    gl_HitKindBackFacingTriangleEXT { RAY_TRACING => is(&[255]), uint; }
-    /// No hit is committed.
-    gl_RayQueryCommittedIntersectionNoneEXT { RAY_QUERY => is(&[0]), uint; }
-    /// A triangle is committed.
-    gl_RayQueryCommittedIntersectionTriangleEXT { RAY_QUERY => is(&[1]), uint; }
-    /// A generated hit is committed.
-    gl_RayQueryCommittedIntersectionGeneratedEXT { RAY_QUERY => is(&[2]), uint; }
-    /// The candidate is a triangle.
-    gl_RayQueryCandidateIntersectionTriangleEXT { RAY_QUERY => is(&[0]), uint; }
-    /// The candidate is a box.
-    gl_RayQueryCandidateIntersectionAABBEXT { RAY_QUERY => is(&[1]), uint; }
-    /// A fragment is 2 pixels high.
-    gl_ShadingRateFlag2VerticalPixelsEXT { Gate::with(&[EXT_fragment_shading_rate]) => is(&[1]), int; }
-    /// A fragment is 4 pixels high.
-    gl_ShadingRateFlag4VerticalPixelsEXT { Gate::with(&[EXT_fragment_shading_rate]) => is(&[2]), int; }
-    /// A fragment is 2 pixels wide.
-    gl_ShadingRateFlag2HorizontalPixelsEXT { Gate::with(&[EXT_fragment_shading_rate]) => is(&[4]), int; }
-    /// A fragment is 4 pixels wide.
-    gl_ShadingRateFlag4HorizontalPixelsEXT { Gate::with(&[EXT_fragment_shading_rate]) => is(&[8]), int; }
+    /// The upper limit on the views of a mesh shader.
+    gl_MaxMeshViewCountNV { MESH_NV => is(&[4]), int; }
+    /// The upper limit on the vertices of a mesh.
+    gl_MaxMeshOutputVerticesNV { MESH_NV => is(&[256]), int; }
+    /// The upper limit on the primitives of a mesh.
+    gl_MaxMeshOutputPrimitivesNV { MESH_NV => is(&[512]), int; }
+    /// The upper limit on mesh work group size.
+    gl_MaxMeshWorkGroupSizeNV { MESH_NV => is(&[32, 1, 1]), ivec3; }
+    /// The upper limit on task work group size.
+    gl_MaxTaskWorkGroupSizeNV { MESH_NV => is(&[32, 1, 1]), ivec3; }
 }

@@ -27,10 +27,25 @@ impl BuiltinVariable {
         }
     }
 
+    /// Whether it is an output of a mesh shader with an element for each view.
+    pub fn is_per_view(&self) -> bool {
+        matches!(self.kind, Kind::Member(PerVertex::MeshVertexNv | PerVertex::MeshPrimitiveNv))
+            && matches!(self.ty, BuiltinType::Array(_, Length::Limit(_)))
+    }
+
+    /// These are outputs that no later stage can read.
+    pub(crate) fn is_viewport_mask(&self) -> bool {
+        use BuiltIn::*;
+        matches!(self.spirv, Some(ViewportMaskNV | SecondaryViewportMaskNV | ViewportMaskPerViewNV))
+    }
+
     /// Whether SPIR-V has it as a built-in, a constant, a block of built-ins or a colour output.
     pub(crate) fn is_in_spirv(&self) -> bool {
         self.spirv.is_some()
-            || matches!(self.kind, Kind::Constant(_) | Kind::Variable(Storage::Output, _))
+            || matches!(
+                self.kind,
+                Kind::Constant(_) | Kind::Type | Kind::Variable(Storage::Output, _)
+            )
             || matches!(self.ty, BuiltinType::Array(BuiltinType::Block(_), _))
     }
 }
@@ -59,6 +74,8 @@ pub enum Length {
     Limit(&'static str),
     /// Set by use or redeclaration, up to this built-in constant.
     UpTo(&'static str),
+    /// Set by use or redeclaration.
+    Open,
     /// One for each vertex or primitive, by the stage's layout.
     PerVertex,
 }
@@ -69,14 +86,22 @@ pub enum PerVertex {
     Vertex,
     MeshVertex,
     MeshPrimitive,
+    MeshVertexNv,
+    MeshPrimitiveNv,
     /// The compatibility profile's fragment inputs.
     Fragment,
 }
 
 impl PerVertex {
     pub fn block_name(self) -> &'static str {
-        ["gl_PerVertex", "gl_MeshPerVertexEXT", "gl_MeshPerPrimitiveEXT", "gl_PerFragment"]
-            [self as usize]
+        match self {
+            PerVertex::Vertex => "gl_PerVertex",
+            PerVertex::MeshVertex => "gl_MeshPerVertexEXT",
+            PerVertex::MeshPrimitive => "gl_MeshPerPrimitiveEXT",
+            PerVertex::MeshVertexNv => "gl_MeshPerVertexNV",
+            PerVertex::MeshPrimitiveNv => "gl_MeshPerPrimitiveNV",
+            PerVertex::Fragment => "gl_PerFragment",
+        }
     }
 }
 
@@ -89,6 +114,8 @@ pub enum Kind {
     Constant(&'static [i32]),
     /// `gl_WorkGroupSize`, a constant that the layout sets.
     WorkgroupSize,
+    /// No variable: the name is that of a struct.
+    Type,
 }
 
 macro_rules! variables {
@@ -108,12 +135,20 @@ macro_rules! variables {
 
 mod compatibility;
 mod constants;
+mod enumerants;
+mod extended;
 mod notation;
 mod raster;
 mod workgroup;
 
-static GROUPS: [&[BuiltinVariable]; 4] =
-    [raster::VARIABLES, workgroup::VARIABLES, compatibility::VARIABLES, constants::VARIABLES];
+static GROUPS: [&[BuiltinVariable]; 6] = [
+    raster::VARIABLES,
+    workgroup::VARIABLES,
+    extended::VARIABLES,
+    compatibility::VARIABLES,
+    constants::VARIABLES,
+    enumerants::VARIABLES,
+];
 
 static NAMES: NameTable<1024> = name_table!(GROUPS);
 
@@ -147,7 +182,7 @@ pub(crate) fn per_vertex_members(
     language: &Language,
 ) -> impl Iterator<Item = &'static BuiltinVariable> + use<> {
     let language = Language { stage: None, ..*language };
-    let rows = raster::VARIABLES.iter().chain(compatibility::VARIABLES);
+    let rows = raster::VARIABLES.iter().chain(extended::VARIABLES).chain(compatibility::VARIABLES);
     rows.filter(move |row| {
         matches!(row.kind, Kind::Member(it) if it == block) && language.allows(&row.gate)
     })

@@ -2,14 +2,23 @@
 
 use super::notation::*;
 
-const GROUPS: Gate = COMPUTE.only(Stages::WORKGROUP);
-const SUBGROUP: Gate = Gate::with(&[KHR_shader_subgroup_basic]);
-const BALLOT: Gate = Gate::with(&[KHR_shader_subgroup_ballot]);
+const GROUPS: Gate = COMPUTE.or(&[EXT_mesh_shader, NV_mesh_shader]).only(Stages::WORKGROUP);
+const SUBGROUP: Gate = Gate::with(&[KHR_shader_subgroup_basic]).needs(Cap::GroupNonUniform);
+const BALLOT: Gate = Gate::with(&[KHR_shader_subgroup_ballot])
+    .needs(Cap::GroupNonUniformBallot)
+    .needs(Cap::GroupNonUniform);
 const LAUNCH: Gate = RAY_TRACING.only(Stages::RAY);
 const RAY: Gate = RAY_TRACING.only(Stages::RAY_GEOMETRY.union(Stages::MISS));
 const OBJECT: Gate = RAY_TRACING.only(Stages::RAY_GEOMETRY);
 const HIT: Gate = RAY_TRACING.only(Stages::HIT);
-const POSITIONS: Gate = Gate::with(&[EXT_ray_tracing_position_fetch]).vulkan().only(Stages::HIT);
+const POSITIONS: Gate = Gate::with(&[EXT_ray_tracing_position_fetch])
+    .vulkan()
+    .only(Stages::HIT)
+    .needs(Cap::RayTracingPositionFetchKHR);
+const LAUNCH_NV: Gate = RAY_TRACING_NV.only(Stages::RAY);
+const RAY_NV: Gate = RAY_TRACING_NV.only(Stages::RAY_GEOMETRY.union(Stages::MISS));
+const OBJECT_NV: Gate = RAY_TRACING_NV.only(Stages::RAY_GEOMETRY);
+const HIT_NV: Gate = RAY_TRACING_NV.only(Stages::HIT);
 
 variables! {
     /// How many workgroups were dispatched.
@@ -78,4 +87,32 @@ variables! {
     gl_WorldToObject3x4EXT { OBJECT => IN, matrix(3, 4), WorldToObjectKHR; }
     /// The corners of the triangle that was hit.
     gl_HitTriangleVertexPositionsEXT { POSITIONS => IN, Array(&vec3, Length::Fixed(3)), HitTriangleVertexPositionsKHR; }
+    /// Which work item of the launch this is.
+    gl_LaunchIDNV { LAUNCH_NV => IN, uvec3, LaunchIdKHR; }
+    /// The size of the launch.
+    gl_LaunchSizeNV { LAUNCH_NV => IN, uvec3, LaunchSizeKHR; }
+    /// The index that the application gave the instance.
+    gl_InstanceCustomIndexNV { OBJECT_NV => IN, int, InstanceCustomIndexKHR; }
+    /// The ray's origin in world space.
+    gl_WorldRayOriginNV { RAY_NV => IN, vec3, WorldRayOriginKHR; }
+    /// The ray's direction in world space.
+    gl_WorldRayDirectionNV { RAY_NV => IN, vec3, WorldRayDirectionKHR; }
+    /// The ray's origin in object space.
+    gl_ObjectRayOriginNV { OBJECT_NV => IN, vec3, ObjectRayOriginKHR; }
+    /// The ray's direction in object space.
+    gl_ObjectRayDirectionNV { OBJECT_NV => IN, vec3, ObjectRayDirectionKHR; }
+    /// Where along the ray hits start to count.
+    gl_RayTminNV { RAY_NV => IN, float, RayTminKHR; }
+    /// Where along the ray hits stop counting.
+    gl_RayTmaxNV { RAY_NV => IN, float, RayTmaxKHR; }
+    /// The flags that the ray was traced with.
+    gl_IncomingRayFlagsNV { RAY_NV => IN, uint, IncomingRayFlagsKHR; }
+    /// How far along the ray the hit is.
+    gl_HitTNV { HIT_NV => IN, float, RayTmaxKHR; }
+    /// The side of the triangle, or what the intersection shader reported.
+    gl_HitKindNV { HIT_NV => IN, uint, HitKindKHR; }
+    /// The instance's transform.
+    gl_ObjectToWorldNV { OBJECT_NV => IN, matrix(4, 3), ObjectToWorldKHR; }
+    /// The inverse of the instance's transform.
+    gl_WorldToObjectNV { OBJECT_NV => IN, matrix(4, 3), WorldToObjectKHR; }
 }

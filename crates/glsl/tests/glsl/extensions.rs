@@ -1,0 +1,134 @@
+//! The rules that extensions bring, beyond which names exist.
+
+use super::*;
+
+#[track_caller]
+fn check_compute(extensions: &str, text: &str) {
+    check_for(VULKAN, Compute, &with_extensions(extensions, text));
+}
+
+fn with_extensions(extensions: &str, text: &str) -> String {
+    let lines = extensions.split(' ').map(|name| format!("#extension GL_{name} : require\n"));
+    format!("#version 460\n{}{text}", lines.collect::<String>())
+}
+
+fn constant(extensions: &str, text: &str, name: &str) -> Vec<f64> {
+    let options = Options::new(Some(Compute), VULKAN);
+    compile_with(&with_extensions(extensions, text), &options, &[]).value(name)
+}
+
+#[test]
+fn cooperative_matrices_have_to_fit_each_other() {
+    check_compute(
+        "KHR_cooperative_matrix KHR_memory_scope_semantics",
+        "layout(constant_id = 0) const uint N = 8;
+        coopmat<float, gl_ScopeSubgroup, 16, 8, gl_MatrixUseA> a;
+        coopmat<float, gl_ScopeSubgroup, 8, N, gl_MatrixUseB> b;
+        coopmat<float, gl_ScopeSubgroup, 16, N, gl_MatrixUseAccumulator> c;
+        coopmat<bool, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> flags; //~ type-argument
+        coopmat<float, gl_ScopeSubgroup, 8> few; //~ type-argument
+        void main() {
+            c = coopMatMulAdd(a, b, c) * 2.0;
+            c = coopMatMulAdd(a, a, c); //~ builtin-argument
+            a = b; //~ assignment-type
+        }",
+    );
+}
+
+#[test]
+fn a_type_and_a_function_mean_the_same_by_a_signed_specialization_constant() {
+    check_compute(
+        "NV_cooperative_matrix2 KHR_memory_scope_semantics",
+        "layout(constant_id = 0) const int CLAMP = 1;
+        void main() { tensorLayoutNV<2, CLAMP> layout2 = createTensorLayoutNV(2, CLAMP); }",
+    );
+}
+
+#[test]
+fn an_intrinsic_needs_its_number() {
+    check_compute(
+        "EXT_spirv_intrinsics",
+        "spirv_instruction(id = 127) float negated(float x);
+        spirv_instruction(set = \"GLSL.std.450\") float rounded(float x); //~ bad-intrinsic
+        spirv_instruction(id = 70000) float large(float x); //~ bad-intrinsic
+        void main() { negated(1.0); }",
+    );
+}
+
+#[test]
+fn a_reference_is_aligned_at_least_as_its_largest_scalar() {
+    check_compute(
+        "EXT_buffer_reference",
+        "layout(buffer_reference, buffer_reference_align = 4) buffer Narrow { vec4 v; };
+        layout(buffer_reference, buffer_reference_align = 4) buffer Wide { double d; }; //~ reference-alignment
+        void main() {}",
+    );
+}
+
+#[test]
+fn the_size_of_a_referenced_block_is_a_constant() {
+    let text = "layout(buffer_reference, buffer_reference_align = 8) buffer T { vec4 v; int i; };
+        const uint64_t size = uint64_t(T(uint64_t(0)) + 1), back = uint64_t(T(100ul)[3] - 1);";
+    let extensions = "EXT_buffer_reference2 ARB_gpu_shader_int64";
+    assert_eq!(constant(extensions, text, "size"), [24.0]);
+    assert_eq!(constant(extensions, text, "back"), [148.0]);
+}
+
+#[test]
+fn narrow_integers_are_promoted_to_int_among_the_explicit_types() {
+    let text = "const uint16_t narrow = uint16_t(1); const bool is_signed = max(narrow, -1) == 1;";
+    assert_eq!(constant("EXT_shader_explicit_arithmetic_types", text, "is_signed"), [1.0]);
+    check_compute(
+        "EXT_shader_explicit_arithmetic_types",
+        "int pick(int x) { return x; } bool pick(uint x) { return true; }
+        void main() {
+            int chosen = pick(uint16_t(1));
+            max(float16_t(1.0), 2.0); //~ ambiguous-call
+        }",
+    );
+    check_compute(
+        "AMD_gpu_shader_int16",
+        "int pick(int x) { return x; } bool pick(uint x) { return true; }
+        void main() { bool chosen = pick(uint16_t(1)); }",
+    );
+}
+
+#[test]
+fn compact_floats_are_rounded_and_have_no_arithmetic() {
+    let text = "const float brain = float(bfloat16_t(1.00390625 + 0.001)), small = float(floate4m3_t(17.0));";
+    let extensions = "EXT_bfloat16 EXT_float_e4m3";
+    assert_eq!(constant(extensions, text, "brain"), [1.0078125]);
+    assert_eq!(constant(extensions, text, "small"), [16.0]);
+    check_compute(
+        extensions,
+        "void main() {
+            bfloat16_t x = bfloat16_t(1.0);
+            float widened = x;
+            x = widened; //~ assignment-type
+        }",
+    );
+}
+
+#[test]
+fn a_loop_hint_without_its_number_is_ignored() {
+    check_compute(
+        "EXT_control_flow_attributes EXT_control_flow_attributes2",
+        "void main() {
+            [[min_iterations]] for (int i = 0; i < 2; i++) {} //~ nonstandard
+        }",
+    );
+}
+
+#[test]
+fn captured_halves_need_only_two_bytes() {
+    check_for(
+        VULKAN,
+        Vertex,
+        &with_extensions(
+            "AMD_gpu_shader_half_float",
+            "layout(location = 0, xfb_buffer = 0, xfb_stride = 6, xfb_offset = 0) out f16vec3 halves;
+            layout(location = 1, xfb_buffer = 1, xfb_stride = 6, xfb_offset = 0) out float whole; //~ layout-value
+            void main() {}",
+        ),
+    );
+}

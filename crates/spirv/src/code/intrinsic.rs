@@ -1,0 +1,121 @@
+//! What `GL_EXT_spirv_intrinsics` says, passed on as it is.
+
+use spirv::Op;
+use swizzle_glsl::{
+    Direction, ExprId, ExprKind, Flags, Function, Intrinsic, IntrinsicId, IntrinsicKind,
+    IntrinsicOperand, Layout, Storage, Type,
+};
+
+use crate::assembler::{Id, Target, string};
+use crate::declare::literal;
+use crate::extensions::NEVER;
+use crate::writer::Writer;
+
+impl<'a> Writer<'a> {
+    /// Declares what the intrinsic needs, and returns it with the words of its operands.
+    pub fn use_intrinsic(&mut self, id: IntrinsicId) -> (&'a Intrinsic, Vec<u32>) {
+        let module = self.module;
+        let intrinsic = &module[id];
+        intrinsic.extensions.iter().for_each(|&name| self.require_extension(&module[name], NEVER));
+        intrinsic.capabilities.iter().for_each(|&number| self.add_capability(number));
+        let mut words = Vec::new();
+        for &operand in &intrinsic.operands {
+            match operand {
+                IntrinsicOperand::Literal(number) => words.extend(literal(number)),
+                IntrinsicOperand::Text(text) => words.extend(string(&module[text])),
+                IntrinsicOperand::Constant(number) => words.push(self.number(number)),
+                IntrinsicOperand::Type(ty) => words.push(self.type_id(ty)),
+                IntrinsicOperand::Expression(expr) => words.push(match module[expr].kind {
+                    ExprKind::Variable(variable) => self.variable(variable).base,
+                    _ => self.specialized_value(expr),
+                }),
+            }
+        }
+        (intrinsic, words)
+    }
+
+    pub fn intrinsic_type(&mut self, id: IntrinsicId) -> Id {
+        let (intrinsic, operands) = self.use_intrinsic(id);
+        let Some(set) = intrinsic.set else {
+            return self.out.unique_type(intrinsic.number as u16, &operands);
+        };
+        let head = [self.out.import(&self.module[set]), intrinsic.number];
+        let void = self.type_id(Type::Void);
+        self.out.unique_value(Op::ExtInst, void, &[&head[..], &operands].concat())
+    }
+
+    #[inline]
+    pub fn decorate_by_intrinsics(&mut self, target: Target, layout: &Layout) {
+        for id in layout.intrinsics() {
+            let (intrinsic, operands) = self.use_intrinsic(id);
+            let op = match (intrinsic.kind, target) {
+                (IntrinsicKind::Decorate, Target::Whole(_)) => Op::Decorate,
+                (IntrinsicKind::Decorate, Target::Member(..)) => Op::MemberDecorate,
+                (IntrinsicKind::DecorateId, Target::Whole(_)) => Op::DecorateId,
+                (IntrinsicKind::DecorateId, Target::Member(..)) => Op::MemberDecorateIdEXT,
+                (IntrinsicKind::DecorateString, Target::Whole(_)) => Op::DecorateString,
+                (IntrinsicKind::DecorateString, Target::Member(..)) => Op::MemberDecorateString,
+                _ => continue,
+            };
+            self.out.decorate_with(op, target, intrinsic.number, &operands);
+        }
+    }
+
+    /// A call of a function that is a `spirv_instruction`.
+    pub fn intrinsic_call(
+        &mut self,
+        id: IntrinsicId,
+        function: &Function,
+        arguments: &[ExprId],
+    ) -> Id {
+        let module = self.module;
+        let (intrinsic, mut operands) = self.use_intrinsic(id);
+        operands.extend(
+            intrinsic
+                .set
+                .into_iter()
+                .flat_map(|set| [self.out.import(&module[set]), intrinsic.number]),
+        );
+        let mut copies = Vec::new();
+        for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
+            let parameter = &module[parameter];
+            let flags = parameter.qualifiers.flags;
+            if flags.contains(Flags::LITERAL) {
+                match module[argument].kind {
+                    ExprKind::String(text) => operands.extend(string(&module[text])),
+                    _ => operands.extend(
+                        module.value_of(argument).into_iter().flatten().flat_map(|&it| literal(it)),
+                    ),
+                }
+            } else if flags.contains(Flags::BY_REFERENCE)
+                || parameter.storage != Storage::Parameter(Direction::In)
+            {
+                let place = self.place(argument);
+                if place.class.is_some() && place.lanes.is_none_or(|lanes| lanes.width() == 1) {
+                    operands.push(self.scalar_pointer(place));
+                } else {
+                    let (value, copy) =
+                        (self.load(place), self.temporary(place.value_type(), None));
+                    self.store(copy, value);
+                    operands.push(copy.base);
+                    copies.extend(place.class.map(|_| (place, copy)));
+                }
+            } else {
+                operands.push(self.value(argument));
+            }
+        }
+        let opcode =
+            if intrinsic.set.is_some() { Op::ExtInst as u16 } else { intrinsic.number as u16 };
+        let result = if function.result == Type::Void && intrinsic.set.is_none() {
+            self.body.code.push(opcode, &operands);
+            0
+        } else {
+            self.numbered_op(opcode, function.result, &operands)
+        };
+        for (place, copy) in copies {
+            let value = self.load(copy);
+            self.store(place, value);
+        }
+        result
+    }
+}
