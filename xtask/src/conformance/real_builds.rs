@@ -1,6 +1,7 @@
 //! The command lines of real builds, each run unchanged but for where it writes.
 //!
-//! One agrees if our module passes `spirv-val`, or if the tool makes no valid one either.
+//! One agrees if our module passes `spirv-val`, or if the tool fails as we do: it refuses the shader,
+//! or it too makes an invalid module.
 
 use std::collections::BTreeMap;
 use std::process::Command;
@@ -85,23 +86,26 @@ impl Case {
     fn judge(&self, context: &Context, judge: &Judge) -> Result<bool> {
         let tool = if self.entry.tool == Tool::Glslc { "glslc" } else { "glslang" };
         let arguments = self.entry.arguments.iter().map(String::as_str);
-        let Err(error) = self.build(context.swizzle().arg(tool), arguments.clone(), judge) else {
+        let ours = self.build(context.swizzle().arg(tool), arguments.clone(), judge);
+        if let Ok(Ok(())) = ours {
             return Ok(true);
-        };
+        }
         // The tool's optimizer can take minutes, and has no say in the verdict.
         let arguments = arguments.filter(|word| !["-O", "-Os"].contains(word));
-        match self.build(&mut Command::new(context.tools.khronos(tool)?), arguments, judge) {
-            Ok(()) => Err(error),
-            Err(_) => Ok(false),
+        match (ours, self.build(&mut Command::new(context.tools.khronos(tool)?), arguments, judge))
+        {
+            (Err(error), Ok(_)) | (Ok(Err(error)), Ok(Ok(())) | Err(_)) => Err(error),
+            _ => Ok(false),
         }
     }
 
+    /// Fails if the command does, and else gives the verdict of `spirv-val`.
     fn build<'a>(
         &self,
         command: &mut Command,
         mut arguments: impl Iterator<Item = &'a str>,
         judge: &Judge,
-    ) -> Result<()> {
+    ) -> Result<Result<()>> {
         let scratch = tempfile::tempdir()?;
         let module = scratch.path().join("module");
         while let Some(word) = arguments.next() {
@@ -113,6 +117,6 @@ impl Case {
         // Both tools follow the last `-o`.
         command.current_dir(&self.entry.folder).arg("-o").arg(&module).text()?;
         std::fs::write(&module, binary_of(std::fs::read(&module)?))?;
-        judge.validate(&module, &self.target)
+        Ok(judge.validate(&module, &self.target))
     }
 }
