@@ -170,8 +170,7 @@ impl Checker<'_> {
             .filter_map(|it| three::Chunk::find(self.host, it.rest.trim_matches(['<', '>'])))
             .collect();
         let (version, target) = (Version::ES_300, Target::WebGl2);
-        let language =
-            Language { version, stage: None, target, extensions: swizzle_glsl::Extensions::NONE };
+        let language = Language::plain(version, target);
         let is_declared =
             |name: &str| chunks.iter().any(|chunk| crate::evidence::declares(chunk.as_str(), name));
         let globals = shader

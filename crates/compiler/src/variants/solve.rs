@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use swizzle_core::branches::{Branch, BranchRole};
 use swizzle_core::raw::{self, RawKind};
-use swizzle_glsl::{Extensions, Language, Target, UNKNOWN, Version, condition_holds};
+use swizzle_glsl::{Language, Target, UNKNOWN, Version, condition_holds};
 
 use super::Defines;
 use super::names::Names;
@@ -30,7 +30,7 @@ pub(super) struct Situation {
 impl Situation {
     pub fn new(defines: Defines) -> Situation {
         let (version, target) = (Version::DESKTOP_460, Target::OpenGl);
-        let language = Language { version, stage: None, target, extensions: Extensions::NONE };
+        let language = Language::plain(version, target);
         Situation { defines, language, macros: FxHashMap::default() }
     }
 }

@@ -197,7 +197,9 @@ impl<'a> Checker<'a> {
         let holds = self.module.types.holds(member.ty);
         if holds.contains(Holds::UNSTORABLE) {
             self.refuse_unstorable(member.ty, member.span);
-        } else if holds.contains(Holds::OPAQUE) && !self.module.types.is_intrinsic(member.ty) {
+        } else if (holds.contains(Holds::OPAQUE) && !self.module.types.is_intrinsic(member.ty))
+            || self.has_opaque_members(member.ty)
+        {
             self.add(codes::OPAQUE_MISUSE.at(
                 member.span,
                 format!("`{}` is opaque, and cannot be in a block", self.type_name(member.ty)),
@@ -288,7 +290,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_offsets(&mut self, id: StructId, block: &Layout) {
+    pub(super) fn check_offsets(&mut self, id: StructId, block: &Layout) {
         let Some(packing) = self.module[id].block.and_then(|it| it.packing) else { return };
         self.check_power_of_two(block, LayoutKey::Align);
         let members = &self.module[id].members;

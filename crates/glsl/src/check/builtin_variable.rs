@@ -22,6 +22,9 @@ impl Checker<'_> {
         if let Some(known) = self.unit.scopes.slot(name.symbol).builtin_variable {
             return Some(Meaning::Variable(known));
         }
+        if let Some(symbol) = self.vulkan_name(name.symbol) {
+            return self.builtin_variable(Name { symbol, ..name });
+        }
         let row = self.builtin_row(name.symbol)?;
         if self.is_for_spirv() && !row.is_in_spirv() {
             self.add(

@@ -36,7 +36,10 @@ impl Checker<'_> {
             let arguments = arguments.iter().map(|&it| self.value(it)).collect();
             return self.construct(ty, arguments, span);
         }
-        let arguments = arguments.iter().map(|&it| self.argument(it)).collect();
+        let mut arguments = arguments.iter().map(|&it| self.argument(it)).collect();
+        if self.language.has_relaxed_rules {
+            arguments = self.with_opaque_arguments(arguments);
+        }
         let Syntax::Name(symbol) = kind else { return self.call_value(callee, arguments, span) };
         let name = Name { symbol, span: callee_span };
         match self.unit.scopes.lookup(symbol) {

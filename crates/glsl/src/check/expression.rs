@@ -83,6 +83,9 @@ impl Checker<'_> {
                 Syntax::Field(_, name) => self.field(left, name, span),
                 _ => unreachable!("only these are on the spine"),
             };
+            if self.language.has_relaxed_rules {
+                left = self.or_opaque_value(left);
+            }
         }
         left
     }

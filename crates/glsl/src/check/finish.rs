@@ -20,6 +20,7 @@ impl Checker<'_> {
         self.module.uses_vulkan_memory_model |=
             self.record.pragmas.contains(Pragmas::USE_VULKAN_MEMORY_MODEL);
         self.complete_stage_layout();
+        self.finish_gathering();
         self.module.types.settle_sizes();
         if self.language.is_stage(Stages::WORKGROUP) {
             self.workgroup_size(Span::NONE);

@@ -32,7 +32,11 @@ impl<'a> Checker<'a> {
         }
         let result = self.result_type(&written, &syntax.result);
         let precision = self.precision_of(&written, result, syntax.result.span);
-        let parameters = self.parameters(&syntax.parameters);
+        let mut parameters = self.parameters(&syntax.parameters);
+        if self.language.has_relaxed_rules {
+            parameters =
+                parameters.into_iter().flat_map(|it| self.with_opaque_parameters(it)).collect();
+        }
         let function = Function {
             name: name.symbol,
             parameters,

@@ -94,7 +94,7 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
         PushConstant => [(UNIFORM, BLOCK, Gate::VULKAN)],
         ShaderRecord => [(BUFFER, BLOCK, RAY_TRACING.or(&[NV_ray_tracing]).only(Stages::RAY))],
         BufferReference | BufferReferenceAlign => [(BUFFER, BLOCK, BUFFER_REFERENCE)],
-        Packing(P::Shared | P::Packed) => [(MEMORY, BLOCKS, UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]).opengl())],
+        Packing(P::Shared | P::Packed) => [(MEMORY, BLOCKS, UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]).opengl_or_relaxed())],
         Packing(P::Std140) => [(VARYING, BLOCK, MESH_NV), (LAID_OUT, BLOCKS, UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]))],
         Packing(P::Std430) => [(LAID_OUT, BLOCKS, BUFFER_BLOCKS), (LAID_OUT, BLOCKS, Gate::VULKAN), (VARYING, BLOCK, MESH_NV)],
         Packing(P::Scalar) => [(LAID_OUT, BLOCKS, SCALAR)],

@@ -20,12 +20,14 @@ mod intrinsic;
 mod layout_names;
 mod layout_rules;
 mod memory_order;
+mod opaque_member;
 mod operator;
 mod overload;
 mod place;
 mod precision;
 mod qualifier;
 mod redeclare;
+mod relaxed;
 mod resource;
 mod scope;
 mod shaped_call;
@@ -140,6 +142,8 @@ struct Unit {
     captures: Vec<transform_feedback::Capture>,
     /// The offset of the next atomic counter at each binding.
     counter_offsets: FxHashMap<u32, u32>,
+    gathering_blocks: relaxed::GatheringBlocks,
+    opaque_members: opaque_member::OpaqueMembers,
     /// Until there is `writeonly` memory, no read needs checking.
     has_writeonly: bool,
     first_item: Span,

@@ -7,7 +7,7 @@ use super::Checker;
 use super::layout_names::texel_kind;
 use crate::{
     Extension, Flags, Holds, ImageClass, ImageShape, ImageType, Layout, LayoutItem, LayoutKey,
-    Storage, Type, VariableId, codes,
+    Storage, Type, Variable, VariableId, codes,
 };
 
 /// `GL_MAX_UNIFORM_LOCATIONS` and the limits on block bindings have no built-in constants.
@@ -253,15 +253,26 @@ impl Checker<'_> {
 
     /// Gives the counter its offset, if it has none.
     fn check_counter(&mut self, id: VariableId) {
-        let (ty, span) = (self.module[id].ty, self.module[id].span);
-        let buffer_size = self.limit("gl_MaxAtomicCounterBufferSize");
-        let layout = &mut self.module.variables[id].qualifiers.layout;
-        let Some(binding) = layout.get(LayoutKey::Binding) else {
+        let Variable { ty, span, qualifiers, .. } = self.module[id].clone();
+        let Some(binding) = qualifiers.layout.get(LayoutKey::Binding) else {
             return self.add(codes::MISSING_LAYOUT.at(span, "an atomic counter needs a `binding`"));
         };
+        let offset = self.place_counter(binding, &qualifiers.layout, ty, span);
+        let layout = &mut self.module.variables[id].qualifiers.layout;
+        layout.set_default(LayoutItem::implied(LayoutKey::Offset, offset));
+    }
+
+    /// Takes the room for counters of type `ty` at `binding`, and returns their offset.
+    pub(super) fn place_counter(
+        &mut self,
+        binding: u32,
+        layout: &Layout,
+        ty: Type,
+        span: Span,
+    ) -> u32 {
+        let buffer_size = self.limit("gl_MaxAtomicCounterBufferSize");
         let next = self.unit.counter_offsets.entry(binding).or_default();
         let offset = layout.get(LayoutKey::Offset).unwrap_or(*next);
-        layout.set_default(LayoutItem::implied(LayoutKey::Offset, offset));
         *next = offset.saturating_add(self.module.types.element_count(ty).saturating_mul(4));
         if !offset.is_multiple_of(4) {
             self.add(
@@ -287,5 +298,6 @@ impl Checker<'_> {
                 );
             }
         }
+        offset
     }
 }

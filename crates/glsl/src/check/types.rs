@@ -179,10 +179,13 @@ impl<'a> Checker<'a> {
             name.map_or(body.span, |it| it.span),
             None,
         );
-        let members = self.members(id, body, |this, written, member| {
+        let mut members = self.members(id, body, |this, written, member| {
             this.check_qualifiers(written, Storage::Local, Form::Field, member.ty);
             member.ty = this.require_sizes(member.ty, 0, member.span, "an array in a struct");
         });
+        if self.language.has_relaxed_rules {
+            self.displace_opaque_members(id, &mut members);
+        }
         self.module.types.define(id, members, body.span);
         let mut ty = Type::Struct(id);
         if self.module[id].members.is_empty()

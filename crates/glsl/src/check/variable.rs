@@ -122,13 +122,17 @@ impl<'a> Checker<'a> {
         {
             return;
         }
+        let site = Site { ty: base.span, declarator: declarator.span, statement };
+        if storage == Storage::Uniform && self.gather(&variable, name, site) {
+            return;
+        }
         let id = self.module.variables.push(variable);
         self.declare(name, Meaning::Variable(id));
         if storage == Storage::Local {
             self.emit(StmtKind::Declare(id), statement);
         } else {
             self.check_subroutine_uniform(id, written);
-            self.add_global(id, Site { ty: base.span, declarator: declarator.span, statement });
+            self.add_global(id, site);
         }
     }
 
@@ -283,7 +287,7 @@ impl<'a> Checker<'a> {
             }
             Storage::Uniform
                 if self.require(
-                    &const { crate::Gate::desktop(120).opengl() },
+                    &const { crate::Gate::desktop(120).opengl_or_relaxed() },
                     span,
                     "initializers for uniforms",
                 ) && !is_constant =>

@@ -22,6 +22,10 @@ swizzle_core::codes! {
     ///
     /// Vulkan requires each access to be aligned to its scalars, so the address must be aligned more strictly than the layout says.
     REFERENCE_ALIGNMENT = Warning "reference-alignment";
+    /// Vulkan's relaxed rules put this uniform in a block, where it has no initial value.
+    ///
+    /// The application has to write the value into the block's buffer.
+    IGNORED_INITIALIZER = Warning "ignored-initializer";
     /// A struct or a block has no members, or something in it is no member.
     BAD_MEMBER = Error "bad-member";
     /// A block is declared in a way that its kind does not allow.

@@ -32,7 +32,8 @@ pub const VARYING_LOCATIONS: Gate =
 pub const UNIFORM_LOCATIONS: Gate = Gate::since(430, 310).or(&[ARB_explicit_uniform_location]);
 pub const IMAGES: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store]);
 pub const MEMORY_QUALIFIERS: Gate = IMAGES.or(&[ARB_shader_storage_buffer_object]);
-pub const ATOMIC_COUNTERS: Gate = Gate::since(420, 310).or(&[ARB_shader_atomic_counters]).opengl();
+pub const ATOMIC_COUNTERS: Gate =
+    Gate::since(420, 310).or(&[ARB_shader_atomic_counters]).opengl_or_relaxed();
 pub const SUBROUTINES: Gate = Gate::desktop(400).or(&[ARB_shader_subroutine]).opengl();
 pub const GPU_SHADER5: Gate =
     Gate::since(400, 320).or(&[ARB_gpu_shader5, OES_gpu_shader5, EXT_gpu_shader5]);

@@ -14,6 +14,10 @@ enum Api {
     Any,
     Vulkan,
     OpenGl,
+    /// Also Vulkan, under its relaxed rules.
+    OpenGlOrRelaxed,
+    /// Only there.
+    Relaxed,
 }
 
 /// Open from a desktop version, from an ES version, or under any of some extensions;
@@ -92,6 +96,14 @@ impl Gate {
         Gate { api: Api::OpenGl, ..self }
     }
 
+    pub(crate) const fn opengl_or_relaxed(self) -> Gate {
+        Gate { api: Api::OpenGlOrRelaxed, ..self }
+    }
+
+    pub(crate) const fn relaxed(self) -> Gate {
+        Gate { api: Api::Relaxed, ..self }
+    }
+
     pub(crate) const fn needs(self, capability: Capability) -> Gate {
         self.needs_newer(capability as u16)
     }
@@ -113,7 +125,7 @@ impl Gate {
     }
 
     pub(crate) fn is_opengl_only(&self) -> bool {
-        self.api == Api::OpenGl
+        matches!(self.api, Api::OpenGl | Api::OpenGlOrRelaxed)
     }
 
     #[inline]
@@ -125,7 +137,12 @@ impl Gate {
             && !(self.takes_derivatives && language.allows(&super::feature::WORKGROUP_DERIVATIVES))
         {
             Err(Refusal::Stage)
-        } else if self.api == Api::OpenGl && is_vulkan {
+        } else if match self.api {
+            Api::Any | Api::Vulkan => false,
+            Api::OpenGl => is_vulkan,
+            Api::OpenGlOrRelaxed => is_vulkan && !language.has_relaxed_rules,
+            Api::Relaxed => !language.has_relaxed_rules,
+        } {
             Err(Refusal::NotInVulkan)
         } else if number >= self.removed[family] && profile != Profile::Compatibility {
             Err(Refusal::Removed)

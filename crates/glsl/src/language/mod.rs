@@ -82,9 +82,17 @@ pub struct Language {
     pub stage: Option<Stage>,
     pub target: Target,
     pub extensions: Extensions,
+    /// Whether Vulkan takes OpenGL's uniforms and atomic counters here.
+    pub has_relaxed_rules: bool,
 }
 
 impl Language {
+    /// With no stage and no extension.
+    pub fn plain(version: Version, target: Target) -> Language {
+        let extensions = Extensions::NONE;
+        Language { version, stage: None, target, extensions, has_relaxed_rules: false }
+    }
+
     pub fn is_es(&self) -> bool {
         self.version.is_es()
     }

@@ -25,7 +25,13 @@ pub(super) fn language(sources: &SourceMap, roots: &[FileId], options: &Options)
     } else {
         Extensions::of(&[Extension::ARB_texture_rectangle])
     };
-    Language { version, stage: options.stage, target: options.target, extensions: rectangles }
+    Language {
+        version,
+        stage: options.stage,
+        target: options.target,
+        extensions: rectangles,
+        has_relaxed_rules: options.target.is_vulkan() && options.relaxed_vulkan_rules.is_some(),
+    }
 }
 
 /// What the first `#version` outside an `#if` says, and where it is. One that is misplaced or

@@ -34,7 +34,9 @@ fn every_function_has_overloads_in_some_language() {
         let mut count = 0;
         for (version, target) in languages {
             function
-                .overloads(&Language { version, stage: None, target, extensions }, |_| count += 1);
+                .overloads(&Language { extensions, ..Language::plain(version, target) }, |_| {
+                    count += 1
+                });
         }
         assert!(count > 0, "{}", function.name);
     }

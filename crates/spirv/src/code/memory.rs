@@ -165,6 +165,9 @@ impl Writer<'_> {
             // The extension for 16 bits has the capability, and this one the instruction.
             self.require_extension("SPV_EXT_shader_atomic_float_add", NEVER);
         }
+        if target.class == Some(StorageClass::AtomicCounter) && !data.is_empty() {
+            self.require(Capability::AtomicStorageOps);
+        }
         let is_volatile =
             self.module.uses_vulkan_memory_model && target.access.contains(Flags::VOLATILE);
         let volatile = if is_volatile { MemorySemantics::VOLATILE.bits() } else { 0 };

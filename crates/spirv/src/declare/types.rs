@@ -228,7 +228,10 @@ impl Writer<'_> {
             }
             Type::Sampler { .. } => self.out.unique_type(Op::TypeSampler, &[]),
             Type::AtomicCounter => {
-                self.require(Capability::AtomicStorage);
+                // Vulkan's relaxed rules make it a plain member of a buffer.
+                if !self.module.language.has_relaxed_rules {
+                    self.require(Capability::AtomicStorage);
+                }
                 self.type_id(Type::UINT)
             }
             Type::AccelerationStructure => {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use swizzle_glsl::locations::placed;
-use swizzle_glsl::{ImageClass, LayoutKey, Module, Stage, Storage, Type, VariableId};
+use swizzle_glsl::{Holds, ImageClass, LayoutKey, Module, Stage, Storage, Type, VariableId};
 
 use super::auto_map::uniform_locations;
 use super::{Need, Numbering, Slot, has_placed_members, interface_variables, need_of};
@@ -112,8 +112,8 @@ impl ToolNumbering {
         // What says more about its place comes first.
         let mut variables: Vec<_> = interface_variables(module).collect();
         variables.sort_by_key(|&id| {
-            let layout = &module[id].qualifiers.layout;
-            (!layout.has(LayoutKey::Binding), !layout.has(LayoutKey::Set))
+            let has_set = module[id].qualifiers.layout.has(LayoutKey::Set);
+            (self.written_binding(module, id).is_none(), !has_set)
         });
         let with_need = |need| {
             let has_need = |&id: &VariableId| need_of(module, id) == Some(need);
@@ -127,6 +127,15 @@ impl ToolNumbering {
             }
         }
         numbering
+    }
+
+    /// Where bindings are mapped, a buffer that is made of atomic counters does not keep theirs.
+    fn written_binding(&self, module: &Module, id: VariableId) -> Option<u32> {
+        let is_of_counters = module.types.holds(module[id].ty).contains(Holds::ATOMIC_COUNTER);
+        if self.maps_bindings && is_of_counters && module[id].storage == Storage::Buffer {
+            return None;
+        }
+        module[id].qualifiers.layout.get(LayoutKey::Binding)
     }
 
     fn base(&self, kind: Option<ResourceKind>, stage: Option<Stage>, set: u32) -> u32 {
@@ -154,7 +163,7 @@ impl ToolNumbering {
             // In OpenGL each element of an array has its own binding.
             let is_vulkan = module.language.target.is_vulkan();
             let count = if is_vulkan { 1 } else { module.types.element_count(module[id].ty) };
-            let binding = match (layout.get(LayoutKey::Binding), &code) {
+            let binding = match (self.written_binding(module, id), &code) {
                 (Some(written), _) => {
                     let binding = written.saturating_add(base);
                     if kind.is_some() {

@@ -16,9 +16,8 @@ const FLOAT: Gate = Gate::with(&[EXT_shader_atomic_float]);
 const FLOAT_2: Gate = Gate::with(&[EXT_shader_atomic_float2]);
 const HALF_VECTORS: Gate =
     Gate::with(&[NV_shader_atomic_fp16_vector]).needs(Cap::AtomicFloat16VectorNV);
-const COUNTERS: Gate = Gate::desktop(460).opengl().needs(Cap::AtomicStorageOps);
-const COUNTERS_ARB: Gate =
-    Gate::with(&[ARB_shader_atomic_counter_ops]).opengl().needs(Cap::AtomicStorageOps);
+const COUNTERS: Gate = Gate::desktop(460).opengl_or_relaxed();
+const COUNTERS_ARB: Gate = Gate::with(&[ARB_shader_atomic_counter_ops]).opengl_or_relaxed();
 
 const ADD: Lowering = Atomic(ByKind { float: Op::AtomicFAddEXT, ..always(Op::AtomicIAdd) });
 const MIN: Lowering =

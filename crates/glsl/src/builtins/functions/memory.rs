@@ -65,6 +65,7 @@ functions! {
     /// Orders this invocation's accesses to atomic counters.
     memoryBarrierAtomicCounter {
         COMPUTE.opengl(), ONE => void () = MemoryBarrier(Scope::Device, Memory::ATOMIC_COUNTER_MEMORY);
+        COMPUTE.relaxed(), ONE => void () = MemoryBarrier(Scope::Device, Memory::UNIFORM_MEMORY);
     }
     /// Orders this invocation's accesses to buffers.
     memoryBarrierBuffer { COMPUTE, ONE => void () = MemoryBarrier(Scope::Device, Memory::UNIFORM_MEMORY); }
