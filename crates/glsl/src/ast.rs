@@ -141,6 +141,11 @@ pub enum DeclarationKind {
         declarators: SmallVec<[Declarator; 1]>,
     },
     Function(Box<Function>),
+    /// A buffer reference that is a member of a heap's block.
+    NamelessBlock {
+        body: Box<Members>,
+        instance: Declarator,
+    },
     Block {
         name: Name,
         body: Box<Members>,

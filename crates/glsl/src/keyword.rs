@@ -13,6 +13,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
     Storage(Storage),
+    Heap(crate::Heap),
     /// `in`, `out` and `inout`, of parameters and of globals.
     Direction(Direction),
     Attribute,
@@ -84,6 +85,8 @@ keywords! {
     "uniform" => Keyword::Storage(Storage::Uniform), ALL;
     "buffer" => Keyword::Storage(Storage::Buffer), BUFFER_BLOCKS;
     "shared" => Keyword::Storage(Storage::Shared), COMPUTE.or(&[EXT_mesh_shader, NV_mesh_shader]);
+    "resourceheap" => Keyword::Heap(crate::Heap::Resources), STRUCTURED_HEAPS;
+    "samplerheap" => Keyword::Heap(crate::Heap::Samplers), STRUCTURED_HEAPS;
     "taskPayloadSharedEXT" => Keyword::Storage(Storage::TaskPayload), MESH;
     "rayPayloadEXT" => Keyword::Storage(Storage::RayPayload), RAY_TRACING;
     "rayPayloadInEXT" => Keyword::Storage(Storage::IncomingRayPayload), RAY_TRACING;
@@ -189,6 +192,7 @@ impl Keyword {
         matches!(
             self,
             Storage(_)
+                | Heap(_)
                 | Direction(_)
                 | Attribute
                 | Varying

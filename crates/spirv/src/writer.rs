@@ -6,7 +6,7 @@ use swizzle_glsl::layout::Layouts;
 use swizzle_glsl::{ConstantId, ExprId, Module, Stage, Type};
 
 use crate::assembler::{Assembler, Id};
-use crate::code::{Body, Instances, Scope};
+use crate::code::{Body, Heaps, Instances, Scope};
 use crate::declare::{Interface, TypeCache};
 use crate::marks::ModuleMarks;
 use crate::{DebugInformation, Options, codes};
@@ -35,6 +35,7 @@ pub struct Writer<'a> {
     /// specialize on that, so they are computed in the code unless a type needs them.
     pub computed_late: FxHashSet<ExprId>,
     pub instances: Instances,
+    pub heaps: Heaps,
     /// The function in hand.
     pub body: Body,
     /// The declaration or statement in hand, for diagnostics.
@@ -63,6 +64,7 @@ impl<'a> Writer<'a> {
             specialized: FxHashMap::default(),
             computed_late: FxHashSet::default(),
             instances: Instances::default(),
+            heaps: Heaps::default(),
             body: Body::default(),
             span: Span::NONE,
             diagnostics: Vec::new(),

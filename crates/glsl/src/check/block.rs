@@ -44,21 +44,18 @@ impl<'a> Checker<'a> {
             return;
         }
         let mut qualifiers = written.qualifiers;
-        let is_reference = qualifiers.layout.has(LayoutKey::BufferReference);
+        let is_buffer_type = qualifiers.layout.has(LayoutKey::BufferType);
+        let is_reference = is_buffer_type || qualifiers.layout.has(LayoutKey::BufferReference);
+        if let Some(instance) = instance.filter(|_| is_buffer_type) {
+            self.add(codes::BAD_BLOCK.at(instance.span, "a `buffer_type` has no instance name"));
+        }
         let block = self.block_kind(storage, &mut qualifiers);
         let id = if is_reference {
             self.reference_block(name, block)
         } else {
             self.named_block(name, block)
         };
-        let mut members = self.members(id, body, |this, written, member| {
-            this.block_member(written, member, storage, &qualifiers)
-        });
-        self.size_open_members(&mut members, storage);
-        self.place_members(&mut members, &qualifiers.layout, name.span);
-        self.module.types.define(id, members, body.span);
-        self.check_offsets(id, &qualifiers.layout);
-        self.check_reference_alignment(id, &qualifiers.layout);
+        self.define_block(id, body, &qualifiers);
         // A reference that has an instance name is a buffer too.
         if !is_reference || instance.is_some() {
             self.block_variable(
@@ -72,6 +69,25 @@ impl<'a> Checker<'a> {
                 },
             );
         }
+    }
+
+    pub(super) fn define_block(
+        &mut self,
+        id: StructId,
+        body: &'a ast::Members,
+        block: &Qualifiers,
+    ) {
+        let storage = self.module[id].block.map_or(Storage::Private, |it| it.storage);
+        let mut members = self.members(id, body, |this, written, member| {
+            this.block_member(written, member, storage, block)
+        });
+        // A heap's block ends where the heap does, as a buffer's does.
+        let is_heap = block.layout.heap().is_some();
+        self.size_open_members(&mut members, if is_heap { Storage::Buffer } else { storage });
+        self.place_members(&mut members, &block.layout, self.module[id].span);
+        self.module.types.define(id, members, body.span);
+        self.check_offsets(id, &block.layout);
+        self.check_reference_alignment(id, &block.layout);
     }
 
     fn check_block_storage(&mut self, storage: Storage, span: Span) {
@@ -93,7 +109,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Completes the layout with the defaults, and says what kind of block it makes.
-    fn block_kind(&mut self, storage: Storage, qualifiers: &mut Qualifiers) -> Block {
+    pub(super) fn block_kind(&mut self, storage: Storage, qualifiers: &mut Qualifiers) -> Block {
         let Qualifiers { layout, flags, .. } = qualifiers;
         let is_pushed = layout.has(LayoutKey::PushConstant);
         if let Some(item) = [LayoutKey::Binding, LayoutKey::Set]
@@ -107,12 +123,13 @@ impl<'a> Checker<'a> {
             ));
         }
         let (defaults, usual) = match storage {
+            _ if layout.heap().is_some() => return Block::new(storage, None),
             Storage::Uniform if is_pushed => (&Layout::default(), Packing::Std430),
             Storage::Uniform => (&self.unit.uniform_defaults, Packing::Std140),
             Storage::Buffer => (&self.unit.buffer_defaults, Packing::Std430),
             Storage::Shared => (&self.unit.shared_defaults, Packing::Std430),
             _ if flags.contains(Flags::PER_TASK) => (&Layout::default(), Packing::Std430),
-            _ => return Block { storage, packing: None, reference_align: None },
+            _ => return Block::new(storage, None),
         };
         defaults.items().iter().for_each(|&item| layout.set_default(item));
         let is_fixed = self.language.target.is_vulkan() || self.is_for_spirv();
@@ -138,10 +155,11 @@ impl<'a> Checker<'a> {
         let reference_align = layout
             .has(LayoutKey::BufferReference)
             .then(|| layout.get(LayoutKey::BufferReferenceAlign).unwrap_or(16));
-        Block { storage, packing: Some(packing), reference_align }
+        let is_in_heap = layout.has(LayoutKey::DescriptorHeap) || layout.has(LayoutKey::BufferType);
+        Block { storage, packing: Some(packing), reference_align, is_in_heap }
     }
 
-    fn check_power_of_two(&mut self, layout: &Layout, key: LayoutKey) {
+    pub(super) fn check_power_of_two(&mut self, layout: &Layout, key: LayoutKey) {
         if let Some(item) = layout.item(key).filter(|it| !it.value.is_power_of_two()) {
             self.add(
                 codes::LAYOUT_VALUE
@@ -192,11 +210,30 @@ impl<'a> Checker<'a> {
         storage: Storage,
         block: &Qualifiers,
     ) {
-        self.check_qualifiers(written, storage, Form::Member, member.ty);
+        // A member of a heap may repeat the storage of its buffer type.
+        let own_storage = match member.ty {
+            _ if written.storage.is_none() || block.layout.heap().is_none() => None,
+            ty if let Type::Reference(id) = self.module.types.innermost(ty) => {
+                self.module[id].block
+            }
+            _ => None,
+        };
+        self.check_qualifiers(
+            written,
+            own_storage.map_or(storage, |it| it.storage),
+            Form::Member,
+            member.ty,
+        );
+        self.check_power_of_two(&member.qualifiers.layout, LayoutKey::DescriptorSize);
+        if block.layout.heap().is_none() {
+            self.refuse_heap_qualifiers(&member.qualifiers.layout);
+        }
         self.check_power_of_two(&member.qualifiers.layout, LayoutKey::Align);
         let holds = self.module.types.holds(member.ty);
         if holds.contains(Holds::UNSTORABLE) {
             self.refuse_unstorable(member.ty, member.span);
+        } else if let Some(heap) = block.layout.heap() {
+            self.check_heap_member(member, heap);
         } else if (holds.contains(Holds::OPAQUE) && !self.module.types.is_intrinsic(member.ty))
             || self.has_opaque_members(member.ty)
         {

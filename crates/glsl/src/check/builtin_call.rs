@@ -216,10 +216,14 @@ impl Checker<'_> {
                 );
             }
         }
-        let format = self
-            .module
-            .root_variable(image)
-            .and_then(|root| self.module[root].qualifiers.layout.format());
+        let mut wholes = std::iter::successors(Some(image), |&it| self.module[it].kind.whole());
+        let format = wholes.find_map(|whole| match self.module[whole].kind {
+            ExprKind::Variable(id) => self.module[id].qualifiers.layout.format(),
+            ExprKind::Member { base, index } => {
+                self.member_of(base, index).qualifiers.layout.format()
+            }
+            _ => None,
+        });
         if role == Role::ImageAtomic
             && format.is_some_and(|it| {
                 use ImageFormat::*;

@@ -182,11 +182,7 @@ impl Checker<'_> {
                     .map(|row| (row.name, self.builtin_type(row.ty, storage), Some(row)))
                     .collect();
                 let name = self.names.intern(block.block_name());
-                Type::Struct(self.builtin_struct(
-                    name,
-                    Some(Block { storage, packing: None, reference_align: None }),
-                    members,
-                ))
+                Type::Struct(self.builtin_struct(name, Some(Block::new(storage, None)), members))
             }
         }
     }

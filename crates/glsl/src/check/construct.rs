@@ -33,7 +33,13 @@ impl Checker<'_> {
             return self.error(span);
         }
         match (ty, &arguments[..]) {
-            (_, &[only]) if is_address_cast(self.ty(only), ty) => self.address_cast(ty, only, span),
+            (_, &[only])
+                if is_address_cast(self.ty(only), ty)
+                    && !self.is_buffer_type(ty)
+                    && !self.is_buffer_type(self.ty(only)) =>
+            {
+                self.address_cast(ty, only, span)
+            }
             (Type::Shaped(..), _) => self.construct_shaped(ty, &arguments, span),
             (Type::Scalar(kind) | Type::Vector(kind, _) | Type::Matrix { scalar: kind, .. }, _) => {
                 self.construct_numeric(ty, kind, &arguments, span)
@@ -49,7 +55,7 @@ impl Checker<'_> {
             {
                 self.construct_aggregate(ty, arguments, span)
             }
-            (Type::Reference(_) | Type::AccelerationStructure, _) => {
+            (Type::Reference(_) | Type::AccelerationStructure, _) if !self.is_buffer_type(ty) => {
                 let message = format!(
                     "`{}` is made from one address: a `uint64_t`, a `uvec2` or a reference",
                     self.type_name(ty)

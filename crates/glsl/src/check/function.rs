@@ -141,7 +141,11 @@ impl<'a> Checker<'a> {
         if self.language.at_least(feature::NEVER, 300) || self.language.target.is_webgl() {
             self.check_not_a_definition(&syntax.ty, "parameter");
         }
-        if direction != Direction::In {
+        if self.is_buffer_type(self.module.types.innermost(ty)) {
+            self.add(
+                codes::OPAQUE_MISUSE.at(span, "a `buffer_type` can only be in a `resourceheap`"),
+            );
+        } else if direction != Direction::In {
             let holds = self.module.types.holds(ty);
             if holds.contains(Holds::OPAQUE)
                 && !ty.is_ray_state()

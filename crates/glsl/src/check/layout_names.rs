@@ -22,6 +22,7 @@ static WITH_VALUE: &[(&str, LayoutKey)] = &[
     ("bank", Decoration(Mark::BankNV)), ("member_offset", Decoration(Mark::MemberOffsetNV)),
     ("shading_rate_xQCOM", TileShadingRate(0)), ("shading_rate_yQCOM", TileShadingRate(1)),
     ("shading_rate_zQCOM", TileShadingRate(2)),
+    ("descriptor_stride", DescriptorStride), ("descriptor_size", DescriptorSize), ("heap_offset", HeapOffset),
 ];
 
 #[rustfmt::skip]
@@ -41,7 +42,7 @@ static BARE: &[(&str, LayoutKey)] = &[
     ("equal_spacing", Spacing(Mode::SpacingEqual)), ("fractional_even_spacing", Spacing(Mode::SpacingFractionalEven)),
     ("fractional_odd_spacing", Spacing(Mode::SpacingFractionalOdd)),
     ("cw", Winding(Mode::VertexOrderCw)), ("ccw", Winding(Mode::VertexOrderCcw)),
-    ("shaderRecordNV", ShaderRecord),
+    ("shaderRecordNV", ShaderRecord), ("descriptor_heap", DescriptorHeap), ("buffer_type", BufferType),
     ("primitive_culling", PrimitiveCulling), ("tile_attachmentQCOM", TileAttachment),
     ("passthrough", Decoration(Mark::PassthroughNV)), ("viewport_relative", Decoration(Mark::ViewportRelativeNV)),
     ("override_coverage", Decoration(Mark::OverrideCoverageNV)),

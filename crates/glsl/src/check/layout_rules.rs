@@ -55,6 +55,11 @@ const BINDINGS: Gate =
 const COORDINATE_CONVENTIONS: Gate =
     Gate::desktop(150).or(&[ARB_fragment_coord_conventions]).only(Stages::FRAGMENT);
 const SCALAR: Gate = Gate::with(&[EXT_scalar_block_layout]);
+const IN_HEAP: Rule = (
+    &[Storage::Uniform, Storage::Buffer, Storage::Local],
+    &[Form::Member, Form::Field],
+    STRUCTURED_HEAPS,
+);
 const GEOMETRY_IN: Rule = (IN, DEFAULT, stage(Stages::GEOMETRY));
 const EVALUATION_IN: Rule = (IN, DEFAULT, stage(Stages::TESS_EVALUATION));
 const GEOMETRY_OR_MESH_OUT: Rule = (OUT, DEFAULT, stage(Stages::GEOMETRY.union(Stages::MESH)));
@@ -99,9 +104,13 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
         Packing(P::Std430) => [(LAID_OUT, BLOCKS, BUFFER_BLOCKS), (LAID_OUT, BLOCKS, Gate::VULKAN), (VARYING, BLOCK, MESH_NV)],
         Packing(P::Scalar) => [(LAID_OUT, BLOCKS, SCALAR)],
         Order(_) => [(LAID_OUT, &[Form::Block, Form::Member, Form::Default], UNIFORM_BLOCKS.or(&[ARB_shader_storage_buffer_object]))],
-        LayoutKey::Format(format) if FORMATS[..ES_FORMATS].iter().any(|row| row.1 == format) => [(UNIFORM, VARIABLE, IMAGES)],
-        LayoutKey::Format(Format::R64i | Format::R64ui) => [(UNIFORM, VARIABLE, INT64_IMAGES)],
-        LayoutKey::Format(_) => [(UNIFORM, VARIABLE, Gate::desktop(420).or(&[ARB_shader_image_load_store]))],
+        LayoutKey::Format(format) if FORMATS[..ES_FORMATS].iter().any(|row| row.1 == format) => [(UNIFORM, VARIABLE, IMAGES), IN_HEAP],
+        LayoutKey::Format(Format::R64i | Format::R64ui) => [(UNIFORM, VARIABLE, INT64_IMAGES), IN_HEAP],
+        LayoutKey::Format(_) => [(UNIFORM, VARIABLE, Gate::desktop(420).or(&[ARB_shader_image_load_store])), IN_HEAP],
+        DescriptorHeap | DescriptorStride => [(MEMORY, WHOLE, DESCRIPTOR_HEAPS)],
+        DescriptorSize => [IN_HEAP],
+        BufferType => [(MEMORY, BLOCK, STRUCTURED_HEAPS)],
+        HeapOffset | LayoutKey::Heap(_) => [(UNIFORM, BLOCK, STRUCTURED_HEAPS)],
         OriginUpperLeft => [(IN, VARIABLE, COORDINATE_CONVENTIONS)],
         PixelCenterInteger => [(IN, VARIABLE, COORDINATE_CONVENTIONS.opengl())],
         EarlyFragmentTests => [(IN, DEFAULT, IMAGES.only(Stages::FRAGMENT))],
@@ -156,6 +165,7 @@ impl Checker<'_> {
             };
             let span = value.map_or(name.span, |it| name.span.to(self.ast.expressions[it].span));
             let value = match (value, key.takes_value()) {
+                (Some(value), true) if key == HeapOffset => self.heap_offset(value),
                 (Some(value), true) => self.layout_value(value, known),
                 (None, false) => Some(0),
                 (_, takes_value) => {
@@ -215,7 +225,7 @@ impl Checker<'_> {
 
     pub(super) fn check_layout_place(&mut self, item: LayoutItem, storage: Storage, form: Form) {
         let own_gate = match item.key {
-            Intrinsic(_) => return,
+            Intrinsic(_) | LayoutKey::Heap(_) => return,
             LayoutKey::Mode(mode) => MODES.iter().find(|row| row.1 == mode).map(|row| &row.2),
             _ => None,
         };

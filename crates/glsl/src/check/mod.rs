@@ -16,6 +16,7 @@ mod expression;
 mod finish;
 mod fold;
 mod function;
+mod heap;
 mod intrinsic;
 mod layout_names;
 mod layout_rules;
@@ -206,7 +207,9 @@ impl<'a> Checker<'a> {
                 DeclarationKind::Block { name, body, instance } => {
                     this.block(written, *name, body, instance.as_ref(), span)
                 }
-                DeclarationKind::Defaults => this.defaults(written, span),
+                DeclarationKind::Defaults | DeclarationKind::NamelessBlock { .. } => {
+                    this.defaults(written, span)
+                }
             }
         });
     }

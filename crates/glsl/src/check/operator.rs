@@ -134,7 +134,8 @@ impl Checker<'_> {
             Arithmetic::Subtract if left == right => Type::Scalar(ScalarKind::I64),
             _ => return None,
         };
-        self.allows(&POINTER_ARITHMETIC).then_some(Plan { common: None, result })
+        let are_addresses = !self.is_buffer_type(left) && !self.is_buffer_type(right);
+        (are_addresses && self.allows(&POINTER_ARITHMETIC)).then_some(Plan { common: None, result })
     }
 
     /// Plans `left op right`, or reports why it can't be. `suffix` completes the operator's spelling.

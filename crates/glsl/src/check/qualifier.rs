@@ -101,6 +101,9 @@ impl<'a> Checker<'a> {
             self.check_order(list);
         }
         let Qualifiers { flags, layout, .. } = &mut written.qualifiers;
+        if let Some(Keyword::Heap(heap)) = written.storage {
+            layout.set(crate::LayoutItem::implied(LayoutKey::Heap(heap), 0));
+        }
         flags.set(
             Flags::PASSTHROUGH,
             layout.has(LayoutKey::Decoration(spirv::Decoration::PassthroughNV)),
@@ -174,6 +177,7 @@ impl<'a> Checker<'a> {
         let span = written.span_of(keyword);
         let storage = match keyword {
             Keyword::Storage(storage) => storage,
+            Keyword::Heap(_) => Storage::Uniform,
             Keyword::Intrinsic(_) => Storage::Intrinsic,
             Keyword::Attribute | Keyword::Varying => return self.old_storage(written, keyword),
             Keyword::Direction(Direction::In) => Storage::Input,
@@ -381,6 +385,7 @@ fn storage_rule(keyword: Keyword, storage: Storage, form: Form) -> Option<&'stat
         (_, Storage::Local | Storage::Parameter(_), _) => {
             Some("variables and blocks outside functions")
         }
+        (Keyword::Heap(_), _, Form::Variable | Form::Default) => Some("blocks"),
         (Keyword::Attribute | Keyword::Varying, _, Form::Block | Form::Default) => {
             Some("variables")
         }

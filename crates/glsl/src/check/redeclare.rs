@@ -364,7 +364,7 @@ impl<'a> Checker<'a> {
         let id = self.module.types.declare(
             Some(name.symbol),
             name.span,
-            Some(Block { storage, packing: None, reference_align: None }),
+            Some(Block::new(storage, None)),
         );
         let members = self.members(id, body, |this, written, member| {
             this.check_qualifiers(written, storage, Form::Member, member.ty);

@@ -102,7 +102,7 @@ impl<'a> Checker<'a> {
             }
         }
         let (name, span) = (self.names.intern(&name), first_member.span);
-        let kind = Block { storage, packing: Some(packing), reference_align: None };
+        let kind = Block::new(storage, Some(packing));
         let block = self.module.types.declare(Some(name), span, Some(kind));
         let variable = Variable::new(None, Type::Struct(block), storage, qualifiers);
         let variable = self.module.variables.push(Variable { span, ..variable });

@@ -5,6 +5,7 @@ use swizzle_core::{Code, ScalarKind, Span};
 
 use super::Checker;
 use super::layout_names::texel_kind;
+use crate::language::feature;
 use crate::{
     Extension, Flags, Holds, ImageClass, ImageShape, ImageType, Layout, LayoutItem, LayoutKey,
     Storage, Type, Variable, VariableId, codes,
@@ -16,6 +17,9 @@ const BLOCK_BINDINGS: u32 = 96;
 
 impl Checker<'_> {
     pub(super) fn check_resource(&mut self, id: VariableId) {
+        if self.allows(&feature::DESCRIPTOR_HEAPS) {
+            self.check_heap_variable(id);
+        }
         let variable = self.module[id].clone();
         let (layout, span) = (&variable.qualifiers.layout, variable.span);
         let (element, holds) =
@@ -46,6 +50,9 @@ impl Checker<'_> {
             (_, Type::Image(image)) if is_vulkan && image.shape == ImageShape::Rect => {
                 self.add(codes::NOT_IN_VULKAN.at(span, "Vulkan does not have rectangle textures"))
             }
+            (_, Type::Reference(_)) if !is_block && is_descriptor => self.add(
+                codes::OPAQUE_MISUSE.at(span, "a `buffer_type` can only be in a `resourceheap`"),
+            ),
             (Storage::Const, _) => {
                 self.check_unique(id, LayoutKey::ConstantId, "specialization constant")
             }
@@ -176,7 +183,13 @@ impl Checker<'_> {
         }
     }
 
-    fn check_image(&mut self, image: ImageType, flags: Flags, layout: &Layout, span: Span) {
+    pub(super) fn check_image(
+        &mut self,
+        image: ImageType,
+        flags: Flags,
+        layout: &Layout,
+        span: Span,
+    ) {
         let is_es = self.language.is_es();
         let (code, problem): (&'static Code, String) = match (image.class, layout.format()) {
             (ImageClass::Subpass, _)

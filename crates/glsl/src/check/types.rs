@@ -250,25 +250,32 @@ impl<'a> Checker<'a> {
         members: &mut Vec<Member>,
         adjust: &mut dyn FnMut(&mut Self, &Written<'a>, &mut Member),
     ) {
-        let (spec, declarators) = match &declaration.kind {
-            DeclarationKind::Variables { ty, declarators } if !declarators.is_empty() => {
-                (ty, declarators)
+        let written = self.qualifiers(&declaration.qualifiers);
+        let (written, base, declarators) = match &declaration.kind {
+            DeclarationKind::Variables { ty: spec, declarators } if !declarators.is_empty() => {
+                let is_block = self.module[id].block.is_some();
+                if matches!(spec.name, TypeName::Struct(..))
+                    && (is_block || self.language.version.number != 110)
+                {
+                    self.add(codes::BAD_MEMBER.at(
+                        spec.span,
+                        "a struct cannot be defined in here; define it first, and use its name",
+                    ));
+                }
+                (written, BaseType { span: spec.span, ..self.base_type(spec) }, &declarators[..])
+            }
+            DeclarationKind::NamelessBlock { body, instance }
+                if self.allows(&feature::STRUCTURED_HEAPS) =>
+            {
+                let element = self.nameless_reference(written, body, instance, declaration.span);
+                let base = BaseType { element, sizes: Default::default(), span: body.span };
+                (Written::default(), base, std::slice::from_ref(instance))
             }
             _ => {
                 return self
                     .add(codes::BAD_MEMBER.at(declaration.span, "a member is a type and a name"));
             }
         };
-        let is_block = self.module[id].block.is_some();
-        if matches!(spec.name, TypeName::Struct(..))
-            && (is_block || self.language.version.number != 110)
-        {
-            self.add(codes::BAD_MEMBER.at(
-                spec.span,
-                "a struct cannot be defined in here; define it first, and use its name",
-            ));
-        }
-        let (written, base) = (self.qualifiers(&declaration.qualifiers), self.base_type(spec));
         for declarator in declarators {
             let (name, ty) = (declarator.name, self.declared_type(&base, &declarator.dimensions));
             let ty = self.require_not_void(ty, name.span);
@@ -283,7 +290,7 @@ impl<'a> Checker<'a> {
                 continue;
             }
             let site =
-                Site { ty: spec.span, declarator: declarator.span, statement: declaration.span };
+                Site { ty: base.span, declarator: declarator.span, statement: declaration.span };
             let qualifiers = written.qualifiers.clone();
             let mut member = Member {
                 name: name.symbol,
@@ -297,7 +304,7 @@ impl<'a> Checker<'a> {
             adjust(self, &written, &mut member);
             if member.builtin.is_none() {
                 self.check_name(name);
-                member.qualifiers.precision = self.precision_of(&written, ty, spec.span);
+                member.qualifiers.precision = self.precision_of(&written, ty, base.span);
                 self.note_declaration(name.span, Definition::Member(id, members.len() as u32));
             }
             self.unit.member_positions.insert((id, name.symbol), members.len() as u32);

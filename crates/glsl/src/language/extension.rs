@@ -105,6 +105,7 @@ extensions! {
         QCOM_image_processing, QCOM_image_processing2, QCOM_image_processing3;
     Gate::VULKAN =>
         EXT_samplerless_texture_functions, EXT_buffer_reference, EXT_buffer_reference2,
+        EXT_descriptor_heap, EXT_structured_descriptor_heap,
         EXT_buffer_reference_uvec2, EXT_debug_printf, EXT_multiview, EXT_fragment_shading_rate,
         EXT_ray_tracing, EXT_ray_query, EXT_ray_tracing_position_fetch, EXT_mesh_shader,
         EXT_ray_flags_primitive_culling, EXT_ray_cull_mask, EXT_opacity_micromap,

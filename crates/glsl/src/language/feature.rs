@@ -55,6 +55,9 @@ pub const TESSELLATION: Gate = Gate::since(400, 320).or(&[
 ]);
 pub const MESH: Gate = Gate::with(&[EXT_mesh_shader]).vulkan();
 pub const RAY_TRACING: Gate = Gate::with(&[EXT_ray_tracing]).vulkan();
+pub const DESCRIPTOR_HEAPS: Gate =
+    Gate::with(&[EXT_descriptor_heap, EXT_structured_descriptor_heap]).vulkan();
+pub const STRUCTURED_HEAPS: Gate = Gate::with(&[EXT_structured_descriptor_heap]).vulkan();
 pub const RAY_QUERY: Gate = Gate::with(&[EXT_ray_query]).vulkan();
 pub const RAYS: Gate = RAY_TRACING.or(&[EXT_ray_query]);
 pub const MESH_NV: Gate = Gate::with(&[NV_mesh_shader]);

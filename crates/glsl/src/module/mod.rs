@@ -91,7 +91,7 @@ pub struct Variable {
     pub qualifiers: Qualifiers,
     pub usage: Usage,
     /// Already converted to `ty`. A global's need not be constant: those run, in order,
-    /// before `main`. A specialization constant's is its default.
+    /// before `main`. A specialization constant's is its default, and a heap block's its offset.
     pub initializer: Option<ExprId>,
     /// For a block of built-ins, such as `gl_in`, the members have theirs.
     pub builtin: Option<&'static BuiltinVariable>,

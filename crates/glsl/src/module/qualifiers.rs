@@ -205,8 +205,28 @@ pub enum LayoutKey {
     TileAttachment,
     /// By axis.
     TileShadingRate(u8),
+    DescriptorHeap,
+    DescriptorStride,
+    DescriptorSize,
+    BufferType,
+    /// The value is not the offset, which is the variable's `initializer`.
+    HeapOffset,
+    /// Stands for the keyword of a heap's block, whose storage is `Uniform`.
+    Heap(Heap),
     /// A `spirv_decorate…` or a `spirv_storage_class`.
     Intrinsic(super::IntrinsicId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heap {
+    Resources,
+    Samplers,
+}
+
+impl Heap {
+    pub fn keyword(self) -> &'static str {
+        ["resourceheap", "samplerheap"][self as usize]
+    }
 }
 
 impl LayoutKey {
@@ -333,6 +353,18 @@ impl Layout {
 
     pub fn format(&self) -> Option<spirv::ImageFormat> {
         self.find(|key| if let LayoutKey::Format(it) = key { Some(it) } else { None })
+    }
+
+    /// The heap that a block describes a part of.
+    pub fn heap(&self) -> Option<Heap> {
+        self.find(|key| if let LayoutKey::Heap(it) = key { Some(it) } else { None })
+    }
+
+    /// Whether the variable is such a block, or an array that indexes a heap.
+    pub fn is_in_heap(&self) -> bool {
+        self.items()
+            .iter()
+            .any(|it| matches!(it.key, LayoutKey::Heap(_) | LayoutKey::DescriptorHeap))
     }
 
     pub fn intrinsics(&self) -> impl Iterator<Item = super::IntrinsicId> {

@@ -252,6 +252,9 @@ impl Types {
                 holds
             }
             Type::Struct(id) => self[id].summary.holds,
+            Type::Reference(id) if self[id].block.is_some_and(|it| it.is_in_heap) => {
+                Holds::REFERENCE | Holds::OPAQUE
+            }
             Type::Reference(_) => Holds::REFERENCE,
             Type::Image(ImageType { class: ImageClass::Storage, .. }) => {
                 Holds::OPAQUE | Holds::STORAGE_IMAGE

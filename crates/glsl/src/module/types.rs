@@ -196,6 +196,14 @@ pub struct Block {
     pub packing: Option<Packing>,
     /// `buffer_reference_align` of a buffer reference, or its default.
     pub reference_align: Option<u32>,
+    /// Whether its descriptor is in a heap. A [`Type::Reference`] to it is that descriptor.
+    pub is_in_heap: bool,
+}
+
+impl Block {
+    pub(crate) fn new(storage: Storage, packing: Option<Packing>) -> Block {
+        Block { storage, packing, reference_align: None, is_in_heap: false }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -149,6 +149,15 @@ impl Parser<'_> {
             TokenKind::Punct(Punct::Semicolon) if !qualifiers.is_empty() => {
                 DeclarationKind::Defaults
             }
+            TokenKind::Punct(Punct::LeftBrace)
+                if position == Position::Member && !qualifiers.is_empty() =>
+            {
+                let body = self.members();
+                match self.eat_name().map(|name| self.declarator(name)) {
+                    Some(instance) => DeclarationKind::NamelessBlock { body, instance },
+                    None => DeclarationKind::Defaults,
+                }
+            }
             TokenKind::Word(symbol) if !qualifiers.is_empty() && !self.is_lost => {
                 match self.peek(1).kind {
                     TokenKind::Punct(Punct::LeftBrace) => {

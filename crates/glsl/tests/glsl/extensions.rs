@@ -132,3 +132,39 @@ fn captured_halves_need_only_two_bytes() {
         ),
     );
 }
+
+#[test]
+fn a_heap_holds_only_its_own_kinds_of_descriptor() {
+    check_compute(
+        "EXT_descriptor_heap EXT_structured_descriptor_heap",
+        "layout(descriptor_heap) uniform texture2D textures[];
+        layout(descriptor_heap) uniform texture2D single; //~ misplaced-layout
+        layout(descriptor_heap) uniform sampler2D combined[]; //~ misplaced-layout
+        layout(descriptor_heap, binding = 0) uniform sampler bound[]; //~ misplaced-layout
+        layout(descriptor_heap, descriptor_stride = 24) uniform sampler odd[]; //~ layout-value
+        layout(buffer_type) buffer Data { uint x; };
+        uniform Data loose; //~ opaque-misuse
+        uint changing;
+        layout(heap_offset = changing) resourceheap Moved { Data data; } moved; //~ layout-value
+        samplerheap Samplers { sampler fit; texture2D unfit; } heap; //~ opaque-misuse
+        void main() { moved.data.x = 1u; }",
+    );
+}
+
+#[test]
+fn relaxed_rules_say_what_they_cannot_keep() {
+    let relaxed_vulkan_rules = Some(Default::default());
+    check_with(
+        "#version 460
+        uniform float gain = 2.0; //~ ignored-initializer
+        struct Light { sampler2D shadow; };
+        uniform Light lights[2];
+        uniform int chosen;
+        void count(atomic_uint counter) {} //~ not-in-vulkan
+        void main() {
+            texture(lights[1].shadow, vec2(gain));
+            texture(lights[chosen].shadow, vec2(gain)); //~ not-in-vulkan
+        }",
+        &Options { relaxed_vulkan_rules, ..Options::new(Some(Fragment), VULKAN) },
+    );
+}

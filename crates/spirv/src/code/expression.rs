@@ -73,7 +73,12 @@ impl Writer<'_> {
             expr = operand;
         }
         self.body.marks = self.marks.of(expr);
-        let mut place = self.start_of_chain(expr);
+        let mut place = match self.module[expr].kind {
+            ExprKind::Variable(id) if self.module[id].qualifiers.layout.is_in_heap() => {
+                self.enter_heap(id, outer)
+            }
+            _ => self.start_of_chain(expr),
+        };
         while self.body.chain.len() > outer
             && let Some(next) = self.body.chain.pop()
         {
@@ -217,7 +222,7 @@ impl Writer<'_> {
             _ if module.types.is_cooperative_matrix(module[array].ty) => {
                 self.matrix_length(module[array].ty, kind)
             }
-            (None, ExprKind::Member { base, index }) => {
+            (None, ExprKind::Member { base, index }) if !self.is_heap_block(base) => {
                 let mut block = self.place(base);
                 let pointer = self.pointer(&mut block);
                 let length =
@@ -226,6 +231,11 @@ impl Writer<'_> {
             }
             (None, _) => self.not_supported("the length of an array of descriptors"),
         }
+    }
+
+    fn is_heap_block(&self, expr: ExprId) -> bool {
+        matches!(self.module[expr].kind, ExprKind::Variable(id)
+            if self.module[id].qualifiers.layout.heap().is_some())
     }
 
     fn assign(&mut self, op: Option<Arithmetic>, target: ExprId, value: ExprId) -> Id {

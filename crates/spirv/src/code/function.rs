@@ -18,7 +18,20 @@ use crate::declare::{Form, Holder, is_static};
 use crate::writer::Writer;
 
 /// A function, and where the argument lies for each parameter that points to the argument itself.
-type Instance = (FunctionId, SmallVec<[(StorageClass, Form); 4]>);
+type Instance = (FunctionId, SmallVec<[Whereabouts; 4]>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Whereabouts {
+    class: StorageClass,
+    form: Form,
+    is_in_heap: bool,
+}
+
+impl Whereabouts {
+    fn plain(class: StorageClass) -> Whereabouts {
+        Whereabouts { class, form: Form::Plain, is_in_heap: false }
+    }
+}
 
 #[derive(Default)]
 pub struct Instances {
@@ -97,7 +110,7 @@ impl Writer<'_> {
         }
     }
 
-    fn write_function(&mut self, function: FunctionId, forms: &[(StorageClass, Form)], id: Id) {
+    fn write_function(&mut self, function: FunctionId, forms: &[Whereabouts], id: Id) {
         let is_main = Some(function) == self.module.main;
         let function = &self.module[function];
         self.span = function.span;
@@ -139,18 +152,18 @@ impl Writer<'_> {
     fn declare_parameter(
         &mut self,
         variable: VariableId,
-        forms: &mut impl Iterator<Item = (StorageClass, Form)>,
+        forms: &mut impl Iterator<Item = Whereabouts>,
     ) -> (Id, Place) {
         let parameter = &self.module[variable];
         let (ty, id) = (parameter.ty, self.out.id());
-        let (class, form) = match self.passing(parameter) {
+        let Whereabouts { class, form, is_in_heap } = match self.passing(parameter) {
             Passing::Value => {
                 self.decorate_local(id, parameter, Holder::Value);
                 return (self.type_id(ty), Place::value(id, ty));
             }
-            Passing::Copy(_) => (StorageClass::Function, Form::Plain),
+            Passing::Copy(_) => Whereabouts::plain(StorageClass::Function),
             Passing::Resource => {
-                forms.next().unwrap_or((StorageClass::UniformConstant, Form::Plain))
+                forms.next().unwrap_or(Whereabouts::plain(StorageClass::UniformConstant))
             }
         };
         self.describe_local(id, parameter, Holder::Variable);
@@ -161,6 +174,10 @@ impl Writer<'_> {
         let pointee = self.stored_type(ty, form);
         let mut place = Place::memory(id, class, ty, form);
         place.access = parameter.qualifiers.flags & Flags::ACCESS;
+        if is_in_heap {
+            self.heaps.pointers.insert(id);
+            return (self.untyped_pointer_type(class), place);
+        }
         (self.pointer_type(class, pointee), place)
     }
 
@@ -229,7 +246,7 @@ impl Writer<'_> {
                 Passing::Resource if !self.can_point_to(&place, argument) => {
                     let (value, copy) = (self.load(place), self.temporary(parameter.ty, None));
                     self.store(copy, value);
-                    forms.push((StorageClass::Function, Form::Plain));
+                    forms.push(Whereabouts::plain(StorageClass::Function));
                     if self.is_writable(&place, argument) {
                         copies.push((place, copy));
                     }
@@ -239,7 +256,9 @@ impl Writer<'_> {
                     self.not_supported("passing a sampler that is made or chosen at run time")
                 }
                 Passing::Resource => {
-                    forms.extend(place.class.map(|class| (class, place.form)));
+                    let (form, is_in_heap) =
+                        (place.form, self.heaps.pointers.contains(&place.base));
+                    forms.extend(place.class.map(|class| Whereabouts { class, form, is_in_heap }));
                     self.pointer(&mut place)
                 }
                 Passing::Copy(direction) => {

@@ -65,12 +65,16 @@ impl Writer<'_> {
                 let sample = access.option(ImageOperands::SAMPLE).unwrap_or_else(|| self.uint(0));
                 let ty = if ty == Type::Void { Type::Scalar(access.image.texel) } else { ty };
                 let (image, texel) = (self.pointer(&mut access.place), self.type_id(ty));
-                let pointer_type = self.pointer_type(StorageClass::Image, texel);
-                let pointer = self.typed_op(
-                    Op::ImageTexelPointer,
-                    pointer_type,
-                    &[image, access.values[0], sample],
-                );
+                let pointer = if self.heaps.pointers.contains(&image) {
+                    let pointer_type = self.untyped_pointer_type(StorageClass::Image);
+                    let image_type = self.stored_type(access.place.ty, access.place.form);
+                    let operands = [image_type, image, access.values[0], sample];
+                    self.typed_op(Op::UntypedImageTexelPointerEXT, pointer_type, &operands)
+                } else {
+                    let pointer_type = self.pointer_type(StorageClass::Image, texel);
+                    let operands = [image, access.values[0], sample];
+                    self.typed_op(Op::ImageTexelPointer, pointer_type, &operands)
+                };
                 self.pass_on_non_uniform(&[image], pointer);
                 let (texel, order) = (
                     Place { base: pointer, ty, ..access.place },

@@ -216,7 +216,7 @@ impl Writer<'_> {
     /// Before SPIR-V 1.3 a storage buffer is a `Uniform` with a `BufferBlock`, which can't hold 8-bit values.
     pub fn is_old_style_buffer(&self, id: StructId) -> bool {
         let is_buffer = self.module[id].block.is_some_and(|block| {
-            block.storage == Storage::Buffer && block.reference_align.is_none()
+            block.storage == Storage::Buffer && block.reference_align.is_none() && !block.is_in_heap
         });
         is_buffer
             && self.version < 3

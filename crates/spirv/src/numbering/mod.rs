@@ -49,7 +49,8 @@ pub fn interface_variables(module: &Module) -> impl Iterator<Item = VariableId> 
             .is_some_and(|block| module[block].members.iter().any(|it| it.builtin.is_some()));
         let is_own =
             matches!(variable.storage, Storage::Private | Storage::Const | Storage::Shared);
-        !is_own && variable.builtin.is_none() && !is_builtin_block
+        let is_in_heap = variable.qualifiers.layout.is_in_heap();
+        !is_own && variable.builtin.is_none() && !is_builtin_block && !is_in_heap
     };
     module.globals.iter().map(|global| global.variable).filter(move |&id| is_visible(&module[id]))
 }

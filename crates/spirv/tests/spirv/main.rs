@@ -3,10 +3,12 @@
 mod auto_map;
 mod capabilities;
 mod disassembly;
+mod extensions;
 mod interface;
 mod limits;
 mod memory;
 mod non_uniform;
+mod options;
 mod precise;
 mod precision;
 mod speculation;
@@ -25,14 +27,15 @@ struct Program(Vec<(Op, Vec<u32>)>);
 
 /// The front end has to accept the text.
 fn check(text: &str, stage: Stage, target: Target) -> (Module, SourceMap) {
+    let settings = swizzle_glsl::Options::new(Some(stage), target);
+    check_with(text, &swizzle_glsl::Options { purpose: Purpose::SpirV, ..settings })
+}
+
+fn check_with(text: &str, settings: &swizzle_glsl::Options) -> (Module, SourceMap) {
     let mut sources = SourceMap::default();
     let root = sources.add("test", text, Origin::Root);
-    let settings = swizzle_glsl::Options {
-        purpose: Purpose::SpirV,
-        ..swizzle_glsl::Options::new(Some(stage), target)
-    };
     let (module, diagnostics) =
-        swizzle_glsl::compile(&mut sources, &[root], &settings, &MemoryIncluder::default());
+        swizzle_glsl::compile(&mut sources, &[root], settings, &MemoryIncluder::default());
     assert!(!diagnostics.iter().any(|it| it.is_error()), "{diagnostics:#?}");
     (module, sources)
 }

@@ -1,0 +1,127 @@
+//! What the extensions' rows turn into.
+
+use spirv::{Capability, Decoration, MemoryAccess, MemoryModel, Op};
+use swizzle_glsl::{Stage, Target};
+use swizzle_spirv::Options;
+
+use super::{Program, try_build};
+
+fn sample(text: &str, stage: Stage) -> Program {
+    try_build(text, stage, Target::Vulkan { minor: 3 }, Options::default()).unwrap()
+}
+
+fn compute(extensions: &str, text: &str, minor: u8) -> Program {
+    let lines = extensions.split(' ').map(|name| format!("#extension GL_{name} : require\n"));
+    let text = format!("#version 460\n{}{text}", lines.collect::<String>());
+    try_build(&text, Stage::Compute, Target::Vulkan { minor }, Options::default()).unwrap()
+}
+
+#[test]
+fn the_memory_model_moves_coherence_from_the_variable_to_each_access() {
+    let program = sample(include_str!("../shaders/ordering.comp"), Stage::Compute);
+    assert_eq!(program.all(Op::MemoryModel).next().unwrap()[1], MemoryModel::Vulkan as u32);
+    assert_eq!(program.decorations(Decoration::Coherent), []);
+    let available = MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::NON_PRIVATE_POINTER;
+    let stores = program.all(Op::Store).filter(|it| it.get(2) == Some(&available.bits()));
+    assert_eq!(stores.count(), 2);
+}
+
+#[test]
+fn each_function_brings_its_capability() {
+    use Capability::*;
+    let program = sample(include_str!("../shaders/ordering.comp"), Stage::Compute);
+    for capability in
+        [AtomicFloat32AddEXT, Int64Atomics, ShaderClockKHR, DotProductInput4x8BitPacked]
+    {
+        assert!(program.has(capability), "{capability:?}");
+    }
+    assert!(!program.has(AtomicFloat64AddEXT));
+    let program = sample(include_str!("../shaders/sparse.frag"), Stage::Fragment);
+    for capability in [SparseResidency, MinLod, StencilExportEXT, GroupNonUniformArithmetic] {
+        assert!(program.has(capability), "{capability:?}");
+    }
+}
+
+#[test]
+fn an_intrinsic_is_its_instruction_and_no_call() {
+    let program = sample(include_str!("../shaders/ordering.comp"), Stage::Compute);
+    assert_eq!(program.all(Op::ExtInst).map(|it| it[3]).collect::<Vec<_>>(), [81]);
+    assert_eq!(program.count(Op::FunctionCall), 0);
+}
+
+#[test]
+fn a_cooperative_matrix_takes_its_size_from_the_specialization_constant() {
+    let program = sample(include_str!("../shaders/matrices.comp"), Stage::Compute);
+    let size = program.all(Op::SpecConstant).next().unwrap()[1];
+    let has_size = |ty: &[u32]| [ty[3] == size, ty[4] == size];
+    let mut types: Vec<_> = program.all(Op::TypeCooperativeMatrixKHR).map(has_size).collect();
+    types.sort();
+    assert_eq!(types, [[false, false], [false, true], [true, false]]);
+    assert_eq!(program.count(Op::MatrixTimesScalar), 1);
+}
+
+#[test]
+fn what_is_in_a_heap_has_no_binding() {
+    let program = sample(include_str!("../shaders/heaps.comp"), Stage::Compute);
+    assert_eq!(program.decorations(Decoration::Binding), []);
+    assert_eq!(program.count(Op::UntypedVariableKHR), 2);
+    assert_eq!(program.count(Op::UntypedImageTexelPointerEXT), 1);
+    assert_eq!(program.count(Op::BufferPointerEXT), 3);
+}
+
+#[test]
+fn data_in_a_heap_lies_as_in_scalar_layout() {
+    let program = compute(
+        "EXT_descriptor_heap EXT_structured_descriptor_heap",
+        "layout(heap_offset = 100) resourceheap Heap {
+            float first; vec3 rest[2]; double wide; layout(row_major) mat2x3 turned;
+        } heap;
+        layout(binding = 0) buffer Out { vec3 a; double b; vec3 c; };
+        void main() { a = heap.rest[1]; b = heap.wide; c = heap.turned[0]; }",
+        3,
+    );
+    let offsets: Vec<_> =
+        program.all(Op::UntypedAccessChainKHR).map(|it| program.value(it[4])).collect();
+    assert_eq!(offsets, [116, 120, 124, 132, 140, 148, 156, 144, 152, 160]);
+}
+
+#[test]
+fn an_unsigned_specialization_constant_is_widened_without_its_sign() {
+    let text = "layout(constant_id = 0) const uint16_t narrow = uint16_t(1);
+        const uint wide = uint(narrow);
+        layout(binding = 0) buffer Out { uint result; };
+        void main() { result = wide; }";
+    let operations = |minor| {
+        let program = compute("EXT_shader_explicit_arithmetic_types", text, minor);
+        program.all(Op::SpecConstantOp).map(|it| Op::from_u32(it[2]).unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(operations(0), [Op::SConvert, Op::BitwiseAnd]);
+    assert_eq!(operations(2), [Op::UConvert]);
+}
+
+impl Program {
+    /// The value of an unsigned integer that is worked out from constants alone.
+    fn value(&self, id: u32) -> u32 {
+        let is_definition = |(op, words): &&(Op, Vec<u32>)| {
+            use Op::*;
+            matches!(op, Constant | SpecConstantOp | IAdd | IMul | Bitcast) && words[1] == id
+        };
+        let (op, words) = self.0.iter().find(is_definition).unwrap();
+        let (op, operands) = match op {
+            Op::Constant => return words[2],
+            Op::SpecConstantOp => (Op::from_u32(words[2]).unwrap(), &words[3..]),
+            _ => (*op, &words[2..]),
+        };
+        let values: Vec<_> = operands.iter().map(|&it| self.value(it)).collect();
+        match op {
+            Op::Bitcast => values[0],
+            Op::IAdd => values[0] + values[1],
+            Op::ISub => values[0] - values[1],
+            Op::IMul => values[0] * values[1],
+            Op::UMod => values[0] % values[1],
+            Op::UGreaterThan => (values[0] > values[1]).into(),
+            Op::Select => values[2 - values[0] as usize],
+            _ => panic!("{op:?}"),
+        }
+    }
+}
