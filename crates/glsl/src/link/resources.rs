@@ -53,6 +53,16 @@ pub(super) fn check(first: &Module, second: &Module, diagnostics: &mut Vec<Diagn
             pair.by_binding()
         });
     }
+    for (id, other) in gathered(second).flat_map(|id| gathered(first).map(move |other| (id, other)))
+    {
+        if first.interface_name(other) == second.interface_name(id)
+            && !same_type((first, first[other].ty), (second, second[id].ty), true)
+        {
+            let difference = Pair { first, second, other, id }.differs("has other members".into());
+            diagnostics
+                .push(difference.note("declare the same uniforms in each stage, in one order"));
+        }
+    }
     let taken: BTreeMap<_, _> =
         uniform_locations(first).map(|(range, id)| (range.start, (range.end, id))).collect();
     for (range, id) in uniform_locations(second) {
@@ -64,6 +74,16 @@ pub(super) fn check(first: &Module, second: &Module, diagnostics: &mut Vec<Diagn
             diagnostics.push(Pair { first, second, other, id }.differs(how));
         }
     }
+}
+
+/// The blocks that Vulkan's relaxed rules have made of single uniforms.
+fn gathered(module: &Module) -> impl Iterator<Item = VariableId> {
+    let is_gathered = |global: &&crate::Global| {
+        global.site.statement.is_none()
+            && matches!(module[global.variable].storage, Storage::Uniform | Storage::Buffer)
+    };
+    let globals = if module.language.has_relaxed_rules { &module.globals[..] } else { &[] };
+    globals.iter().filter(is_gathered).map(|global| global.variable)
 }
 
 /// Each element of an array has a location of its own.
