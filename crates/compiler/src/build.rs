@@ -6,6 +6,7 @@ use swizzle_core::Severity;
 use swizzle_glsl::Target;
 use swizzle_spirv::Numbering;
 
+use crate::build_options::build_options;
 use crate::compiler::RootFile;
 use crate::reflection::{Reflection, reflect};
 use crate::{Analysis, Colors, Compiler, Error, Shader, SourceKind, codes, spirv_text, variants};
@@ -137,8 +138,15 @@ impl Build {
             diagnostics.push(error.note("give `--stage`, or name the file as in `a.frag`"));
             return None;
         }
+        let (debug, build_options) = match settings.debug {
+            Some(level) if !settings.tool_options.strips_names => {
+                (level, build_options(settings, module))
+            }
+            _ => Default::default(),
+        };
         let options = swizzle_spirv::Options {
-            debug: settings.debug.unwrap_or_default(),
+            debug,
+            build_options: &build_options,
             numbering,
             entry_name: settings.entry_name.as_deref(),
             invert_y: settings.tool_options.invert_y,

@@ -35,6 +35,7 @@
 mod analysis;
 mod build;
 mod build_commands;
+mod build_options;
 mod cache;
 pub mod codes;
 pub mod command_line;

@@ -51,6 +51,12 @@ impl Section {
         self.words.extend(head);
         self.words.extend(tail.iter().copied());
     }
+
+    /// Moves all of `other` to the end.
+    pub fn append(&mut self, other: &mut Section) {
+        self.overflowed |= other.overflowed;
+        self.words.append(&mut other.words);
+    }
 }
 
 /// A literal string: its bytes and a zero, padded to whole words.

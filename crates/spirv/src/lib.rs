@@ -2,11 +2,12 @@
 //!
 //! There is no representation in between. `declare` writes what stands outside functions, each
 //! thing when it is first needed; `code` writes the functions that `main` can reach, with the
-//! decorations that `marks` has worked out for their expressions.
+//! decorations that `marks` has worked out for their expressions. `debug` adds what a debugger needs.
 
 mod assembler;
 mod code;
 pub mod codes;
+mod debug;
 mod declare;
 mod disassemble;
 mod extensions;
@@ -22,22 +23,33 @@ pub use numbering::{BindingShift, Numbering, ResourceKind, ToolNumbering, auto_m
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;
 
-/// What a module tells a debugger. Each level has all of the one before it.
+/// What a module tells a debugger. Each level but the first has a named variable for each local.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DebugInformation {
     #[default]
     None,
-    /// The source text, line numbers, and a named variable for each local.
+    /// The source text in `OpSource`, and line numbers in `OpLine`.
     Source,
-    /// `NonSemantic.Shader.DebugInfo.100`, which describes types, scopes and variables.
+    /// `NonSemantic.Shader.DebugInfo.100`, which describes lines, scopes, types and variables.
     NonSemantic,
     /// The same, with the source text in it.
     NonSemanticWithSource,
 }
 
+/// An option of the build, for a debugger that compiles the source again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BuildOption {
+    /// glslang's name for it, without the dashes, since that is what debuggers run. A name of one
+    /// letter has its value joined to it.
+    pub name: &'static str,
+    pub values: Vec<String>,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
     pub debug: DebugInformation,
+    /// What the debug information records of how the shader was built.
+    pub build_options: &'a [BuildOption],
     /// The name by which the application asks for the entry point, if not `main`.
     pub entry_name: Option<&'a str>,
     /// Negate the `y` of the position that the stage puts out.

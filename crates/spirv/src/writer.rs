@@ -7,9 +7,10 @@ use swizzle_glsl::{ConstantId, ExprId, Module, Stage, Type};
 
 use crate::assembler::{Assembler, Id};
 use crate::code::{Body, Heaps, Instances, Scope};
+use crate::debug::DebugState;
 use crate::declare::{Interface, TypeCache};
 use crate::marks::ModuleMarks;
-use crate::{DebugInformation, Options, codes};
+use crate::{Options, codes};
 
 pub struct Writer<'a> {
     pub module: &'a Module,
@@ -38,6 +39,7 @@ pub struct Writer<'a> {
     pub heaps: Heaps,
     /// The function in hand.
     pub body: Body,
+    pub debug: DebugState,
     /// The declaration or statement in hand, for diagnostics.
     pub span: Span,
     pub diagnostics: Vec<Diagnostic>,
@@ -66,6 +68,7 @@ impl<'a> Writer<'a> {
             instances: Instances::default(),
             heaps: Heaps::default(),
             body: Body::default(),
+            debug: DebugState::default(),
             span: Span::NONE,
             diagnostics: Vec::new(),
         }
@@ -74,6 +77,7 @@ impl<'a> Writer<'a> {
     pub fn write(mut self) -> Result<Vec<u8>, Vec<Diagnostic>> {
         let main = self.module.main.expect("a module for SPIR-V has a `main`");
         self.span = self.module[main].span;
+        self.begin_debug_information();
         self.require_stage();
         self.require_declared();
         self.declare_specializations();
@@ -81,6 +85,7 @@ impl<'a> Writer<'a> {
         let entry = self.write_functions(main);
         self.span = self.module[main].span;
         self.write_entry_point(entry);
+        self.end_debug_information();
         self.require_narrow_arithmetic();
         self.write_requirements();
         let too_large = || codes::SPIRV_LIMIT.at(self.span, "the shader is too large for SPIR-V");
@@ -89,11 +94,6 @@ impl<'a> Writer<'a> {
             Some(_) => Err(self.diagnostics),
             None => Err(self.diagnostics.into_iter().chain([too_large()]).collect()),
         }
-    }
-
-    #[inline]
-    pub fn is_for_debugger(&self) -> bool {
-        self.options.debug != DebugInformation::None
     }
 
     /// Reports `what` at the statement in hand. The id that it returns only keeps the writer going.

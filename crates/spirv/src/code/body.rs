@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Op, StorageClass};
-use swizzle_core::Span;
 use swizzle_glsl::{ExprId, Flags, Type};
 
 use super::Place;
@@ -15,7 +14,7 @@ use crate::writer::Writer;
 pub struct Body {
     /// The function's start, with the variables that have to stand in its first block.
     pub(super) head: Section,
-    pub(super) code: Section,
+    pub code: Section,
     /// The block that instructions go to; `None` after a jump.
     pub(super) block: Option<Id>,
     pub(super) is_main: bool,
@@ -36,8 +35,6 @@ pub struct Body {
     pub(super) non_uniform: FxHashSet<Id>,
     /// The id of `GLSL.std.450`, once it is imported.
     pub(super) standard_library: Id,
-    /// The file and line that the last `OpLine` of this block gave.
-    pub(super) line: (Id, u32),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -133,7 +130,6 @@ impl Writer<'_> {
     pub fn begin_block(&mut self, label: Id) {
         self.body.code.push(Op::Label, &[label]);
         self.body.block = Some(label);
-        self.body.line = (0, 0);
     }
 
     /// Ends the block, unless a jump has ended it.
@@ -154,24 +150,5 @@ impl Writer<'_> {
     pub fn fall_into(&mut self, label: Id) {
         self.end_block(Op::Branch, &[label]);
         self.begin_block(label);
-    }
-
-    /// Notes that what follows comes from `span`.
-    #[inline]
-    pub fn locate(&mut self, span: Span) {
-        self.span = span;
-        if self.is_for_debugger() {
-            self.write_line(span);
-        }
-    }
-
-    fn write_line(&mut self, span: Span) {
-        let span = self.sources.user_span(span);
-        let Some(file) = self.sources.file_of(span) else { return };
-        let (name, line) = self.sources[file].presumed_line(span.start);
-        let here = (self.out.string(name), line);
-        if std::mem::replace(&mut self.body.line, here) != here {
-            self.body.code.push(Op::Line, &[here.0, line, 0]);
-        }
     }
 }

@@ -56,7 +56,10 @@ impl Writer<'_> {
         if place.class.is_none() && place.lanes.is_none() {
             return place.base;
         }
-        self.with_marks(self.marks.of(expr), |writer| writer.load(place))
+        self.enter_expression(expr);
+        let value = self.with_marks(self.marks.of(expr), |writer| writer.load(place));
+        self.leave_location();
+        value
     }
 
     pub fn values(&mut self, exprs: &[ExprId]) -> SmallVec<[Id; 8]> {
@@ -72,6 +75,7 @@ impl Writer<'_> {
             self.body.chain.push(expr);
             expr = operand;
         }
+        self.enter_expression(expr);
         self.body.marks = self.marks.of(expr);
         let mut place = match self.module[expr].kind {
             ExprKind::Variable(id) if self.module[id].qualifiers.layout.is_in_heap() => {
@@ -86,6 +90,7 @@ impl Writer<'_> {
             place = self.link_of_chain(place, next);
         }
         self.body.marks = outer_marks;
+        self.leave_location();
         place
     }
 
@@ -265,6 +270,7 @@ impl Writer<'_> {
         if matches!(op, BinaryOp::And | BinaryOp::Or) && !is_cheap(self.module, right) {
             return self.short_circuit(left.0, op == BinaryOp::And, right);
         }
+        self.locate_expression(right);
         let right = (self.value(right), self.module[right].ty);
         match op {
             BinaryOp::Arithmetic(op) => self.arithmetic(op, left, right, ty),

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{Op, StorageClass};
 use swizzle_glsl::{
-    Direction, ExprId, ExprKind, Flags, FunctionId, Holds, Stage, Storage, Type, Variable,
-    VariableId,
+    Direction, ExprId, ExprKind, Flags, FunctionId, Holds, Stage, StmtKind, Storage, Type,
+    Variable, VariableId,
 };
 
 use super::Place;
@@ -110,9 +110,9 @@ impl Writer<'_> {
         }
     }
 
-    fn write_function(&mut self, function: FunctionId, forms: &[Whereabouts], id: Id) {
-        let is_main = Some(function) == self.module.main;
-        let function = &self.module[function];
+    fn write_function(&mut self, function_id: FunctionId, forms: &[Whereabouts], id: Id) {
+        let is_main = Some(function_id) == self.module.main;
+        let function = &self.module[function_id];
         self.span = function.span;
         self.limit(function.parameters.len(), 255, "parameters of a function");
         let mut forms = forms.iter().copied();
@@ -134,17 +134,25 @@ impl Writer<'_> {
             .for_each(|&(ty, place)| self.body.head.push(Op::FunctionParameter, &[ty, place.base]));
         self.body.head.push(Op::Label, &[first_block]);
         self.body.block = Some(first_block);
+        self.begin_debug_function(function_id, id);
         for (&variable, &(_, place)) in function.parameters.iter().zip(&parameters) {
             match place.class {
                 Some(_) => self.scope.add_local(variable, place),
                 None => self.initialize(variable, place.base),
             }
         }
+        self.declare_parameters_for_debugger(&function.parameters);
         self.body.is_main = is_main;
         if is_main {
             self.initialize_globals();
         }
-        function.body.inspect(|&body| self.statement(body));
+        // The body is in the scope of the parameters.
+        if let Some(body) = function.body
+            && let StmtKind::Block(list) = self.module[body].kind
+        {
+            self.module[list].iter().for_each(|&statement| self.statement(statement));
+            self.locate_end_of(body);
+        }
         self.end_function(function.result);
     }
 
@@ -222,10 +230,10 @@ impl Writer<'_> {
             self.end_block(Op::ReturnValue, &[undefined]);
         }
         self.effect(Op::FunctionEnd, &[]);
+        self.end_debug_function();
         self.out.append_code(&mut self.body.head);
         self.out.append_code(&mut self.body.code);
         self.body.tables.clear();
-        self.body.line = (0, 0);
         self.scope.forget_locals();
     }
 

@@ -25,7 +25,9 @@ impl Writer<'_> {
         }
         match statement.kind {
             StmtKind::Block(list) => {
-                self.module[list].iter().for_each(|&inner| self.statement(inner))
+                self.enter_block(&self.module[list], statement.span);
+                self.module[list].iter().for_each(|&inner| self.statement(inner));
+                self.leave_location();
             }
             StmtKind::Declare(variable) => self.declare_local(variable),
             StmtKind::Expr(expr) => _ = self.place(expr),
@@ -44,7 +46,9 @@ impl Writer<'_> {
                 );
             }
             StmtKind::Switch { selector, body, hint } => {
-                self.switch(selector, &self.module[body], hint)
+                self.enter_block(&self.module[body], statement.span);
+                self.switch(selector, &self.module[body], hint);
+                self.leave_location();
             }
             StmtKind::Label(_) => {}
             StmtKind::Return(value) => {
@@ -86,6 +90,7 @@ impl Writer<'_> {
     }
 
     fn declare_local(&mut self, id: VariableId) {
+        self.declare_for_debugger(id);
         let variable = &self.module[id];
         if let (Some(initializer), false) =
             (variable.initializer, variable.storage == Storage::Const)

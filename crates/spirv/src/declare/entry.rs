@@ -2,7 +2,7 @@
 
 use spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode as Mode,
-    ExecutionModel as Model, MemoryModel, Op, SourceLanguage,
+    ExecutionModel as Model, MemoryModel, Op,
 };
 use swizzle_glsl::{ExprKind, IntrinsicKind, LayoutKey, Pragmas, Primitive, Stage, newer};
 
@@ -118,18 +118,6 @@ impl Writer<'_> {
         for (op, mode, values) in numbered_modes {
             entry.push_parts(op, [main, mode], &values);
         }
-        let version = self.module.language.version;
-        let language = if version.is_es() { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
-        let file = self
-            .sources
-            .location(self.span)
-            .filter(|_| self.is_for_debugger())
-            .map(|at| self.out.string(at.name));
-        self.out.strings.push_parts(
-            Op::Source,
-            [language as u32, version.number.into()],
-            file.as_slice(),
-        );
     }
 
     /// The modes that [`Mode`] has no name for, each with its instruction.
