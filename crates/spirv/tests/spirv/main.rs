@@ -2,6 +2,7 @@
 
 mod auto_map;
 mod capabilities;
+mod debug;
 mod disassembly;
 mod extensions;
 mod interface;
@@ -32,10 +33,18 @@ fn check(text: &str, stage: Stage, target: Target) -> (Module, SourceMap) {
 }
 
 fn check_with(text: &str, settings: &swizzle_glsl::Options) -> (Module, SourceMap) {
+    check_with_includes(text, settings, &[])
+}
+
+fn check_with_includes(
+    text: &str,
+    settings: &swizzle_glsl::Options,
+    includes: &[(&str, &str)],
+) -> (Module, SourceMap) {
     let mut sources = SourceMap::default();
     let root = sources.add("test", text, Origin::Root);
     let (module, diagnostics) =
-        swizzle_glsl::compile(&mut sources, &[root], settings, &MemoryIncluder::default());
+        swizzle_glsl::compile(&mut sources, &[root], settings, &MemoryIncluder(includes));
     assert!(!diagnostics.iter().any(|it| it.is_error()), "{diagnostics:#?}");
     (module, sources)
 }
@@ -133,7 +142,12 @@ fn every_sample_builds_with_and_without_debugging_information() {
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         let stage = Stage::all().find(|stage| path.extension().unwrap() == stage.suffix()).unwrap();
         let text = std::fs::read_to_string(&path).unwrap();
-        for debug in [DebugInformation::None, DebugInformation::Source] {
+        for debug in [
+            DebugInformation::None,
+            DebugInformation::Source,
+            DebugInformation::NonSemantic,
+            DebugInformation::NonSemanticWithSource,
+        ] {
             let program = try_build(
                 &text,
                 stage,
@@ -141,7 +155,7 @@ fn every_sample_builds_with_and_without_debugging_information() {
                 Options { debug, ..Options::default() },
             )
             .unwrap();
-            assert_eq!(program.count(Op::Line) > 0, debug != DebugInformation::None, "{path:?}");
+            assert_eq!(program.count(Op::Line) > 0, debug == DebugInformation::Source, "{path:?}");
             assert_eq!(program.count(Op::Function), program.count(Op::FunctionEnd));
         }
     }
