@@ -151,7 +151,7 @@ impl Build {
             entry_name: settings.entry_name.as_deref(),
             invert_y: settings.tool_options.invert_y,
             nan_clamp: settings.tool_options.nan_clamp,
-            discard_demotes: settings.tool.is_some(),
+            discard_demotes: settings.tool.is_some() && !settings.tool_options.discard_terminates,
         };
         match swizzle_spirv::write(module, sources, options) {
             Ok(bytes) if settings.tool_options.strips_names => Some(without_names(&bytes)),

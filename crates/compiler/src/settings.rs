@@ -65,6 +65,8 @@ pub struct ToolOptions {
     pub invert_y: bool,
     /// Make `min`, `max` and `clamp` give the other operand where one is not a number.
     pub nan_clamp: bool,
+    /// Make `discard` end the invocation in SPIR-V 1.6 too, where the tools make it a helper.
+    pub discard_terminates: bool,
     /// Leave out all names, and so what reflection shows of them.
     pub strips_names: bool,
 }

@@ -1,4 +1,4 @@
-//! glslang's own tests: what both compilers build has the same capabilities, decorations and operands.
+//! glslang's own tests: we build what it builds, with the same capabilities, decorations and operands.
 //!
 //! A test that differs is named with its differences, as in `spv.a.frag (-Float16)`. So a line of
 //! the known list excuses only those, and one more difference in a listed test fails the part.
@@ -60,12 +60,15 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     for ((name, _), outcome) in tests.iter().zip(outcomes) {
         match outcome {
             Ok(Outcome::NoReference) => {}
-            Ok(Outcome::Refused) => refused += 1,
+            Ok(Outcome::Refused) => {
+                refused += 1;
+                cases.push((format!("{name} (refused)"), Err(anyhow!("we do not build it"))));
+            }
             Ok(Outcome::Compared(differences)) => cases.push(case(name, &differences)),
             Err(error) => cases.push((name.clone(), Err(error))),
         }
     }
-    let (all, valid) = (tests.len(), cases.len() + refused);
+    let (all, valid) = (tests.len(), cases.len());
     Ok(Report::of(cases)
         .note(format!("glslang builds {valid} of {all} validly, and we refuse {refused} of those")))
 }

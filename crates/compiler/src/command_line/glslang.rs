@@ -231,8 +231,9 @@ impl<'a> Parser<'a> {
             "relaxed-errors" | "relax-set-binding-limits" => {
                 call.lenient_option = Some(option.into())
             }
+            "discard-is-terminate" => settings.tool_options.discard_terminates = true,
             // These ask for what is so anyway.
-            "discard-is-terminate" | "enhanced-msgs" | "spirv-val" => {}
+            "enhanced-msgs" | "spirv-val" => {}
             name if WITHOUT_EFFECT.contains(&name) => {}
             name if UNSUPPORTED.contains(&name) => return unsupported(&format!("`{option}`")),
             _ => self.numbering_option(option)?,

@@ -39,7 +39,11 @@ pub fn reflect(file: &str, module: &Module, numbering: Option<&Numbering>) -> Op
         match variable.storage {
             Storage::Input => reflection.inputs.push(varying(module, placed)),
             Storage::Output => reflection.outputs.push(varying(module, placed)),
-            Storage::Uniform if variable.qualifiers.layout.has(LayoutKey::PushConstant) => {
+            // The blocks of further banks are listed as resources.
+            Storage::Uniform
+                if variable.qualifiers.layout.has(LayoutKey::PushConstant)
+                    && reflection.push_constants.is_none() =>
+            {
                 reflection.push_constants = block;
             }
             Storage::Uniform | Storage::Buffer => {
@@ -90,6 +94,7 @@ fn resource(module: &Module, placed: InterfaceVariable, block: Option<Block>) ->
 fn resource_kind(module: &Module, variable: &Variable) -> ResourceKind {
     match module.types.innermost(variable.ty) {
         _ if variable.qualifiers.layout.has(LayoutKey::ShaderRecord) => ResourceKind::ShaderRecord,
+        _ if variable.qualifiers.layout.has(LayoutKey::PushConstant) => ResourceKind::Other,
         _ if variable.storage == Storage::Buffer => ResourceKind::StorageBuffer,
         ty if module.types.block(ty).is_some() => ResourceKind::UniformBuffer,
         Type::Image(image) => match (image.class, image.shape) {

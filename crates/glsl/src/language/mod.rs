@@ -84,13 +84,22 @@ pub struct Language {
     pub extensions: Extensions,
     /// Whether Vulkan takes OpenGL's uniforms and atomic counters here.
     pub has_relaxed_rules: bool,
+    /// Whether Swizzle stands in for glslc or glslang.
+    pub follows_tool: bool,
 }
 
 impl Language {
     /// With no stage and no extension.
     pub fn plain(version: Version, target: Target) -> Language {
         let extensions = Extensions::NONE;
-        Language { version, stage: None, target, extensions, has_relaxed_rules: false }
+        Language {
+            version,
+            stage: None,
+            target,
+            extensions,
+            has_relaxed_rules: false,
+            follows_tool: false,
+        }
     }
 
     pub fn is_es(&self) -> bool {
@@ -108,9 +117,13 @@ impl Language {
     }
 
     /// The code for breaking a rule that Vulkan's usual compiler does not enforce: shaders written
-    /// against that one must build here, so for Vulkan it is a warning.
+    /// against that one must build here, so for Vulkan and in its place it is a warning.
     pub(crate) fn strict(&self, error: &'static swizzle_core::Code) -> &'static swizzle_core::Code {
-        if self.target.is_vulkan() { &crate::codes::NONSTANDARD } else { error }
+        if self.target.is_vulkan() || self.follows_tool {
+            &crate::codes::NONSTANDARD
+        } else {
+            error
+        }
     }
 
     /// Whether operators and built-in functions take `kind`. The storage extensions give some

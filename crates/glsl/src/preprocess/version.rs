@@ -31,6 +31,7 @@ pub(super) fn language(sources: &SourceMap, roots: &[FileId], options: &Options)
         target: options.target,
         extensions: rectangles,
         has_relaxed_rules: options.target.is_vulkan() && options.relaxed_vulkan_rules.is_some(),
+        follows_tool: options.tool.is_some(),
     }
 }
 

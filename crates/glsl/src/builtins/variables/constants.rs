@@ -104,7 +104,7 @@ variables! {
     /// The upper limit on samples.
     gl_MaxSamples { Gate::since(450, 320).or(&[OES_sample_variables]) => is(&[4]), int; }
     /// The upper limit on image units.
-    gl_MaxImageUnits { IMAGES => is(&[192]), int; }
+    gl_MaxImageUnits { IMAGES => is(&[192]), int; Gate::VULKAN => is(&[192]), int; }
     /// The upper limit on combined image uniforms.
     gl_MaxCombinedImageUniforms { IMAGES => is(&[192]), int; }
     /// The upper limit on vertex image uniforms.
