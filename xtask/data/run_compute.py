@@ -1,12 +1,13 @@
 """Runs compute shaders on Mesa's software Vulkan driver.
 
-Reads {"modules": [PATH], "buffers": [{"uniform": BOOL, "words": [INT]}]} and prints, for each module, the words
-that one work group leaves in the last buffer. It is Python because calling Vulkan from Rust takes `unsafe`.
+Reads {"modules": [PATH], "dispatch": {"buffers": [{"uniform": BOOL, "words": [INT]}], "pushed": [INT], "groups": INT}}
+and prints, for each module, the words that it leaves in each buffer. It is Python because calling Vulkan from Rust takes `unsafe`.
 """
 import ctypes
 import glob
 import json
 import os
+import signal
 import struct
 import sys
 
@@ -75,11 +76,14 @@ def bind(descriptors, binding, kind, words):
     return mapped
 
 
-def run(path, buffers):
+def run(path, buffers, pushed, groups):
+    # A kernel may loop for ever on input that is not meant for it.
+    signal.alarm(120)
     kinds = [UNIFORM_BUFFER if buffer["uniform"] else STORAGE_BUFFER for buffer in buffers]
     bindings = b"".join(struct.pack("IIIIP", at, kind, 1, COMPUTE_STAGE, 0) for at, kind in enumerate(kinds))
     set_layout = pack("P", create("DescriptorSetLayout", 32, "IIP", 0, len(kinds), raw(bindings)))
-    layout = create("PipelineLayout", 30, "IIPIP", 0, 1, set_layout, 0, 0)
+    push_range = pack("III", COMPUTE_STAGE, 0, 4 * len(pushed))
+    layout = create("PipelineLayout", 30, "IIPIP", 0, 1, set_layout, len(pushed) > 0, push_range)
     sizes = pack("IIII", UNIFORM_BUFFER, len(kinds), STORAGE_BUFFER, len(kinds))
     pool = create("DescriptorPool", 33, "IIIP", 0, 1, 2, sizes)
     descriptors = result("AllocateDescriptorSets", device, info(34, "PIP", pool, 1, set_layout))
@@ -96,12 +100,14 @@ def run(path, buffers):
     check("BeginCommandBuffer", command, info(42, "IP", 0, 0))
     call("CmdBindPipeline", command, COMPUTE_BIND_POINT, pipeline)
     call("CmdBindDescriptorSets", command, COMPUTE_BIND_POINT, layout, 0, 1, pack("P", descriptors), 0, 0)
-    call("CmdDispatch", command, 1, 1, 1)
+    if pushed:
+        call("CmdPushConstants", command, layout, COMPUTE_STAGE, 0, 4 * len(pushed), pack(f"{len(pushed)}I", *pushed))
+    call("CmdDispatch", command, groups, 1, 1)
     check("EndCommandBuffer", command)
     check("QueueSubmit", queue, 1, info(4, "IPPIPIP", 0, 0, 0, 1, pack("P", command), 0, 0), 0)
     check("QueueWaitIdle", queue)
-    return list(mapped[-1])
+    return [list(words) for words in mapped]
 
 
 job = json.load(sys.stdin)
-print(json.dumps([run(path, job["buffers"]) for path in job["modules"]]))
+print(json.dumps([run(path, **job["dispatch"]) for path in job["modules"]]))

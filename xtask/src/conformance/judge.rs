@@ -25,6 +25,15 @@ pub struct Buffer {
     pub words: Vec<u32>,
 }
 
+#[derive(Serialize)]
+pub struct Dispatch {
+    pub buffers: Vec<Buffer>,
+    /// The push constants.
+    pub pushed: Vec<u32>,
+    /// Of workgroups, along x.
+    pub groups: u32,
+}
+
 impl Buffer {
     pub fn storage(words: impl Into<Vec<u32>>) -> Self {
         Self { uniform: false, words: words.into() }
@@ -88,8 +97,14 @@ impl<'a> Judge<'a> {
 
     /// Runs one work group of each module on its own copy of `buffers`. Returns what each left in the last buffer.
     pub fn execute(&self, modules: &[&Path], buffers: &[Buffer]) -> Result<Vec<Vec<u32>>> {
+        let dispatch = Dispatch { buffers: buffers.to_vec(), pushed: Vec::new(), groups: 1 };
+        Ok(self.dispatch(modules, &dispatch)?.into_iter().filter_map(|mut it| it.pop()).collect())
+    }
+
+    /// Runs each module on its own copy of the buffers. Returns what each left in each.
+    pub fn dispatch(&self, modules: &[&Path], dispatch: &Dispatch) -> Result<Vec<Vec<Vec<u32>>>> {
         let job =
-            serde_json::to_vec(&serde_json::json!({ "modules": modules, "buffers": buffers }))?;
+            serde_json::to_vec(&serde_json::json!({ "modules": modules, "dispatch": dispatch }))?;
         let mut python = Command::new("python3");
         python
             .args(["-c", include_str!("../../data/run_compute.py")])

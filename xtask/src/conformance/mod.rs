@@ -18,6 +18,7 @@ mod piglit_link;
 mod random_program;
 mod random_programs;
 mod real_builds;
+mod real_kernels;
 mod reflection;
 mod report;
 mod stand_ins;
@@ -49,6 +50,7 @@ const PARTS: &[(&str, Part)] = &[
     ("c-library", c_library::run),
     ("stand-ins", stand_ins::run),
     ("real-builds", real_builds::run),
+    ("real-kernels", real_kernels::run),
     ("piglit-validity", validity::piglit),
     ("mutations", validity::mutations),
     ("swizzles", swizzles::run),

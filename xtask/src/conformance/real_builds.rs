@@ -4,12 +4,13 @@
 //! or it too makes an invalid module.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
-use swizzle_compiler::command_line::{Entry, read_entries};
-use swizzle_compiler::{Disk, Target, Tool};
+use swizzle_compiler::command_line::{Entry, Unit, read_entries};
+use swizzle_compiler::{Disk, Stage, Target, Tool};
 
 use super::judge::Judge;
 use super::stand_ins::binary_of;
@@ -20,11 +21,9 @@ use crate::process::Run;
 
 const SAMPLE: usize = 500;
 
-pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
-    let Some(folder) = &context.inputs.real_builds else {
-        return Ok(Report::not_run("pass --real-builds with a folder of compilation databases"));
-    };
-    let judge = Judge::new(context)?;
+pub const REMEDY: &str = "pass --real-builds with a folder of compilation databases";
+
+pub fn cases(folder: &Path, selection: &Selection) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for path in std::fs::read_dir(folder)?.map(|entry| entry.map(|it| it.path())) {
         let path = path?;
@@ -32,16 +31,18 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
             let entries =
                 read_entries(&files::read_text(&path)?, folder).map_err(|it| anyhow!(it))?;
             let project = files::name_in(folder, &path.with_extension(""));
-            cases.extend(
-                entries
-                    .into_iter()
-                    .enumerate()
-                    .map(|(number, entry)| Case::new(&project, number, entry)),
-            );
+            let numbered = entries.into_iter().enumerate();
+            cases.extend(numbered.map(|(number, entry)| Case::new(&project, number, entry)));
         }
     }
     cases.retain(|case| selection.includes(&case.name));
     cases.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(cases)
+}
+
+pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
+    let Some(folder) = &context.inputs.real_builds else { return Ok(Report::not_run(REMEDY)) };
+    let (judge, mut cases) = (Judge::new(context)?, cases(folder, selection)?);
     selection.sample(&mut cases, SAMPLE);
     let results: Vec<_> =
         cases.par_iter().map(|case| (case, case.judge(context, &judge))).collect();
@@ -58,8 +59,9 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     Ok(report.note(format!("built: {}", counts.join(", "))))
 }
 
-struct Case {
-    name: String,
+pub struct Case {
+    pub name: String,
+    pub stage: Option<Stage>,
     entry: Entry,
     /// As `spirv-val` names it.
     target: String,
@@ -79,44 +81,58 @@ impl Case {
             _ => "opengl".into(),
         };
         let output = output.and_then(|path| path.file_name()).unwrap_or_default().display();
-        Case { name: format!("{project}/{number}/{output}"), entry, target }
+        let stage = units.first().and_then(|(Unit { compilation, .. }, _)| {
+            compilation.settings.stage.or(compilation.fallback_stage)
+        });
+        Case { name: format!("{project}/{number}/{output}"), stage, entry, target }
     }
 
     /// Whether we build it, if the case agrees.
     fn judge(&self, context: &Context, judge: &Judge) -> Result<bool> {
-        let tool = if self.entry.tool == Tool::Glslc { "glslc" } else { "glslang" };
-        let arguments = self.entry.arguments.iter().map(String::as_str);
-        let ours = self.build(context.swizzle().arg(tool), arguments.clone(), judge);
+        let validated =
+            |module: Result<PathBuf>| module.map(|it| judge.validate(&it, &self.target));
+        let ours = validated(self.our_module(context, judge));
         if let Ok(Ok(())) = ours {
             return Ok(true);
         }
-        // The tool's optimizer can take minutes, and has no say in the verdict.
-        let arguments = arguments.filter(|word| !["-O", "-Os"].contains(word));
-        match (ours, self.build(&mut Command::new(context.tools.khronos(tool)?), arguments, judge))
-        {
+        match (ours, validated(self.tools_module(context, judge))) {
             (Err(error), Ok(_)) | (Ok(Err(error)), Ok(Ok(())) | Err(_)) => Err(error),
             _ => Ok(false),
         }
     }
 
-    /// Fails if the command does, and else gives the verdict of `spirv-val`.
+    fn tool(&self) -> &'static str {
+        if self.entry.tool == Tool::Glslc { "glslc" } else { "glslang" }
+    }
+
+    pub fn our_module(&self, context: &Context, judge: &Judge) -> Result<PathBuf> {
+        let arguments = self.entry.arguments.iter().map(String::as_str);
+        self.build(context.swizzle().arg(self.tool()), arguments, judge)
+    }
+
+    /// Without the tool's optimizer, which can take minutes.
+    pub fn tools_module(&self, context: &Context, judge: &Judge) -> Result<PathBuf> {
+        let arguments = self.entry.arguments.iter().map(String::as_str);
+        let arguments = arguments.filter(|word| !["-O", "-Os"].contains(word));
+        self.build(&mut Command::new(context.tools.khronos(self.tool())?), arguments, judge)
+    }
+
     fn build<'a>(
         &self,
         command: &mut Command,
         mut arguments: impl Iterator<Item = &'a str>,
         judge: &Judge,
-    ) -> Result<Result<()>> {
-        let scratch = tempfile::tempdir()?;
-        let module = scratch.path().join("module");
+    ) -> Result<PathBuf> {
+        let module = judge.file("spv", "")?;
         while let Some(word) = arguments.next() {
             command.arg(word);
             if ["-MF", "--depfile"].contains(&word) && arguments.next().is_some() {
-                command.arg(scratch.path().join("rule"));
+                command.arg(judge.file("d", "")?);
             }
         }
         // Both tools follow the last `-o`.
         command.current_dir(&self.entry.folder).arg("-o").arg(&module).text()?;
         std::fs::write(&module, binary_of(std::fs::read(&module)?))?;
-        Ok(judge.validate(&module, &self.target))
+        Ok(module)
     }
 }
