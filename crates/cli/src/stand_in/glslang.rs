@@ -20,16 +20,20 @@ pub fn run(arguments: &[OsString], files: &Files) -> Result<u8, Error> {
     let text = match GlslangCall::parse(arguments, files.folder()).map_err(Error::Usage)? {
         Wish::Compile(call) => return Run { call: &call, files }.compile(),
         Wish::Help => include_str!("glslang.txt").into(),
-        Wish::Version => format!(
-            "Glslang Version: {THEIR_VERSION}\n\
-             ESSL Version: OpenGL ES GLSL 3.20 Swizzle {VERSION}\n\
-             GLSL Version: 4.60 Swizzle {VERSION}\n\
-             SPIR-V Version 0x00010600, Revision 1\n"
-        ),
+        Wish::Version => version_text(),
         Wish::BareVersion => format!("{THEIR_VERSION}\n"),
         Wish::DefaultLimits => limits_text(Tool::Glslang),
     };
     streams::print(text).map(|()| 0)
+}
+
+fn version_text() -> String {
+    format!(
+        "Glslang Version: {THEIR_VERSION}\n\
+         ESSL Version: OpenGL ES GLSL 3.20 Swizzle {VERSION}\n\
+         GLSL Version: 4.60 Swizzle {VERSION}\n\
+         SPIR-V Version 0x00010600, Revision 1\n"
+    )
 }
 
 struct Run<'a> {
@@ -49,6 +53,9 @@ impl Run<'_> {
 
     fn compile(&self) -> Result<u8, Error> {
         let Run { call, files } = self;
+        if call.prints_version {
+            streams::print(version_text())?;
+        }
         call.warnings.iter().try_for_each(|it| streams::print(format!("Warning: {it}\n")))?;
         let sources = call.units.iter().map(|it| Ok((&it.compilation, files.source(it, "stdin")?)));
         let sources = sources.collect::<Result<Vec<_>, Error>>()?;

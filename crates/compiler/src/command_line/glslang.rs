@@ -39,6 +39,8 @@ pub struct GlslangCall {
     pub writes_numbers: bool,
     /// `--vn`, which is a name in C.
     pub array_name: Option<String>,
+    /// `-v`
+    pub prints_version: bool,
     /// `-H` and `--spirv-dis`
     pub prints_assembly: bool,
     pub dependency_file: Option<PathBuf>,
@@ -89,7 +91,7 @@ impl GlslangCall {
         while let Some(word) = parser.words.next()? {
             match word {
                 Word::Option("-h" | "--help") => return Ok(Wish::Help),
-                Word::Option("-v" | "--version") => return Ok(Wish::Version),
+                Word::Option("-v" | "--version") => parser.call.prints_version = true,
                 Word::Option("-dumpversion" | "-dumpfullversion") => return Ok(Wish::BareVersion),
                 Word::Option("-c") => return Ok(Wish::DefaultLimits),
                 Word::Option(long) if long.starts_with("--") => {
@@ -102,6 +104,9 @@ impl GlslangCall {
                 }
                 Word::File(path) => parser.files.push(path),
             }
+        }
+        if parser.call.prints_version && parser.files.is_empty() && !parser.reads_stdin {
+            return Ok(Wish::Version);
         }
         parser.finish().map(Wish::Compile)
     }

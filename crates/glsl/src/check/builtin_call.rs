@@ -104,7 +104,8 @@ impl Checker<'_> {
                 let only_reads = role == Role::Source
                     || matches!(self.module[overload].signature.lowering,
                         Lowering::Atomic(ops) if ops.for_kind(ScalarKind::U32) == Op::AtomicLoad);
-                if self.check_is_memory(argument, function) && !only_reads {
+                let is_overlooked = role == Role::Destination && self.language.follows_tool;
+                if self.check_is_memory(argument, function) && !only_reads && !is_overlooked {
                     self.check_write(argument);
                 }
             }

@@ -230,7 +230,14 @@ impl Checker<'_> {
             }
         };
         let ty = Type::Scalar(literal.value.kind());
+        let exact = (ty == Type::FLOAT && self.language.follows_tool)
+            .then(|| text.trim_end_matches(['f', 'F']).parse::<f64>());
         let value = self.module.numbers.push(literal.value);
+        if let Some(Ok(exact)) = exact {
+            self.unit
+                .exact_literals
+                .insert(value, Number::from_bits(ScalarKind::F64, exact.to_bits()));
+        }
         if !self.allows(literal.gate) {
             self.add(literal.gate.refuse(
                 &self.language,

@@ -1,11 +1,11 @@
 //! Giving constant expressions their values.
 
 use smallvec::SmallVec;
-use swizzle_core::{Number, Span};
+use swizzle_core::{Number, ScalarKind, Span};
 
 use super::Checker;
 use crate::evaluate::Values;
-use crate::{BinaryOp, ConstantId, Expr, ExprId, ExprKind, Type, VariableId, ast, codes};
+use crate::{BinaryOp, ConstantId, Expr, ExprId, ExprKind, Type, UnaryOp, VariableId, ast, codes};
 
 /// The scalars that the constants of one shader may have together.
 const MOST_SCALARS: usize = 16_000_000;
@@ -142,15 +142,33 @@ impl Checker<'_> {
             return expr;
         }
         let mut result = Values::new();
-        let values = operands
-            .iter()
-            .filter_map(|&it| Some(self.module.constant(self.known(it)?.0, self.ty(it))));
+        let is_wide = self.language.follows_tool && self.ty(expr).scalar() == Some(ScalarKind::F64);
+        let exact: SmallVec<[_; 4]> =
+            operands.iter().take_while(|_| is_wide).map(|&it| self.exact_literal(it)).collect();
+        let values =
+            operands.iter().enumerate().filter_map(|(position, &it)| match exact.get(position) {
+                Some(Some(number)) => Some(std::slice::from_ref(number)),
+                _ => Some(self.module.constant(self.known(it)?.0, self.ty(it))),
+            });
         evaluate(&values.collect::<SmallVec<[_; 4]>>(), &mut result);
         if result.len() != wanted {
             return expr;
         }
         let value = self.store(&result);
         self.folded_to(expr, value, is_specialized)
+    }
+
+    /// glslang makes a `double` of all the digits of a `float` literal, and shaders rely on that.
+    fn exact_literal(&self, expr: ExprId) -> Option<Number> {
+        let ExprKind::Constant { value, source } = self.module[expr].kind else { return None };
+        match source.map(|it| self.module[it].kind) {
+            None => self.unit.exact_literals.get(&value).copied(),
+            Some(ExprKind::Unary { op: UnaryOp::Negate, operand }) => {
+                let negated = -self.exact_literal(operand)?.to_f64();
+                Some(Number::from_bits(ScalarKind::F64, negated.to_bits()))
+            }
+            Some(_) => None,
+        }
     }
 
     /// If `whole` is constant, wraps `part` with the scalars of `whole` from `offset` on.

@@ -1,7 +1,7 @@
 //! The scopes and semantics that a call gives to an atomic operation or a barrier.
 
 use spirv::{MemorySemantics as Bits, Op, Scope};
-use swizzle_core::ScalarKind;
+use swizzle_core::{ScalarKind, Span};
 
 use super::Checker;
 use crate::builtins::{Lowering, Role};
@@ -29,7 +29,7 @@ fn misfit(op: Op, semantics: Bits, storage: Bits) -> Option<&'static str> {
             "a memory barrier must acquire or release",
         ),
         (
-            is_barrier && !semantics.is_empty() && storage.is_empty(),
+            (acquires || releases || is_barrier && !semantics.is_empty()) && storage.is_empty(),
             "it needs a storage class to order",
         ),
         (is_barrier && semantics.contains(Bits::VOLATILE), "a barrier cannot be volatile"),
@@ -46,13 +46,21 @@ fn misfit(op: Op, semantics: Bits, storage: Bits) -> Option<&'static str> {
 }
 
 impl Checker<'_> {
+    pub(super) fn refuse_in_vulkan(&mut self, span: Span, rule: &str) {
+        if self.language.target.is_vulkan() {
+            let code = self.language.overlooked(&codes::NOT_IN_VULKAN);
+            self.add(code.at(span, format!("in Vulkan, {rule}")));
+        }
+    }
+
     pub(super) fn check_memory_order(&mut self, overload: OverloadId, arguments: &[ExprId]) {
         let mut op = match self.module[overload].signature.lowering {
             Lowering::Atomic(ops) => ops.for_kind(ScalarKind::U32),
             Lowering::ScopedBarrier(op) => op,
             _ => return,
         };
-        let mut storage = Bits::empty();
+        let (mut storage, mut has_acquired) = (Bits::empty(), None);
+        let mut is_within_invocation = false;
         for (position, &argument) in arguments.iter().enumerate() {
             let role = self.module[overload].parameters[position].role;
             if !role.orders_memory() {
@@ -69,6 +77,15 @@ impl Checker<'_> {
             let problem = match role {
                 Role::Scope => {
                     self.module.uses_vulkan_memory_model |= number == Scope::QueueFamily as i128;
+                    is_within_invocation = number == Scope::Invocation as i128;
+                    let is_of_group =
+                        [Scope::Workgroup as i128, Scope::Subgroup as i128].contains(&number);
+                    if op == Op::ControlBarrier && position == 0 && !is_of_group {
+                        self.refuse_in_vulkan(
+                            span,
+                            "only a workgroup or a subgroup can wait for itself",
+                        );
+                    }
                     (!(1..=6).contains(&number)).then_some("it is one of the `gl_Scope…` values")
                 }
                 Role::StorageSemantics => {
@@ -79,8 +96,15 @@ impl Checker<'_> {
                 }
                 _ => {
                     self.module.uses_vulkan_memory_model |= bits.intersects(AVAILABILITY);
+                    if is_within_invocation && bits.intersects(ORDERS) {
+                        self.refuse_in_vulkan(span, "`gl_ScopeInvocation` orders nothing");
+                    }
                     // A second set is for a compare-and-swap that finds another value, and only reads.
-                    misfit(std::mem::replace(&mut op, Op::AtomicLoad), bits, storage)
+                    let acquires = bits.intersects(Bits::ACQUIRE | Bits::ACQUIRE_RELEASE);
+                    match has_acquired.replace(acquires) {
+                        Some(false) if acquires => Some("it can acquire only if a swap does"),
+                        _ => misfit(std::mem::replace(&mut op, Op::AtomicLoad), bits, storage),
+                    }
                 }
             };
             if let Some(problem) = problem {

@@ -112,6 +112,8 @@ struct Unit {
     member_positions: FxHashMap<(StructId, Symbol), u32>,
     /// The value of each literal's spelling, once it has been read without a diagnostic.
     literals: Vec<Option<(ConstantId, Type)>>,
+    /// What each `float` literal says before it is rounded, where glslang is followed.
+    exact_literals: FxHashMap<ConstantId, swizzle_core::Number>,
     /// One expression for all that are spelled alike, so that the types which they size are one.
     specialized_sizes: FxHashMap<Vec<fold::Step>, ExprId>,
     /// Counts the uses of what GLSL calls constant, and only the running shader can work out.

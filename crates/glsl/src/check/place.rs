@@ -80,9 +80,13 @@ impl Checker<'_> {
                             "`{}` is `readonly`, and is written here",
                             self.name(member.name)
                         );
-                        break codes::MEMORY_ACCESS
-                            .at(span, message)
-                            .label(member.span, "declared here");
+                        let code = match self.module[base].kind {
+                            ExprKind::Dereference(_) => {
+                                self.language.overlooked(&codes::MEMORY_ACCESS)
+                            }
+                            _ => &codes::MEMORY_ACCESS,
+                        };
+                        break code.at(span, message).label(member.span, "declared here");
                     } else if let Type::Struct(id) = self.ty(base) {
                         self.module.types[id].members[index as usize].usage |= Usage::WRITTEN;
                     }
@@ -98,8 +102,9 @@ impl Checker<'_> {
                 ),
             }
         };
+        let is_allowed = !diagnostic.is_error();
         self.add(diagnostic);
-        false
+        is_allowed
     }
 
     #[inline]

@@ -207,7 +207,14 @@ impl<'a> Checker<'a> {
             Storage::IncomingCallableData => Stages::CALLABLE,
             _ => Stages::all(),
         };
-        self.require(&Gate::ALWAYS.only(stages), span, &format!("`{}`", keyword.text()));
+        let gate = Gate::ALWAYS.only(stages);
+        if !self.allows(&gate) {
+            let mut refusal = gate.refuse(&self.language, span, &format!("`{}`", keyword.text()));
+            if storage == Storage::RayPayload && self.language.is_stage(Stages::ANY_HIT) {
+                refusal = self.language.overlooked(refusal.code).at(span, refusal.message);
+            }
+            self.add(refusal);
+        }
         storage
     }
 
@@ -273,6 +280,7 @@ impl<'a> Checker<'a> {
             };
             if let Some(rule) = rule {
                 let is_harmless = flag_of(word) == Flags::PRECISE
+                    || (matches!(word, Keyword::Precision(_)) && form == Form::Block)
                     || (flag_of(word).intersects(Flags::MEMORY)
                         && storage == Storage::Uniform
                         && form != Form::Variable);

@@ -84,8 +84,11 @@ impl Checker<'_> {
         let element = types[0].scalar().map_or(Type::Error, Type::Scalar);
         match operation {
             Shaped::MatrixLoad | Shaped::MatrixStore => ensure(
-                self.module.types.element(types[1]).is_some_and(|it| it.scalar().is_some()),
-                "takes an array of scalars or vectors",
+                self.module
+                    .types
+                    .element(types[1])
+                    .is_some_and(|it| it.scalar().is_some_and(|kind| kind != ScalarKind::Bool)),
+                "takes an array of numbers, or of vectors of them",
             ),
             Shaped::TensorLoad => self.check_decoders(element, arguments),
             Shaped::Reduce => {

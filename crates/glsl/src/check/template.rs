@@ -8,6 +8,7 @@ use crate::language::feature;
 use crate::{ExprId, ExprKind, Family, Shape, Type, TypeArgument, ast, codes, count};
 
 pub(super) const USE_ACCUMULATOR: TypeArgument = TypeArgument::Fixed(2);
+const GROUP_SCOPES: [u32; 2] = [spirv::Scope::Workgroup as u32, spirv::Scope::Subgroup as u32];
 const MOST_TENSOR_DIMENSIONS: u32 = 5;
 
 /// Whether the two are equal, or specialization can make them so.
@@ -96,6 +97,12 @@ impl Checker<'_> {
             _ => defaults.len().max(1),
         };
         arguments.extend(defaults.iter().skip(arguments.len().max(1)));
+        if family.is_matrix() && first.fixed().is_some_and(|scope| !GROUP_SCOPES.contains(&scope)) {
+            self.refuse_in_vulkan(
+                span,
+                "a cooperative matrix belongs to a subgroup or a workgroup",
+            );
+        }
         let is_addressing = !defaults.is_empty();
         let problem = match first.fixed() {
             Some(count) if is_addressing && !(1..=MOST_TENSOR_DIMENSIONS).contains(&count) => {

@@ -21,11 +21,13 @@ impl Checker<'_> {
         if self.record.invariant_all && self.language.stage != Some(Stage::Fragment) {
             qualifiers.flags |= Flags::INVARIANT;
         }
-        self.unit
-            .output_defaults
-            .items()
-            .iter()
-            .for_each(|&item| qualifiers.layout.set_default(item));
+        // A built-in that the shader does not declare again was declared before any default.
+        let is_predeclared = self.module[id].span.is_none();
+        for &item in self.unit.output_defaults.items() {
+            if !(is_predeclared && item.key == LayoutKey::Stream) {
+                qualifiers.layout.set_default(item);
+            }
+        }
         self.check_feedback_layout(&qualifiers.layout);
         let ty = self.module.varying_type(id);
         match self.module.types.block(ty) {

@@ -126,6 +126,14 @@ impl Language {
         }
     }
 
+    /// The code for a real mistake that glslang overlooks. A build that works with it must go on.
+    pub(crate) fn overlooked(
+        &self,
+        error: &'static swizzle_core::Code,
+    ) -> &'static swizzle_core::Code {
+        if self.follows_tool { &crate::codes::NONSTANDARD } else { error }
+    }
+
     /// Whether operators and built-in functions take `kind`. The storage extensions give some
     /// types that can only be loaded, stored and converted.
     pub fn has_arithmetic(&self, kind: swizzle_core::ScalarKind) -> bool {

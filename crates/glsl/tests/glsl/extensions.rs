@@ -168,3 +168,48 @@ fn relaxed_rules_say_what_they_cannot_keep() {
         &Options { relaxed_vulkan_rules, ..Options::new(Some(Fragment), VULKAN) },
     );
 }
+
+#[test]
+fn scopes_and_semantics_have_to_make_sense() {
+    check_compute(
+        "KHR_memory_scope_semantics",
+        "shared uint x;
+        const int SHARED = gl_StorageSemanticsShared, GROUP = gl_ScopeWorkgroup;
+        void main() {
+            atomicAdd(x, 1u, GROUP, SHARED, gl_SemanticsAcquire);
+            atomicAdd(x, 1u, GROUP, 0, gl_SemanticsAcquire); //~ builtin-argument
+            atomicStore(x, 1u, GROUP, SHARED, gl_SemanticsAcquire); //~ builtin-argument
+            atomicCompSwap(x, 0u, 1u, GROUP, 0, 0, SHARED, gl_SemanticsAcquire); //~ builtin-argument
+            atomicAdd(x, 1u, gl_ScopeInvocation, SHARED, gl_SemanticsAcquire); //~ not-in-vulkan
+            controlBarrier(gl_ScopeDevice, GROUP, 0, 0); //~ not-in-vulkan
+        }",
+    );
+}
+
+#[test]
+fn what_glslang_overlooks_is_an_error_except_in_its_place() {
+    let text = "#version 460
+        #extension GL_EXT_ray_tracing : require
+        #extension GL_EXT_buffer_reference : require
+        layout(location = 1) rayPayloadEXT float unused;
+        layout(buffer_reference) readonly buffer Data { uint x; };
+        layout(binding = 0) buffer highp Holder { Data data; };
+        void main() { data.x = 1u; }";
+    let codes = |tool| {
+        let options = Options { tool, ..Options::new(Some(AnyHit), VULKAN) };
+        compile_with(text, &options, &[]).codes().join(" ")
+    };
+    assert_eq!(codes(None), "wrong-stage nonstandard memory-access");
+    assert_eq!(codes(Some(swizzle_glsl::Tool::Glslc)), "nonstandard nonstandard nonstandard");
+}
+
+#[test]
+fn in_the_place_of_glslang_a_double_has_all_the_digits_of_a_literal() {
+    let text = "#version 460\nconst dvec3 v = dvec3(0.1, -0.1, float(0.1)); const double d = 0.1;";
+    let compiled =
+        |tool| compile_with(text, &Options { tool, ..Options::new(Some(Compute), VULKAN) }, &[]);
+    let rounded = f64::from(0.1_f32);
+    assert_eq!(compiled(None).value("v"), [rounded, -rounded, rounded]);
+    assert_eq!(compiled(Some(swizzle_glsl::Tool::Glslang)).value("v"), [0.1, -0.1, rounded]);
+    assert_eq!(compiled(Some(swizzle_glsl::Tool::Glslang)).value("d"), [0.1]);
+}

@@ -216,7 +216,7 @@ impl Writer<'_> {
             self.form_of_block(block),
         );
         place.align = self.reference_align(block).min(1 << 15) as u16;
-        place.access = self.reference_flags(block);
+        place.access = self.reference_flags(block) | reference.access;
         place
     }
 

@@ -71,6 +71,21 @@ impl Writer<'_> {
                 layout.get(key).inspect(|&number| self.out.decorate(id, decoration, &[number]));
             }
         }
+        // NVIDIA's instructions name a payload by its location.
+        let is_payload = matches!(
+            variable.storage,
+            Storage::RayPayload
+                | Storage::IncomingRayPayload
+                | Storage::CallableData
+                | Storage::IncomingCallableData
+        );
+        if is_payload && module.language.extensions.has(Extension::NV_ray_tracing) {
+            self.out.decorate(
+                id,
+                Decoration::Location,
+                &[layout.get(LayoutKey::Location).unwrap_or(0)],
+            );
+        }
         if variable.storage == Storage::Shared
             && block.is_some()
             && self.has_several_shared_blocks()
@@ -176,7 +191,10 @@ impl Writer<'_> {
             let is_optional = row.is_per_view()
                 || matches!(
                     builtin,
-                    BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance
+                    BuiltIn::PointSize
+                        | BuiltIn::ClipDistance
+                        | BuiltIn::CullDistance
+                        | BuiltIn::ViewportMaskNV
                 );
             if !is_optional || member.usage.contains(Usage::NAMED) {
                 self.require_builtin(row);

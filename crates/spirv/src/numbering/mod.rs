@@ -7,7 +7,7 @@ pub use auto_map::auto_map;
 use rustc_hash::FxHashMap;
 use spirv::Decoration;
 use swizzle_core::Diagnostic;
-use swizzle_glsl::{Holds, LayoutKey, Module, Storage, Type, Variable, VariableId};
+use swizzle_glsl::{Holds, LayoutKey, Module, Storage, Type, Usage, Variable, VariableId};
 pub use tool::{BindingShift, ResourceKind, ToolNumbering};
 
 use crate::codes;
@@ -49,8 +49,16 @@ pub fn interface_variables(module: &Module) -> impl Iterator<Item = VariableId> 
             .is_some_and(|block| module[block].members.iter().any(|it| it.builtin.is_some()));
         let is_own =
             matches!(variable.storage, Storage::Private | Storage::Const | Storage::Shared);
-        let is_in_heap = variable.qualifiers.layout.is_in_heap();
-        !is_own && variable.builtin.is_none() && !is_builtin_block && !is_in_heap
+        let layout = &variable.qualifiers.layout;
+        // An instance name after a buffer reference makes a buffer only if something asks for one.
+        let is_idle_reference = layout.has(LayoutKey::BufferReference)
+            && !layout.has(LayoutKey::Binding)
+            && !variable.usage.contains(Usage::NAMED);
+        !is_own
+            && variable.builtin.is_none()
+            && !is_builtin_block
+            && !layout.is_in_heap()
+            && !is_idle_reference
     };
     module.globals.iter().map(|global| global.variable).filter(move |&id| is_visible(&module[id]))
 }

@@ -99,6 +99,39 @@ fn an_unsigned_specialization_constant_is_widened_without_its_sign() {
     assert_eq!(operations(2), [Op::UConvert]);
 }
 
+#[test]
+fn nvidias_payloads_have_the_locations_that_its_instructions_name() {
+    let text = "#version 460
+        #extension GL_NV_ray_tracing : require
+        layout(location = 3) callableDataNV float data;
+        void main() { executeCallableNV(0u, 3); }";
+    assert_eq!(
+        sample(text, Stage::RayGeneration).decoration_of("data", Decoration::Location),
+        Some(3)
+    );
+}
+
+#[test]
+fn an_instance_name_after_a_reference_asks_for_no_binding() {
+    let program = compute(
+        "EXT_buffer_reference",
+        "layout(buffer_reference) buffer Data { uint x; } unused;
+        layout(push_constant) uniform Pushed { Data data; };
+        void main() { data.x = 1u; }",
+        2,
+    );
+    assert_eq!(program.count(Op::Variable), 1);
+}
+
+#[test]
+fn a_default_stream_leaves_the_built_in_outputs_in_the_first() {
+    let text = "#version 450
+        layout(points) in; layout(points, max_vertices = 1, stream = 2) out;
+        layout(location = 0) out float own;
+        void main() { own = 1.0; gl_Position = vec4(0); EmitVertex(); }";
+    assert_eq!(sample(text, Stage::Geometry).decorations(Decoration::Stream), [2]);
+}
+
 impl Program {
     /// The value of an unsigned integer that is worked out from constants alone.
     fn value(&self, id: u32) -> u32 {

@@ -117,7 +117,9 @@ fn operands(module: &Module, definition: Definition, facts: &mut Facts) {
     match (op, operands) {
         (Op::Load, [_, flags, values @ ..]) | (Op::Store, [_, _, flags, values @ ..]) => {
             let flags = MemoryAccess::from_bits_retain(*flags);
-            facts.note("operands", &name, &format!("{flags:?} {values:?}"));
+            // An alignment is a literal, and a scope is a constant.
+            let (align, scopes) = values.split_at(flags.contains(MemoryAccess::ALIGNED).into());
+            facts.note("operands", &name, &format!("{flags:?} {align:?} {}", numbers(scopes)));
         }
         (Op::ControlBarrier | Op::MemoryBarrier, _) => {
             facts.count("operands", &name, &numbers(operands))

@@ -167,6 +167,15 @@ impl Describer<'_> {
                 operands: [inner, rest @ ..],
                 ..
             } => format!("{op:?}<{}>{rest:?}", self.leaf_type(*inner)),
+            Definition {
+                op: op @ (Op::TypeVectorIdEXT | Op::TypeTensorARM),
+                operands: [inner, sizes @ ..],
+                ..
+            } => {
+                let sizes: Vec<_> = sizes.iter().filter_map(|&it| self.module.number(it)).collect();
+                let op = if op == Op::TypeVectorIdEXT { Op::TypeVector } else { op };
+                format!("{op:?}<{}>{sizes:?}", self.leaf_type(*inner))
+            }
             Definition { op, operands, .. } => format!("{op:?}{operands:?}"),
         }
     }
