@@ -78,7 +78,7 @@ def bind(descriptors, binding, kind, words):
 
 def run(path, buffers, pushed, groups):
     # A kernel may loop for ever on input that is not meant for it.
-    signal.alarm(120)
+    signal.alarm(30)
     kinds = [UNIFORM_BUFFER if buffer["uniform"] else STORAGE_BUFFER for buffer in buffers]
     bindings = b"".join(struct.pack("IIIIP", at, kind, 1, COMPUTE_STAGE, 0) for at, kind in enumerate(kinds))
     set_layout = pack("P", create("DescriptorSetLayout", 32, "IIP", 0, len(kinds), raw(bindings)))
