@@ -41,6 +41,8 @@ pub struct LineMarker {
     /// The number of the line at `offset`.
     pub line: u32,
     pub name: Option<Arc<str>>,
+    /// The number that it gives the source, in the place of a name.
+    pub number: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -133,13 +135,22 @@ impl Source {
     /// The file name and line number of `offset` by the `#line` directives before it.
     pub fn presumed_line(&self, offset: u32) -> (&str, u32) {
         let index = self.line_index(offset);
-        match self.markers[..self.markers.partition_point(|m| m.offset <= offset)].last() {
+        match self.marker_before(offset) {
             None => (&self.name, index as u32 + 1),
             Some(marker) => (
                 marker.name.as_ref().unwrap_or(&self.name),
                 marker.line.saturating_add((index - self.line_index(marker.offset)) as u32),
             ),
         }
+    }
+
+    /// The number that a `#line` before `offset` has given the source.
+    pub fn presumed_number(&self, offset: u32) -> Option<u32> {
+        self.marker_before(offset)?.number
+    }
+
+    fn marker_before(&self, offset: u32) -> Option<&LineMarker> {
+        self.markers[..self.markers.partition_point(|marker| marker.offset <= offset)].last()
     }
 
     /// One step from a span of this text toward the text that it was made from.
@@ -231,6 +242,7 @@ impl SourceMap {
         let markers = &mut self.files[file].markers;
         if marker.name.is_none() {
             marker.name = markers.last().and_then(|last| last.name.clone());
+            marker.number = marker.number.or(markers.last().and_then(|last| last.number));
         }
         if markers.last().is_none_or(|last| last.offset < marker.offset) {
             markers.push(marker);
@@ -332,7 +344,7 @@ mod tests {
         let whole = map[file].span();
         map.mark_line(
             file,
-            LineMarker { offset: whole.start + 2, line: 70, name: Some("b".into()) },
+            LineMarker { offset: whole.start + 2, line: 70, name: Some("b".into()), number: None },
         );
         assert_eq!(map.location(whole.slice(0, 1)).map(|at| at.line), Some(1));
         assert_eq!(

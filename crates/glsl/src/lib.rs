@@ -24,6 +24,7 @@ mod survey;
 mod token;
 mod type_names;
 
+pub use check::layout_names;
 pub use keyword::{is_free_name, keywords};
 pub use language::{
     Extension, Extensions, Gate, Language, Profile, Refusal, SpirvVersion, Stage, Stages, Target,

@@ -16,7 +16,13 @@ pub struct Message {
 
 impl Message {
     pub(super) fn new(analysis: &Analysis, diagnostic: &Diagnostic) -> Message {
-        let Finding { place, severity, message, fix, .. } = Finding::new(analysis, diagnostic);
+        let Finding { mut place, severity, message, fix, notes, .. } =
+            Finding::new(analysis, diagnostic);
+        let span = analysis.sources.user_span(diagnostic.span);
+        let source = analysis.sources.file_of(span).map(|file| &analysis.sources[file]);
+        if let Some(number) = source.and_then(|it| it.presumed_number(span.start)) {
+            place.file = number.to_string();
+        }
         let code = diagnostic.code;
         // Build scripts look for these words to learn what the compiler has.
         let text = if [&codes::UNSUPPORTED_EXTENSION, &codes::IGNORED_EXTENSION].contains(&code) {
@@ -26,6 +32,8 @@ impl Message {
             format!("'#error' : {message}")
         } else if let Some(fix) = fix {
             format!("{message}; {}", fix.title)
+        } else if let (true, Some(remedy)) = (*code == codes::NEEDS_VERSION, notes.first()) {
+            format!("{message}; {remedy}")
         } else {
             message
         };

@@ -228,7 +228,7 @@ impl Compilation {
         })
     }
 
-    /// Of the front end's warnings the tools have only one, for an extension that they don't know.
+    /// The tools have only a few of our warnings.
     fn keeps(&self, diagnostic: &mut Diagnostic, record: &Preprocessing) -> bool {
         if diagnostic.is_error() {
             return true;
@@ -239,7 +239,8 @@ impl Compilation {
         let is_unknown_extension = *diagnostic.code == codes::IGNORED_EXTENSION
             && record.unsupported_extensions.contains(&diagnostic.span);
         self.warnings != Warnings::Suppressed
-            && (is_unknown_extension || *diagnostic.code == OVERRIDDEN_VERSION)
+            && (is_unknown_extension
+                || [&OVERRIDDEN_VERSION, &codes::IGNORED_INITIALIZER].contains(&diagnostic.code))
     }
 }
 

@@ -170,3 +170,11 @@ fn a_check_alone_takes_the_extensions_that_glslang_takes() {
     let late = "#version 310 es\nint a;\n#extension GL_OES_sample_variables : enable";
     assert_eq!(check(late).messages, []);
 }
+
+#[test]
+fn a_message_has_the_number_that_line_gives_the_source_and_names_a_missing_extension() {
+    let source = "#version 450\n#line 40 3\nvoid main() { subgroupBarrier(); }";
+    let message = run(Tool::Glslc, &[("a", source)], |_| {}).messages[0].as_glslc();
+    assert!(message.starts_with("3:40: error: "), "{message}");
+    assert!(message.contains("`#extension GL_KHR_shader_subgroup_basic : enable`"), "{message}");
+}

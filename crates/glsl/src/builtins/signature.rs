@@ -325,6 +325,14 @@ impl Overload {
             && rest.iter().all(|it| it.optional)
     }
 
+    /// The type of the result as it would be declared.
+    pub fn result_label(&self) -> String {
+        match self.signature.result.form {
+            Form::Any(class) => class.name().into(),
+            _ => spell(self.result),
+        }
+    }
+
     /// Each parameter as it would be declared: `out vec3 i`, `[float bias]`.
     pub fn parameter_labels(&self) -> impl Iterator<Item = String> {
         self.parameters.iter().map(|parameter| {
@@ -346,10 +354,6 @@ impl Overload {
 impl std::fmt::Display for Overload {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let parameters: Vec<_> = self.parameter_labels().collect();
-        let result = match self.signature.result.form {
-            Form::Any(class) => class.name().into(),
-            _ => spell(self.result),
-        };
-        write!(f, "{result} {}({})", self.function.name, parameters.join(", "))
+        write!(f, "{} {}({})", self.result_label(), self.function.name, parameters.join(", "))
     }
 }

@@ -8,14 +8,21 @@ use super::stage_layout::has_local_size;
 use crate::ast::Name;
 use crate::builtins::{self, BuiltinType, BuiltinVariable, Kind, Length, PerVertex};
 use crate::{
-    ArraySize, Block, Flags, Global, Member, Qualifiers, Site, Storage, StructId, Type, Usage,
-    Variable, VariableId, codes,
+    ArraySize, Block, Flags, Global, Member, Qualifiers, Refusal, Site, Storage, StructId, Type,
+    Usage, Variable, VariableId, codes,
 };
 
 impl Checker<'_> {
     /// The row of the built-in variable `name` that exists here.
     pub(super) fn builtin_row(&self, name: Symbol) -> Option<&'static BuiltinVariable> {
-        builtins::variables_named(self.name(name)).find(|row| self.allows(&row.gate))
+        // glslang has the constants of extensions whether or not those are enabled.
+        let is_always_there = |row: &&BuiltinVariable| {
+            self.language.follows_tool
+                && matches!(row.kind, Kind::Constant(_))
+                && row.gate.check(&self.language) == Err(Refusal::Version)
+        };
+        let rows = || builtins::variables_named(self.name(name));
+        rows().find(|row| self.allows(&row.gate)).or_else(|| rows().find(is_always_there))
     }
 
     pub(super) fn builtin_variable(&mut self, name: Name) -> Option<Meaning> {

@@ -371,7 +371,7 @@ impl Checker<'_> {
         let arms = [self.converted(then, ty), self.converted(otherwise, ty)];
         let list = self.module.expression_lists.push(&arms);
         let expr = self.push(ExprKind::Conditional { condition, arms: list }, ty, span);
-        self.fold(expr, &[condition, arms[0], arms[1]], ty.width() == Some(1), |values, result| {
+        self.fold(expr, &[condition, arms[0], arms[1]], ty.width().is_some(), |values, result| {
             result.extend_from_slice(if values[0][0].to_bool() { values[1] } else { values[2] });
         })
     }

@@ -142,6 +142,15 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
     }
 }
 
+/// The names that `layout(…)` takes somewhere in `language`.
+pub fn layout_names(language: &crate::Language) -> impl Iterator<Item = &'static str> {
+    let is_open = |key| match key {
+        LayoutKey::Mode(mode) => MODES.iter().any(|row| row.1 == mode && language.allows(&row.2)),
+        _ => rules(key).iter().any(|rule| language.allows(&rule.2)),
+    };
+    names().filter(move |row| is_open(row.1)).map(|row| row.0)
+}
+
 impl Checker<'_> {
     pub(super) fn add_layout(
         &mut self,

@@ -43,6 +43,7 @@ mod variable;
 mod varying;
 mod webgl;
 
+pub use layout_rules::layout_names;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::Scopes;
 use swizzle_core::{Diagnostic, Interner, Span, Symbol};

@@ -283,7 +283,15 @@ impl<'a> Checker<'a> {
                     || (matches!(word, Keyword::Precision(_)) && form == Form::Block)
                     || (flag_of(word).intersects(Flags::MEMORY)
                         && storage == Storage::Uniform
-                        && form != Form::Variable);
+                        && form != Form::Variable)
+                    || (flag_of(word) == Flags::VOLATILE
+                        && matches!(
+                            storage,
+                            Storage::Local
+                                | Storage::Private
+                                | Storage::Const
+                                | Storage::Parameter(_)
+                        ));
                 let code = if is_harmless {
                     self.language.strict(&codes::MISPLACED_QUALIFIER)
                 } else {

@@ -93,9 +93,16 @@ impl Shape {
             Family::Tensor(_) => ("tensorARM", Some(element)),
             Family::Intrinsic(_) => return "spirv_type".into(),
         };
-        let arguments = self.arguments.iter().map(|argument| match argument {
-            TypeArgument::Fixed(number) => number.to_string(),
-            TypeArgument::Specialized { default, .. } => format!("{default} by default"),
+        let arguments = self.arguments.iter().enumerate().map(|(position, argument)| {
+            match (self.family.is_matrix(), position, argument) {
+                (true, 0, TypeArgument::Fixed(2)) => "gl_ScopeWorkgroup".into(),
+                (true, 0, TypeArgument::Fixed(3)) => "gl_ScopeSubgroup".into(),
+                (true, 3, &TypeArgument::Fixed(usage @ 0..=2)) => {
+                    format!("gl_MatrixUse{}", ["A", "B", "Accumulator"][usage as usize])
+                }
+                (.., TypeArgument::Fixed(number)) => number.to_string(),
+                (.., TypeArgument::Specialized { default, .. }) => format!("{default} by default"),
+            }
         });
         let all: Vec<_> = element.map(str::to_owned).into_iter().chain(arguments).collect();
         format!("{name}<{}>", all.join(", "))

@@ -133,7 +133,8 @@ impl Preprocessor<'_> {
             _ => (&tokens[..], None),
         };
         let Some((number, rest)) = self.evaluate_prefix(tokens, directive) else { return };
-        if !rest.is_empty() {
+        let has_source_number = !rest.is_empty();
+        if has_source_number {
             let Some((source, rest)) = self.evaluate_prefix(rest, directive) else { return };
             self.expect_no_more(rest, "line");
             self.file.number = source as u32;
@@ -143,8 +144,9 @@ impl Preprocessor<'_> {
         };
         // Before 3.30 the number was that of the directive's own line.
         let line = number.saturating_add(u32::from(!self.language.at_least(330, 100)));
-        self.sources
-            .mark_line(self.file.id, LineMarker { offset: self.file.lexer.offset(), line, name });
+        let (offset, number) =
+            (self.file.lexer.offset(), has_source_number.then_some(self.file.number));
+        self.sources.mark_line(self.file.id, LineMarker { offset, line, name, number });
     }
 
     /// A pragma that is not understood is ignored, as the specification asks.

@@ -229,7 +229,11 @@ impl Preprocessor<'_> {
         if self.options.tool? == Tool::Glslang && !takes_names {
             return None;
         }
-        Some(quoted(self.sources[self.sources.file_of(span)?].presumed_line(span.start).0))
+        let source = &self.sources[self.sources.file_of(span)?];
+        source
+            .presumed_number(span.start)
+            .is_none()
+            .then(|| quoted(source.presumed_line(span.start).0))
     }
 
     /// The value of the built-in macro `name` where it is used at `span`.

@@ -194,13 +194,13 @@ fn what_glslang_overlooks_is_an_error_except_in_its_place() {
         layout(location = 1) rayPayloadEXT float unused;
         layout(buffer_reference) readonly buffer Data { uint x; };
         layout(binding = 0) buffer highp Holder { Data data; };
-        void main() { data.x = 1u; }";
+        void main() { volatile int usage = gl_MatrixUseB; data.x = 1u; }";
     let codes = |tool| {
         let options = Options { tool, ..Options::new(Some(AnyHit), VULKAN) };
         compile_with(text, &options, &[]).codes().join(" ")
     };
-    assert_eq!(codes(None), "wrong-stage nonstandard memory-access");
-    assert_eq!(codes(Some(swizzle_glsl::Tool::Glslc)), "nonstandard nonstandard nonstandard");
+    assert_eq!(codes(None), "wrong-stage nonstandard nonstandard needs-version memory-access");
+    assert_eq!(codes(Some(swizzle_glsl::Tool::Glslc)), ["nonstandard"; 4].join(" "));
 }
 
 #[test]

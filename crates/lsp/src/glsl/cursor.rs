@@ -4,7 +4,7 @@ use swizzle_core::index::{Call, Completion, Hover, NameKind, Signature};
 use swizzle_core::word::is_word_letter;
 use swizzle_core::{SourceMap, Span, SwizzleRules};
 use swizzle_glsl::builtins::{self, BuiltinFunction};
-use swizzle_glsl::{Definition as Named, Expr, ExprKind, Module, Type};
+use swizzle_glsl::{Definition as Named, Expr, ExprKind, Extension, Module, Type};
 
 use super::names;
 
@@ -53,7 +53,7 @@ impl Cursor<'_> {
     fn overloads(&self, function: &'static BuiltinFunction) -> Vec<Signature> {
         let mut all = Vec::new();
         function.overloads(&self.module.language, |overload| {
-            let head = format!("{} {}", self.module.type_name(overload.result), function.name);
+            let head = format!("{} {}", overload.result_label(), function.name);
             all.push(Signature {
                 head,
                 parameters: overload.parameter_labels().collect(),
@@ -94,15 +94,26 @@ impl Cursor<'_> {
                 && expr.span.contains(span)
                 && !matches!(expr.kind, ExprKind::Convert(_))
         };
-        let ty = self
-            .expressions()
-            .rev()
-            .filter(is_it)
-            .min_by_key(|expr| expr.span.len())
-            .map(|expr| module.type_name(expr.ty) + " ");
+        let expr = self.expressions().rev().filter(is_it).min_by_key(|expr| expr.span.len());
+        let code = match expr {
+            Some(&Expr {
+                kind: ExprKind::Constant { value, .. },
+                ty: ty @ Type::Scalar(_),
+                ..
+            }) => {
+                format!(
+                    "const {} {} = {}",
+                    module.type_name(ty),
+                    variable.name,
+                    module.numbers[value]
+                )
+            }
+            Some(expr) => format!("{} {}", module.type_name(expr.ty), variable.name),
+            None => variable.name.into(),
+        };
         (self.sources.text(span) == variable.name).then(|| Hover {
             span,
-            code: ty.unwrap_or_default() + variable.name,
+            code,
             text: variable.doc.trim().into(),
         })
     }
@@ -175,8 +186,26 @@ impl Cursor<'_> {
         found.map(|expr| expr.ty)
     }
 
+    /// The only words that fit here, after a dot or `#extension` or inside `layout(…)`.
+    pub fn choices(&self) -> Option<Vec<Completion>> {
+        let (language, rest) = (&self.module.language, split_last_word(self.before()).0.trim_end());
+        let keyword = |name| Completion::new(name, NameKind::Keyword, "");
+        let directive =
+            rest.strip_suffix("extension").is_some_and(|it| it.trim_end().ends_with('#'));
+        let list =
+            open_parenthesis(rest).map(|(open, _)| split_last_word(rest[..open].trim_end()).1);
+        if directive {
+            let open = Extension::all().filter(|it| it.exists_in(language));
+            Some(open.map(|it| keyword(it.name())).collect())
+        } else if list == Some("layout") && rest.ends_with(['(', ',']) {
+            Some(swizzle_glsl::layout_names(language).map(keyword).collect())
+        } else {
+            self.members()
+        }
+    }
+
     /// What can follow the dot before the cursor.
-    pub fn members(&self) -> Option<Vec<Completion>> {
+    fn members(&self) -> Option<Vec<Completion>> {
         let (rest, typed) = split_last_word(self.before());
         let (module, operand) = (self.module, rest.trim_end().strip_suffix('.')?.trim_end());
         let is_number =
@@ -194,7 +223,7 @@ impl Cursor<'_> {
                     })
                     .collect()
             }
-            Some(Type::Array(_)) => {
+            Some(Type::Array(_) | Type::Shaped(..)) => {
                 vec![Completion::new("length", NameKind::Function, "int length()")]
             }
             Some(Type::Vector(scalar, width)) => SwizzleRules::GLSL

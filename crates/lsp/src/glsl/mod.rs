@@ -34,7 +34,7 @@ pub fn index(analysis: &Analysis, cursor: u32) -> Index {
     {
         let at =
             cursor::Cursor { module: &shader.module, sources, offset, text: sources[file].span() };
-        (index.hover, index.choices, index.call) = (at.hover(), at.members(), at.call());
+        (index.hover, index.choices, index.call) = (at.hover(), at.choices(), at.call());
     }
     index.references.extend(sources.iter().filter_map(|(_, source)| match source.origin {
         Origin::Foreign(Some(include)) => Some((include, Span::at(source.span().start))),

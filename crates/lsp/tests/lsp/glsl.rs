@@ -181,3 +181,23 @@ fn a_library_is_seen_as_the_file_that_includes_it_sees_it() {
     editor.open("a.frag", user).replace("a.frag", "#include", "// ");
     assert!(editor.errors("flip.glsl").len() > 1);
 }
+
+#[test]
+fn hover_and_completion_know_what_extensions_bring() {
+    let editing = |text: &str| {
+        let head = "#version 460\n#extension GL_KHR_cooperative_matrix : require\n\
+                    layout(push_constant) uniform Pushed { int unused; };\n\
+                    coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> a;";
+        Editor::on("a.comp", &format!("{head}\n{text}\n"))
+    };
+    has(
+        editing("void main() { ‸a; }").hover(),
+        &["coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> a"],
+    );
+    has(editing("int b = gl_MatrixU‸seB;").hover(), &["const int gl_MatrixUseB = 1"]);
+    has(editing("void main() { coopMatMul‸Add(); }").hover(), &["coopmat coopMatMulAdd(coopmat a"]);
+    editing("void main() { ‸ }").offers(&["coopMatLoad", "gl_ScopeSubgroup"], &["coopMatLoadNV"]);
+    editing("void main() { a.‸ }").offers(&["length"], &["x"]);
+    editing("#extension GL_‸").offers(&["GL_EXT_bfloat16"], &["main"]);
+    editing("layout(set = 0, ‸").offers(&["binding", "local_size_x"], &["a", "buffer_reference"]);
+}

@@ -132,6 +132,19 @@ fn a_default_stream_leaves_the_built_in_outputs_in_the_first() {
     assert_eq!(sample(text, Stage::Geometry).decorations(Decoration::Stream), [2]);
 }
 
+#[test]
+fn a_vector_that_a_specialization_constant_chooses_is_a_constant_offset() {
+    let text = "#version 450
+        layout(constant_id = 0) const bool IS_VERTICAL = false;
+        const ivec2 STEP = IS_VERTICAL ? ivec2(0, 4) : ivec2(4, 0);
+        layout(binding = 0) uniform sampler2D image;
+        layout(location = 0) out vec4 colour;
+        void main() { colour = textureLodOffset(image, vec2(0), 0.0, STEP); }";
+    let program = sample(text, Stage::Fragment);
+    let select = program.all(Op::SpecConstantOp).find(|it| it[2] == Op::Select as u32).unwrap();
+    assert_eq!(program.all(Op::ImageSampleExplicitLod).next().unwrap().last(), Some(&select[1]));
+}
+
 impl Program {
     /// The value of an unsigned integer that is worked out from constants alone.
     fn value(&self, id: u32) -> u32 {
