@@ -15,11 +15,11 @@ use crate::{
 impl Checker<'_> {
     /// The row of the built-in variable `name` that exists here.
     pub(super) fn builtin_row(&self, name: Symbol) -> Option<&'static BuiltinVariable> {
-        // glslang has the constants of extensions whether or not those are enabled.
+        // glslang has the constants of extensions, enabled or not, and those of the old pipeline.
         let is_always_there = |row: &&BuiltinVariable| {
             self.language.follows_tool
                 && matches!(row.kind, Kind::Constant(_))
-                && row.gate.check(&self.language) == Err(Refusal::Version)
+                && row.gate.check(&self.language) != Err(Refusal::Stage)
         };
         let rows = || builtins::variables_named(self.name(name));
         rows().find(|row| self.allows(&row.gate)).or_else(|| rows().find(is_always_there))

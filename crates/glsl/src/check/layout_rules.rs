@@ -265,7 +265,16 @@ impl Checker<'_> {
         self.add(match gates.min_by_key(|gate| std::cmp::Reverse(refusal(gate))) {
             Some(gate) => gate.refuse(&self.language, item.span, &format!("`{name}` on {place}")),
             None => {
-                codes::MISPLACED_LAYOUT.at(item.span, format!("`{name}` does not apply to {place}"))
+                let is_overlooked = form == Form::Result
+                    || matches!(
+                        item.key,
+                        Set | BufferReferenceAlign | Packing(P::Packed | P::Shared)
+                    );
+                let code = match is_overlooked {
+                    true => self.language.overlooked(&codes::MISPLACED_LAYOUT),
+                    false => &codes::MISPLACED_LAYOUT,
+                };
+                code.at(item.span, format!("`{name}` does not apply to {place}"))
             }
         });
     }

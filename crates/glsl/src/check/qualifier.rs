@@ -279,20 +279,7 @@ impl<'a> Checker<'a> {
                 QualifierKind::Layout(_) => continue,
             };
             if let Some(rule) = rule {
-                let is_harmless = flag_of(word) == Flags::PRECISE
-                    || (matches!(word, Keyword::Precision(_)) && form == Form::Block)
-                    || (flag_of(word).intersects(Flags::MEMORY)
-                        && storage == Storage::Uniform
-                        && form != Form::Variable)
-                    || (flag_of(word) == Flags::VOLATILE
-                        && matches!(
-                            storage,
-                            Storage::Local
-                                | Storage::Private
-                                | Storage::Const
-                                | Storage::Parameter(_)
-                        ));
-                let code = if is_harmless {
+                let code = if is_without_effect(word, storage, form) {
                     self.language.strict(&codes::MISPLACED_QUALIFIER)
                 } else {
                     &codes::MISPLACED_QUALIFIER
@@ -386,6 +373,20 @@ impl<'a> Checker<'a> {
             _ => (is_value && is_between_stages, "variables that pass from one stage to the next"),
         };
         (!is_fit).then_some(rule)
+    }
+}
+
+/// Whether glslang lets a misplaced `word` stand here, where it can't be taken to mean anything.
+fn is_without_effect(word: Keyword, storage: Storage, form: Form) -> bool {
+    let is_own = matches!(storage, Storage::Local | Storage::Parameter(_)) && form != Form::Field;
+    match flag_of(word) {
+        Flags::PRECISE | Flags::SMOOTH => true,
+        Flags::VOLATILE if matches!(storage, Storage::Private | Storage::Const) => true,
+        flag if flag.intersects(Flags::MEMORY) => {
+            is_own || (storage == Storage::Uniform && form != Form::Variable)
+        }
+        flag if flag.intersects(Flags::INTERPOLATION | Flags::AUXILIARY) => form == Form::Result,
+        _ => matches!(word, Keyword::Precision(_)) && form == Form::Block,
     }
 }
 

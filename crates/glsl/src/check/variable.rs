@@ -53,12 +53,17 @@ impl<'a> Checker<'a> {
         };
         let is_const =
             storage == Storage::Private && written.qualifiers.flags.contains(Flags::CONST);
-        self.check_qualifiers(
-            &written,
-            if is_const { Storage::Const } else { storage },
-            Form::Variable,
-            base.element,
-        );
+        let defines_only_struct =
+            declarators.is_empty() && matches!(spec.name, TypeName::Struct(..));
+        match written.list.first() {
+            Some(first) if defines_only_struct && self.language.follows_glslang() => self.add(
+                codes::NONSTANDARD.at(first.span, "a qualifier means nothing without a variable"),
+            ),
+            _ => {
+                let storage = if is_const { Storage::Const } else { storage };
+                self.check_qualifiers(&written, storage, Form::Variable, base.element)
+            }
+        }
         if declarators.is_empty() {
             self.type_alone(&written, spec, &base, storage);
         }

@@ -110,7 +110,12 @@ impl Checker<'_> {
                     | Flags::EXPLICIT_INTERPOLATION,
             )
         {
-            let diagnostic = codes::FLAT_REQUIRED.at(
+            let code =
+                match varying.is_member && self.module.types.holds(ty).contains(Holds::STRUCT) {
+                    true => self.language.overlooked(&codes::FLAT_REQUIRED),
+                    false => &codes::FLAT_REQUIRED,
+                };
+            let diagnostic = code.at(
                 span,
                 format!("`{}` cannot be interpolated, so this must be `flat`", self.type_name(ty)),
             );

@@ -119,11 +119,11 @@ impl Language {
     /// The code for breaking a rule that Vulkan's usual compiler does not enforce: shaders written
     /// against that one must build here, so for Vulkan and in its place it is a warning.
     pub(crate) fn strict(&self, error: &'static swizzle_core::Code) -> &'static swizzle_core::Code {
-        if self.target.is_vulkan() || self.follows_tool {
-            &crate::codes::NONSTANDARD
-        } else {
-            error
-        }
+        if self.follows_glslang() { &crate::codes::NONSTANDARD } else { error }
+    }
+
+    pub(crate) fn follows_glslang(&self) -> bool {
+        self.target.is_vulkan() || self.follows_tool
     }
 
     /// The code for a real mistake that glslang overlooks. A build that works with it must go on.

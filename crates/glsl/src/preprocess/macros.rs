@@ -115,9 +115,7 @@ impl Preprocessor<'_> {
 
     /// Whether the shader is written for glslang, as nearly all are that become SPIR-V.
     fn follows_glslang(&self) -> bool {
-        self.language.target.is_vulkan()
-            || self.options.purpose == Purpose::SpirV
-            || self.options.tool.is_some()
+        self.language.follows_glslang() || self.options.purpose == Purpose::SpirV
     }
 
     /// Reads the parameters after their `(`, and returns them with the body.

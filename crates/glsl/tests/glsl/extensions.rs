@@ -213,3 +213,14 @@ fn in_the_place_of_glslang_a_double_has_all_the_digits_of_a_literal() {
     assert_eq!(compiled(Some(swizzle_glsl::Tool::Glslang)).value("v"), [0.1, -0.1, rounded]);
     assert_eq!(compiled(Some(swizzle_glsl::Tool::Glslang)).value("d"), [0.1]);
 }
+
+#[test]
+fn qualifiers_that_mean_nothing_are_only_warned_of_in_vulkan() {
+    check_compute(
+        "EXT_scalar_block_layout",
+        "layout(scalar) struct Point { vec3 at; }; //~ nonstandard
+        struct Frame { layout(row_major) mat4 axes; }; //~ misplaced-layout
+        float height(restrict Point point) { return point.at.y; } //~ nonstandard
+        void main() {}",
+    );
+}
