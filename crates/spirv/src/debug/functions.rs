@@ -69,7 +69,9 @@ impl Writer<'_> {
         let (op, holder) = if variable.storage == Storage::Const {
             (DebugOp::DebugValue, self.value_for_debugger(variable))
         } else if is_used || self.needs_no_capability(variable.ty) {
-            (DebugOp::DebugDeclare, Some(self.variable(id).base))
+            // A pointer into a descriptor heap has no type, and tools expect one here.
+            let pointer = self.variable(id).base;
+            (DebugOp::DebugDeclare, (!self.heaps.pointers.contains(&pointer)).then_some(pointer))
         } else {
             return;
         };

@@ -47,6 +47,11 @@ impl Writer<'_> {
     /// One that the code does not use has no variable, and a debugger shows it as optimized out.
     fn describe_global_variable(&mut self, id: VariableId) {
         let variable = &self.module[id];
+        // The constant of `local_size_x_id` has no name, and what lies in a heap has no variable.
+        let is_nameless = variable.name.is_none() && self.module.types.block(variable.ty).is_none();
+        if is_nameless || variable.qualifiers.layout.is_in_heap() {
+            return;
+        }
         let (ty, form, holder) = match self.scope.get(id) {
             Some(place) => (place.ty, place.form, Some(place.base)),
             None if variable.builtin.is_some() => return,
