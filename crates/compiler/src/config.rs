@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::{
     CompileCommands, DebugInformation, Level, Lint, Optimization, Settings, VariedDefine,
-    parse_spirv_version, parse_stage, parse_target,
+    parse_debug_information, parse_spirv_version, parse_stage, parse_target,
 };
 
 pub(crate) const FILE_NAME: &str = "swizzle.toml";
@@ -40,7 +40,7 @@ struct Table {
     catalog: Option<PathBuf>,
     compile_commands: Option<PathBuf>,
     auto_map: Option<bool>,
-    debug: Option<bool>,
+    debug: Option<DebugLevel>,
     optimize: Option<bool>,
     lints: BTreeMap<String, Level>,
     files: Vec<String>,
@@ -62,6 +62,23 @@ enum Scalar {
 enum DefineValue {
     One(Scalar),
     Several(Vec<Scalar>),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a boolean or the name of a level")]
+enum DebugLevel {
+    Flag(bool),
+    Named(String),
+}
+
+impl DebugLevel {
+    fn parse(self) -> Result<DebugInformation, String> {
+        match self {
+            DebugLevel::Flag(false) => Ok(DebugInformation::None),
+            DebugLevel::Flag(true) => Ok(DebugInformation::Source),
+            DebugLevel::Named(name) => parse_debug_information(&name),
+        }
+    }
 }
 
 impl Scalar {
@@ -132,9 +149,7 @@ impl Table {
             catalog: self.catalog.map(|path| folder.join(path)),
             compile_commands: self.compile_commands.map(|path| CompileCommands::new(folder, &path)),
             auto_map: self.auto_map,
-            debug: self
-                .debug
-                .map(|is_on| if is_on { DebugInformation::Source } else { DebugInformation::None }),
+            debug: self.debug.map(DebugLevel::parse).transpose()?,
             optimize: self
                 .optimize
                 .map(|is_on| if is_on { Optimization::Speed } else { Optimization::None }),

@@ -92,7 +92,7 @@ pub use render::Colors;
 pub use request::{Detail, Request, Variants};
 pub use settings::{
     CompileCommands, Optimization, Preset, Settings, ToolOptions, VariedDefine,
-    parse_spirv_version, parse_stage, parse_target,
+    parse_debug_information, parse_spirv_version, parse_stage, parse_target,
 };
 // The types of other crates that the items above are made of.
 pub use swizzle_core::{Code, Diagnostic, FilePath, Policy, Severity, Site, SourceMap, Span};

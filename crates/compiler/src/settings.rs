@@ -208,6 +208,19 @@ pub fn parse_spirv_version(name: &str) -> Result<SpirvVersion, String> {
     name.strip_prefix("spv").unwrap_or(name).parse()
 }
 
+/// Reads the spelling of `--debug-info`.
+pub fn parse_debug_information(name: &str) -> Result<DebugInformation, String> {
+    match name {
+        "none" => Ok(DebugInformation::None),
+        "source" => Ok(DebugInformation::Source),
+        "symbols" => Ok(DebugInformation::NonSemantic),
+        "full" => Ok(DebugInformation::NonSemanticWithSource),
+        _ => Err(format!(
+            "there is no level of debug information `{name}`; use none, source, symbols or full"
+        )),
+    }
+}
+
 /// The names that `glslc` and `#pragma shader_stage` have for stages, besides their file suffixes.
 const LONG_STAGE_NAMES: [(&str, Stage); 12] = [
     ("vertex", Stage::Vertex),

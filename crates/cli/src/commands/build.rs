@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use swizzle_compiler::{
     Built, Compiler, DebugInformation, Emit, EntryKind, Error, FileSystem, Input, Optimization,
-    Product, Settings, SpirvVersion, dependency_rule, parse_spirv_version,
+    Product, Settings, SpirvVersion, dependency_rule, parse_debug_information, parse_spirv_version,
 };
 
 use crate::arguments::Shared;
@@ -37,6 +37,10 @@ pub struct Arguments {
     /// Put the source, its lines and its names into SPIR-V
     #[arg(short = 'g')]
     debug: bool,
+    /// What SPIR-V tells a debugger: none, source (as `-g`), symbols, or full (both)
+    #[arg(long, value_name = "LEVEL", value_parser = parse_debug_information)]
+    #[arg(overrides_with = "debug")]
+    debug_info: Option<DebugInformation>,
     /// Give locations and bindings to what has none
     #[arg(long)]
     auto_map: bool,
@@ -76,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Error> {
             (false, true) => Some(Optimization::None),
             (false, false) => None,
         },
-        debug: arguments.debug.then_some(DebugInformation::Source),
+        debug: arguments.debug_info.or(arguments.debug.then_some(DebugInformation::Source)),
         spirv_version: arguments.target_spv,
         entry_name: arguments.entry_name.clone(),
         auto_map: arguments.auto_map.then_some(true),

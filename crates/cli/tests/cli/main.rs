@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod config;
+mod debug_information;
 mod dreamshader;
 #[cfg(unix)]
 mod file_system;

@@ -8,7 +8,7 @@ use swizzle_glsl::{RelaxedVulkanRules, Stage, Target, Tool, Version};
 use super::words::{Word, Words, number};
 use super::{Unit, Wish, WorkingFolder, extension, set_limits, stage_of_suffix, unsupported};
 use crate::direct::{Compilation, Output, Warnings};
-use crate::{BindingShift, DebugInformation, Optimization, ResourceKind, parse_target};
+use crate::{BindingShift, DebugInformation, Optimization, ResourceKind, Settings, parse_target};
 
 /// The long options that do nothing to GLSL, or nothing without `-q`.
 #[rustfmt::skip]
@@ -152,8 +152,8 @@ impl<'a> Parser<'a> {
             ("-O", "s") => settings.optimize = Some(Optimization::Size),
             ("-O", "d") => settings.optimize = Some(Optimization::None),
             ("-g", "0") => settings.tool_options.strips_names = true,
-            ("-g", "") => settings.debug = settings.debug.max(Some(DebugInformation::Source)),
-            ("-g", "V") => settings.debug = settings.debug.max(Some(DebugInformation::NonSemantic)),
+            ("-g", "") => add_debug_information(settings, DebugInformation::Source),
+            ("-g", "V") => add_debug_information(settings, DebugInformation::NonSemantic),
             ("-g", "VS") => settings.debug = Some(DebugInformation::NonSemanticWithSource),
             ("-u", text) => {
                 let read = |(name, value): (&str, _)| Some((name.to_owned(), number(value)?));
@@ -383,4 +383,12 @@ fn c_name(name: &str) -> Result<String, String> {
         true => Ok(name.into()),
         false => Err(format!("`{name}` is no name for an array in C")),
     }
+}
+
+/// `-g` and `-gV` together ask for the text and for the non-semantic description.
+fn add_debug_information(settings: &mut Settings, level: DebugInformation) {
+    settings.debug = Some(match settings.debug {
+        Some(earlier) if earlier != level => DebugInformation::NonSemanticWithSource,
+        _ => level,
+    });
 }
