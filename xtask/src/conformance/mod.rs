@@ -5,6 +5,7 @@ mod c_library;
 mod cases;
 mod checks;
 mod cost;
+mod debug_information;
 mod dream;
 mod dream_formats;
 mod editors;
@@ -46,6 +47,7 @@ const PARTS: &[(&str, Part)] = &[
     ("shaders", vulkan_shaders::further),
     ("glslang-tests", glslang_tests::run),
     ("assembly-text", assembly_text::run),
+    ("debug-information", debug_information::run),
     ("reflection", reflection::run),
     ("c-library", c_library::run),
     ("stand-ins", stand_ins::run),
