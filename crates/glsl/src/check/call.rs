@@ -10,9 +10,17 @@ use crate::ast::{self, ExprKind as Syntax, Name};
 use crate::builtins;
 use crate::language::feature;
 use crate::{
-    Definition, Direction, ExprId, ExprKind, ExprList, Family, Flags, FunctionId, Holds,
-    OverloadId, Type, VariableId, codes,
+    Definition, Direction, ExprId, ExprKind, ExprList, Extension, Extensions, Family, Flags,
+    FunctionId, Holds, Language, OverloadId, Type, VariableId, codes,
 };
+
+/// glslang has the functions of these without the `#extension`.
+const UNGUARDED_IN_GLSLANG: Extensions =
+    Extensions::of(crate::language::EXPLICIT_TYPE_PARTS).with(&[
+        Extension::ARB_texture_query_lod,
+        Extension::ARB_fragment_shader_interlock,
+        Extension::AMD_shader_fragment_mask,
+    ]);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Callee {
@@ -96,6 +104,11 @@ impl Checker<'_> {
             let overloads = &mut self.module.overloads;
             let first = overloads.len() as u32;
             function.overloads(&self.language, |overload| _ = overloads.push(overload));
+            if self.language.follows_tool && overloads.len() == first as usize {
+                let extensions = self.language.extensions.union(UNGUARDED_IN_GLSLANG);
+                let language = Language { extensions, ..self.language };
+                function.overloads(&language, |overload| _ = overloads.push(overload));
+            }
             let expanded = Expanded { function, first, end: overloads.len() as u32 };
             self.unit.scopes.set_builtin_function(name.symbol, expanded);
             Some(expanded)

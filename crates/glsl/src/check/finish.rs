@@ -237,7 +237,7 @@ impl Checker<'_> {
             .find(|(_, it)| it.members.is_empty() && it.block.is_some())
             .map(|(id, _)| id);
         if let Some(id) = announced {
-            self.add(codes::BAD_BLOCK.at(
+            self.add(self.language.strict(&codes::BAD_BLOCK).at(
                 self.module[id].span,
                 format!("`{}` is announced and never defined", self.type_name(Type::Struct(id))),
             ));

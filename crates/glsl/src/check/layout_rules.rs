@@ -127,7 +127,7 @@ fn rules(key: LayoutKey) -> &'static [Rule] {
         MaxVertices => [GEOMETRY_OR_MESH_OUT],
         MaxPrimitives => [MESH_OUT],
         Invocations => [(IN, DEFAULT, GPU_SHADER5.or(&[OES_geometry_shader, EXT_geometry_shader]).only(Stages::GEOMETRY))],
-        Decoration(Mark::PassthroughNV) => [(IN, WHOLE, Gate::with(&[NV_geometry_shader_passthrough]).only(Stages::GEOMETRY).needs(Cap::GeometryShaderPassthroughNV))],
+        Decoration(Mark::PassthroughNV) => [(IN, &[Form::Variable, Form::Block, Form::Member], Gate::with(&[NV_geometry_shader_passthrough]).only(Stages::GEOMETRY).needs(Cap::GeometryShaderPassthroughNV))],
         Decoration(Mark::ViewportRelativeNV) => [(OUT, VARIABLE, VIEWPORT_MASKS)],
         Decoration(Mark::SecondaryViewportRelativeNV) => [(OUT, VARIABLE, STEREO_VIEWS)],
         Decoration(Mark::OverrideCoverageNV) => [(OUT, VARIABLE, Gate::with(&[NV_sample_mask_override_coverage]).needs(Cap::SampleMaskOverrideCoverageNV))],

@@ -1,6 +1,6 @@
 //! What names stand for. A lookup is one index into a vector.
 
-use swizzle_core::{Arena, Diagnostic, Edit, Id, Span, Symbol, nearest_name};
+use swizzle_core::{Arena, Code, Diagnostic, Edit, Id, Span, Symbol, nearest_name};
 
 use super::Checker;
 use crate::ast::Name;
@@ -176,6 +176,8 @@ impl Checker<'_> {
             | (Meaning::Block(_), Meaning::Block(_)) => true,
             (Meaning::Function(_), Meaning::Variable(_))
             | (Meaning::Variable(_), Meaning::Function(_)) => self.has_separate_function_names(),
+            // glslang lets the member of a nameless block hide a function from there on.
+            (Meaning::Function(_), Meaning::Member(..)) => self.language.follows_tool,
             _ => false,
         }
     }
@@ -193,12 +195,15 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn check_name(&mut self, name: Name) {
+        self.check_name_under(&codes::RESERVED_NAME, name)
+    }
+
+    /// `code` is for a name that starts with `gl_`.
+    #[inline]
+    pub(super) fn check_name_under(&mut self, code: &'static Code, name: Name) {
         let text = self.name(name.symbol);
         if text.starts_with("gl_") && !self.allows(&crate::language::feature::INTRINSICS) {
-            self.add(
-                codes::RESERVED_NAME
-                    .at(name.span, format!("`{text}` starts with `gl_`, which is reserved")),
-            );
+            self.add(code.at(name.span, format!("`{text}` starts with `gl_`, which is reserved")));
         } else if self.language.target.is_webgl() {
             self.check_webgl_name(name);
         }

@@ -161,7 +161,12 @@ impl Checker<'_> {
         if implies_early_tests && input.has(LayoutKey::Mode(Mode::PostDepthCoverage)) {
             input.set_default(LayoutItem::implied(LayoutKey::EarlyFragmentTests, 0));
         }
-        let is_passed_through = |it: &Variable| it.qualifiers.flags.contains(Flags::PASSTHROUGH);
+        let types = &self.module.types;
+        let is_passed_through = |variable: &Variable| {
+            let members = types.block(variable.ty).into_iter().flat_map(|id| &types[id].members);
+            let mut all = members.map(|it| &it.qualifiers).chain([&variable.qualifiers]);
+            all.any(|it| it.flags.contains(Flags::PASSTHROUGH))
+        };
         if let Some(primitive) = input.primitive()
             && self.module.globals.iter().any(|it| is_passed_through(&self.module[it.variable]))
         {

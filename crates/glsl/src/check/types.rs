@@ -303,7 +303,11 @@ impl<'a> Checker<'a> {
             };
             adjust(self, &written, &mut member);
             if member.builtin.is_none() {
-                self.check_name(name);
+                let code = match self.module[id].block {
+                    Some(_) => &codes::RESERVED_NAME,
+                    None => self.language.strict(&codes::RESERVED_NAME),
+                };
+                self.check_name_under(code, name);
                 member.qualifiers.precision = self.precision_of(&written, ty, base.span);
                 self.note_declaration(name.span, Definition::Member(id, members.len() as u32));
             }

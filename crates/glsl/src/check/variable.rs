@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
             .module
             .types
             .as_array(self.module[id].ty)
-            .is_some_and(|it| matches!(it.size, ArraySize::Implicit { .. }));
+            .is_some_and(|it| it.size.count().is_none());
         let fits = is_open
             && self.module[id].storage == storage
             && self.module.types.element(self.module[id].ty) == self.module.types.element(ty);

@@ -110,11 +110,16 @@ impl Checker<'_> {
                     | Flags::EXPLICIT_INTERPOLATION,
             )
         {
-            let code =
-                match varying.is_member && self.module.types.holds(ty).contains(Holds::STRUCT) {
-                    true => self.language.overlooked(&codes::FLAT_REQUIRED),
-                    false => &codes::FLAT_REQUIRED,
-                };
+            let code = match varying.is_member
+                && self
+                    .module
+                    .types
+                    .holds(ty)
+                    .intersects(Holds::STRUCT | Holds::BITS_8 | Holds::BITS_16)
+            {
+                true => self.language.overlooked(&codes::FLAT_REQUIRED),
+                false => &codes::FLAT_REQUIRED,
+            };
             let diagnostic = code.at(
                 span,
                 format!("`{}` cannot be interpolated, so this must be `flat`", self.type_name(ty)),

@@ -267,7 +267,7 @@ impl Extensions {
 }
 
 /// What `EXT_shader_explicit_arithmetic_types` stands for.
-pub(super) const EXPLICIT_TYPE_PARTS: &[Extension] = {
+pub(crate) const EXPLICIT_TYPE_PARTS: &[Extension] = {
     use Extension::*;
     &[
         EXT_shader_explicit_arithmetic_types_int8,

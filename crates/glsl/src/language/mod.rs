@@ -7,6 +7,7 @@ pub mod newer;
 mod stage;
 mod version;
 
+pub(crate) use extension::EXPLICIT_TYPE_PARTS;
 pub use extension::{Extension, Extensions};
 pub use gate::{Gate, Refusal};
 pub use stage::{Stage, Stages};

@@ -224,3 +224,14 @@ fn qualifiers_that_mean_nothing_are_only_warned_of_in_vulkan() {
         void main() {}",
     );
 }
+
+#[test]
+fn in_the_place_of_glslang_packing_needs_no_extension() {
+    let text =
+        "#version 460\nuvec2 halves(double x) { return unpackUint2x32(doubleBitsToUint64(x)); }";
+    let is_accepted = |tool| {
+        let options = Options { tool, ..Options::new(Some(Compute), VULKAN) };
+        compile_with(text, &options, &[]).diagnostics.is_empty()
+    };
+    assert_eq!([None, Some(swizzle_glsl::Tool::Glslc)].map(is_accepted), [false, true]);
+}

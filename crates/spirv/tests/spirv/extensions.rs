@@ -145,6 +145,23 @@ fn a_vector_that_a_specialization_constant_chooses_is_a_constant_offset() {
     assert_eq!(program.all(Op::ImageSampleExplicitLod).next().unwrap().last(), Some(&select[1]));
 }
 
+#[test]
+fn headers_may_repeat_an_open_array_and_announce_a_block_that_is_never_defined() {
+    let program = compute(
+        "EXT_nonuniform_qualifier EXT_buffer_reference",
+        "layout(buffer_reference) buffer Elsewhere;
+        struct Vertex { vec2 gl_uv; };
+        layout(push_constant) uniform Pushed { Elsewhere unused; Vertex vertex; int index; };
+        layout(binding = 0) uniform sampler2D maps[];
+        vec4 read() { return textureLod(maps[index], vertex.gl_uv, 0.0); }
+        layout(binding = 0) uniform sampler2D maps[];
+        void main() { read(); }",
+        2,
+    );
+    assert_eq!(program.decorations(Decoration::Binding), [0]);
+    assert_eq!(program.count(Op::TypeRuntimeArray), 1);
+}
+
 impl Program {
     /// The value of an unsigned integer that is worked out from constants alone.
     fn value(&self, id: u32) -> u32 {

@@ -30,6 +30,10 @@ variables! {
     gl_HitKindFrontFacingTriangleEXT { RAYS => is(&[254]), uint; }
     /// The ray hit a back face.
     gl_HitKindBackFacingTriangleEXT { RAYS => is(&[255]), uint; }
+    /// Stands for the intersection that a ray query is considering.
+    gl_RayQueryCandidateIntersectionEXT { RAY_QUERY => is(&[0]), uint; }
+    /// Stands for the intersection that a ray query has committed.
+    gl_RayQueryCommittedIntersectionEXT { RAY_QUERY => is(&[1]), uint; }
     /// No hit is committed.
     gl_RayQueryCommittedIntersectionNoneEXT { RAY_QUERY => is(&[0]), uint; }
     /// A triangle is committed.
