@@ -270,9 +270,13 @@ impl Checker<'_> {
                     arguments,
                     span,
                 ),
-            Lowering::DebugPrintf | Lowering::Abort => {
+            lowering @ (Lowering::DebugPrintf | Lowering::Abort) => {
+                let is_printable = |ty: Type| {
+                    ty.width().is_some()
+                        || lowering == Lowering::DebugPrintf && matches!(ty, Type::Reference(_))
+                };
                 if let Some(&argument) =
-                    arguments.iter().skip(1).find(|&&it| self.ty(it).width().is_none())
+                    arguments.iter().skip(1).find(|&&it| !is_printable(self.ty(it)))
                 {
                     self.add(
                         codes::BUILTIN_ARGUMENT

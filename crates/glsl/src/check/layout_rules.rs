@@ -187,7 +187,13 @@ impl Checker<'_> {
             };
             if let Some(value) = value {
                 self.check_repetition(layout, LayoutItem { key, value, span });
-                layout.set(LayoutItem { key, value, span });
+                // The last value counts, but glslang takes a size of 1 for no size at all.
+                let is_passed_over = self.language.follows_tool
+                    && matches!((key, value), (LocalSize(_), 1))
+                    && layout.get(key).is_some();
+                if !is_passed_over {
+                    layout.set(LayoutItem { key, value, span });
+                }
             }
         }
     }

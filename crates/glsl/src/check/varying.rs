@@ -110,13 +110,7 @@ impl Checker<'_> {
                     | Flags::EXPLICIT_INTERPOLATION,
             )
         {
-            let code = match varying.is_member
-                && self
-                    .module
-                    .types
-                    .holds(ty)
-                    .intersects(Holds::STRUCT | Holds::BITS_8 | Holds::BITS_16)
-            {
+            let code = match varying.is_member {
                 true => self.language.overlooked(&codes::FLAT_REQUIRED),
                 false => &codes::FLAT_REQUIRED,
             };

@@ -45,9 +45,8 @@ bitflags::bitflags! {
         const USE_VULKAN_MEMORY_MODEL = 1;
         const USE_STORAGE_BUFFER = 1 << 1;
         const USE_VARIABLE_POINTERS = 1 << 2;
-        const USE_REPLICATED_COMPOSITES = 1 << 3;
-        const SHADER_64BIT_INDEXING = 1 << 4;
-        const PROMOTE_UINT32_INDICES = 1 << 5;
+        const SHADER_64BIT_INDEXING = 1 << 3;
+        const PROMOTE_UINT32_INDICES = 1 << 4;
     }
 }
 

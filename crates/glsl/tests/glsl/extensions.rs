@@ -235,3 +235,29 @@ fn in_the_place_of_glslang_packing_needs_no_extension() {
     };
     assert_eq!([None, Some(swizzle_glsl::Tool::Glslc)].map(is_accepted), [false, true]);
 }
+
+#[test]
+fn a_reference_can_be_printed() {
+    check_compute(
+        "EXT_debug_printf EXT_buffer_reference",
+        "layout(buffer_reference) buffer Data { uint x; };
+        layout(push_constant) uniform Push { Data data; mat2 turn; };
+        void main() {
+            debugPrintfEXT(\"%p\", data);
+            debugPrintfEXT(\"%f\", turn); //~ builtin-argument
+        }",
+    );
+}
+
+#[test]
+fn in_the_place_of_glslang_a_size_of_one_overrides_nothing() {
+    let text = "#version 460
+        layout(local_size_x = 16, local_size_x = 1, local_size_y = 8, local_size_y = 2) in;
+        const uvec3 size = gl_WorkGroupSize;";
+    let size = |tool| {
+        let options = Options { tool, ..Options::new(Some(Compute), VULKAN) };
+        compile_with(text, &options, &[]).value("size")
+    };
+    assert_eq!(size(None), [1.0, 2.0, 1.0]);
+    assert_eq!(size(Some(swizzle_glsl::Tool::Glslc)), [16.0, 2.0, 1.0]);
+}
