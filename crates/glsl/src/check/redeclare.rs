@@ -11,8 +11,8 @@ use crate::ast::{self, Declarator, Name};
 use crate::builtins::{self, BuiltinType, BuiltinVariable, Kind, Length, PerVertex};
 use crate::language::feature;
 use crate::{
-    ArraySize, Block, Flags, Gate, Layout, LayoutKey, Qualifiers, Stages, Storage, Type, Usage,
-    Variable, VariableId, codes,
+    ArraySize, Block, Extension, Flags, Gate, Layout, LayoutKey, Qualifiers, Stages, Storage,
+    StructId, Type, Usage, Variable, VariableId, codes,
 };
 
 /// Whether a declaration may repeat `row`, to give it a size, an interpolation or a layout.
@@ -317,6 +317,21 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         instance.or(nameless.filter(|it| it.block_name() == name).map(|block| (block, None)))
+    }
+
+    /// The specification of mesh shaders shows its block with a member of another extension. So
+    /// that gets copied, and without the extension glslang leaves it out.
+    pub(super) fn leaves_out_member(&mut self, block: StructId, member: Name) -> bool {
+        let name = self.name(member.symbol);
+        let is_left_out = name == "gl_PrimitiveShadingRateEXT"
+            && self.module[block].name.map(|it| self.name(it))
+                == Some(PerVertex::MeshPrimitive.block_name())
+            && !self.language.extensions.has(Extension::EXT_fragment_shading_rate);
+        if is_left_out {
+            let message = format!("`{name}` is no member without `GL_EXT_fragment_shading_rate`");
+            self.add(self.language.strict(&codes::BAD_REDECLARATION).at(member.span, message));
+        }
+        is_left_out
     }
 
     /// Returns whether `name` is that of a built-in block.

@@ -289,6 +289,9 @@ impl<'a> Checker<'a> {
                 self.redefinition(name, members[first as usize].span);
                 continue;
             }
+            if !members.is_empty() && self.leaves_out_member(id, name) {
+                continue;
+            }
             let site =
                 Site { ty: base.span, declarator: declarator.span, statement: declaration.span };
             let qualifiers = written.qualifiers.clone();

@@ -261,3 +261,18 @@ fn in_the_place_of_glslang_a_size_of_one_overrides_nothing() {
     assert_eq!(size(None), [1.0, 2.0, 1.0]);
     assert_eq!(size(Some(swizzle_glsl::Tool::Glslc)), [16.0, 2.0, 1.0]);
 }
+
+#[test]
+fn a_mesh_block_may_name_the_shading_rate_without_its_extension() {
+    let text = "layout(max_vertices = 3, max_primitives = 1, triangles) out;
+        perprimitiveEXT out gl_MeshPerPrimitiveEXT {
+            int gl_PrimitiveID;
+            int gl_PrimitiveShadingRateEXT; //~ nonstandard
+            bool gl_CullPrimitiveEXT;
+        } gl_MeshPrimitivesEXT[];
+        void main() {
+            gl_MeshPrimitivesEXT[0].gl_CullPrimitiveEXT = true;
+            gl_MeshPrimitivesEXT[0].gl_PrimitiveShadingRateEXT = 1; //~ no-such-member
+        }";
+    check_for(VULKAN, Mesh, &with_extensions("EXT_mesh_shader", text));
+}
