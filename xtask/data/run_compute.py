@@ -1,7 +1,8 @@
 """Runs compute shaders on Mesa's software Vulkan driver.
 
-Reads {"modules": [PATH], "dispatch": {"buffers": [{"uniform": BOOL, "words": [INT]}], "pushed": [INT], "groups": INT}}
-and prints, for each module, the words that it leaves in each buffer. It is Python because calling Vulkan from Rust takes `unsafe`.
+Reads {"modules": [PATH], "dispatch": {"buffers": [{"uniform": BOOL, "words": [INT]}], "pushed": [INT], "groups": INT,
+"seconds": INT}} and prints, for each module, the words that it leaves in each buffer.
+It is Python because calling Vulkan from Rust takes `unsafe`.
 """
 import ctypes
 import glob
@@ -76,9 +77,9 @@ def bind(descriptors, binding, kind, words):
     return mapped
 
 
-def run(path, buffers, pushed, groups):
+def run(path, buffers, pushed, groups, seconds):
     # A kernel may loop for ever on input that is not meant for it.
-    signal.alarm(30)
+    signal.alarm(seconds)
     kinds = [UNIFORM_BUFFER if buffer["uniform"] else STORAGE_BUFFER for buffer in buffers]
     bindings = b"".join(struct.pack("IIIIP", at, kind, 1, COMPUTE_STAGE, 0) for at, kind in enumerate(kinds))
     set_layout = pack("P", create("DescriptorSetLayout", 32, "IIP", 0, len(kinds), raw(bindings)))

@@ -32,6 +32,8 @@ pub struct Dispatch {
     pub pushed: Vec<u32>,
     /// Of workgroups, along x.
     pub groups: u32,
+    /// How long the driver may take to compile and run each module.
+    pub seconds: u32,
 }
 
 impl Buffer {
@@ -97,7 +99,8 @@ impl<'a> Judge<'a> {
 
     /// Runs one work group of each module on its own copy of `buffers`. Returns what each left in the last buffer.
     pub fn execute(&self, modules: &[&Path], buffers: &[Buffer]) -> Result<Vec<Vec<u32>>> {
-        let dispatch = Dispatch { buffers: buffers.to_vec(), pushed: Vec::new(), groups: 1 };
+        let dispatch =
+            Dispatch { buffers: buffers.to_vec(), pushed: Vec::new(), groups: 1, seconds: 300 };
         Ok(self.dispatch(modules, &dispatch)?.into_iter().filter_map(|mut it| it.pop()).collect())
     }
 

@@ -14,6 +14,9 @@ use crate::assembler::Id;
 use crate::extensions::NEVER;
 use crate::writer::Writer;
 
+const ORDERS: MemorySemantics = MemorySemantics::ACQUIRE
+    .union(MemorySemantics::RELEASE)
+    .union(MemorySemantics::ACQUIRE_RELEASE);
 const SHARED_MEMORY: MemorySemantics =
     MemorySemantics::ACQUIRE_RELEASE.union(MemorySemantics::WORKGROUP_MEMORY);
 
@@ -135,6 +138,10 @@ impl Writer<'_> {
         for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
             let number = self.module.value_of(argument).map_or(0, |value| value[0].bits() as u32);
             match (parameter.role, numbers.last_mut()) {
+                // What is relaxed orders no storage, and Vulkan forbids naming any.
+                (Role::Semantics, Some(storage)) if number & ORDERS.bits() == 0 => {
+                    *storage = number
+                }
                 (Role::Semantics, Some(storage)) => *storage |= number,
                 (Role::Scope | Role::StorageSemantics, _) => numbers.push(number),
                 _ => {}

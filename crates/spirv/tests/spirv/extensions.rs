@@ -1,6 +1,6 @@
 //! What the extensions' rows turn into.
 
-use spirv::{Capability, Decoration, MemoryAccess, MemoryModel, Op};
+use spirv::{Capability, Decoration, MemoryAccess, MemoryModel, MemorySemantics, Op};
 use swizzle_glsl::{Stage, Target};
 use swizzle_spirv::Options;
 
@@ -24,6 +24,18 @@ fn the_memory_model_moves_coherence_from_the_variable_to_each_access() {
     let available = MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::NON_PRIVATE_POINTER;
     let stores = program.all(Op::Store).filter(|it| it.get(2) == Some(&available.bits()));
     assert_eq!(stores.count(), 2);
+}
+
+#[test]
+fn a_relaxed_operation_names_no_storage() {
+    let text = "layout(binding = 0) buffer Counts { uint count; };
+        void main() {
+            atomicAdd(count, 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelaxed);
+            atomicAdd(count, 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease);
+        }";
+    let program = compute("KHR_memory_scope_semantics", text, 1);
+    let semantics: Vec<_> = program.all(Op::AtomicIAdd).map(|it| program.value(it[4])).collect();
+    assert_eq!(semantics, [0, (MemorySemantics::RELEASE | MemorySemantics::UNIFORM_MEMORY).bits()]);
 }
 
 #[test]
