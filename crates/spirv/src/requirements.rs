@@ -37,6 +37,9 @@ impl<'a> Writer<'a> {
             Some(RayTracingKHR) => self.require_version(4, "ray tracing shaders"),
             Some(MeshShadingEXT) => self.require_version(4, "mesh shaders"),
             Some(WorkgroupMemoryExplicitLayoutKHR) => self.require_version(4, "`shared` blocks"),
+            Some(VulkanMemoryModel) => {
+                self.require_version_unless_tool(3, "the operations of Vulkan's memory model")
+            }
             _ => {}
         }
     }
@@ -85,6 +88,13 @@ impl<'a> Writer<'a> {
                     .at(self.span, message)
                     .note(format!("give `--target-env {target}`")),
             );
+        }
+    }
+
+    /// For what glslang writes in any version. Only the validator objects, so its builds go on.
+    pub fn require_version_unless_tool(&mut self, version: u8, feature: &str) {
+        if !self.module.language.follows_tool {
+            self.require_version(version, feature);
         }
     }
 

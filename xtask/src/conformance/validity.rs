@@ -61,7 +61,17 @@ pub fn mutations(context: &Context, selection: &Selection) -> Result<Report> {
         let mut random = fastrand::Rng::with_seed(selection.seed << 32 | number as u64);
         let (folder, shaders) = &folders[number % folders.len()];
         let path = &shaders[random.usize(..shaders.len())];
-        let (text, change) = mutation::mutate(&files::read_text(path)?, &mut random);
+        let original = files::read_text(path)?;
+        // A compiler has to trust the SPIR-V that a shader spells out, so those lines stay.
+        let spelt_out = |text: &str| -> Vec<String> {
+            text.lines().filter(|line| line.contains("spirv_")).map(String::from).collect()
+        };
+        let (text, change) = loop {
+            let (text, change) = mutation::mutate(&original, &mut random);
+            if spelt_out(&text) == spelt_out(&original) {
+                break (text, change);
+            }
+        };
         let target = ["vulkan1.0", "vulkan1.2", "vulkan1.3"][random.usize(..3)];
         let source = judge.file(files::extension(path), &text)?;
         Ok((

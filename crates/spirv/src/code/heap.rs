@@ -96,6 +96,7 @@ impl<'a> Writer<'a> {
             Some(bytes) => self.uint(bytes),
             None => self.size_of(descriptor),
         };
+        self.require_version_unless_tool(2, "descriptor heaps");
         // The first operand tells these arrays from those whose stride is a number.
         let array = self.out.unique(Op::ConstantSizeOfEXT, 0, &[descriptor, stride], |out, id| {
             out.globals.push(Op::TypeRuntimeArray, &[id, descriptor]);

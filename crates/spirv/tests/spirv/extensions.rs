@@ -27,6 +27,15 @@ fn the_memory_model_moves_coherence_from_the_variable_to_each_access() {
 }
 
 #[test]
+fn the_memory_model_and_heaps_are_not_for_the_first_spirv() {
+    for text in [include_str!("../shaders/matrices.comp"), include_str!("../shaders/heaps.comp")] {
+        let codes =
+            try_build(text, Stage::Compute, Target::Vulkan { minor: 0 }, Options::default());
+        assert_eq!(codes.err().unwrap()[0], "needs-newer-target");
+    }
+}
+
+#[test]
 fn a_relaxed_operation_names_no_storage() {
     let text = "layout(binding = 0) buffer Counts { uint count; };
         void main() {
