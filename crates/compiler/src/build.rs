@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use swizzle_core::Severity;
 use swizzle_glsl::Target;
-use swizzle_spirv::Numbering;
+use swizzle_spirv::{Goal, Numbering};
 
 use crate::build_options::build_options;
 use crate::compiler::RootFile;
 use crate::reflection::{Reflection, reflect};
-use crate::{Analysis, Colors, Compiler, Error, Shader, SourceKind, codes, spirv_text, variants};
+use crate::{
+    Analysis, Colors, Compiler, Error, Optimization, Shader, SourceKind, codes, spirv_text,
+    variants,
+};
 
 /// The format of a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +149,12 @@ impl Build {
         };
         let options = swizzle_spirv::Options {
             debug,
+            optimize: match settings.optimize {
+                Some(Optimization::Speed) => Some(Goal::Speed),
+                Some(Optimization::Size) => Some(Goal::Size),
+                Some(Optimization::None) | None => None,
+            },
+            verifies: false,
             build_options: &build_options,
             numbering,
             entry_name: settings.entry_name.as_deref(),

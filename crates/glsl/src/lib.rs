@@ -25,6 +25,7 @@ mod token;
 mod type_names;
 
 pub use check::layout_names;
+pub use evaluate::evaluate_lane;
 pub use keyword::{is_free_name, keywords};
 pub use language::{
     Extension, Extensions, Gate, Language, Profile, Refusal, SpirvVersion, Stage, Stages, Target,

@@ -1,15 +1,14 @@
 //! Swizzle's SPIR-V back end: [`write`] turns a typed GLSL module into the words of a SPIR-V one.
 //!
-//! There is no representation in between. `declare` writes what stands outside functions, each
-//! thing when it is first needed; `code` writes the functions that `main` can reach, with the
-//! decorations that `marks` has worked out for their expressions. `debug` adds what a debugger needs.
+//! It lowers the module into the SSA form of `swizzle_ssa`, which optimizes it if that is asked for.
+//! `declare` writes what stands outside functions, each thing when it is first needed; `code` writes
+//! the functions that `main` can reach, with the decorations that `marks` has worked out for their
+//! expressions. `debug` adds what a debugger needs.
 
-mod assembler;
 mod code;
 pub mod codes;
 mod debug;
 mod declare;
-mod disassemble;
 mod extensions;
 mod interface;
 mod marks;
@@ -17,11 +16,11 @@ mod numbering;
 mod requirements;
 mod writer;
 
-pub use disassemble::disassemble;
 pub use interface::{InterfaceVariable, interface};
 pub use numbering::{BindingShift, Numbering, ResourceKind, ToolNumbering, auto_map};
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;
+pub use swizzle_ssa::{Goal, Statistics, disassemble};
 
 /// What a module tells a debugger. Each level but the first has a named variable for each local.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +47,10 @@ pub struct BuildOption {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
     pub debug: DebugInformation,
+    /// What to optimize for, if at all.
+    pub optimize: Option<Goal>,
+    /// Run the optimizer's verifier after every pass, as a build with debug assertions always does.
+    pub verifies: bool,
     /// What the debug information records of how the shader was built.
     pub build_options: &'a [BuildOption],
     /// The name by which the application asks for the entry point, if not `main`.
@@ -70,5 +73,31 @@ pub fn write(
     sources: &SourceMap,
     options: Options,
 ) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    writer::Writer::new(module, sources, options).write()
+    let lowered = writer::Writer::new(module, sources, options).lower()?;
+    let assembled = match options.optimize {
+        Some(goal) => run_optimizer(lowered, goal, options).assemble(),
+        None => lowered,
+    };
+    assembled.finish().ok_or_else(|| vec![writer::too_large(module)])
+}
+
+/// The module as it is just before [`write`] lays it out, for the speed unless `options` say otherwise.
+pub fn optimized(
+    module: &Module,
+    sources: &SourceMap,
+    options: Options,
+) -> Result<swizzle_ssa::Optimized, Vec<Diagnostic>> {
+    let goal = options.optimize.unwrap_or(Goal::Speed);
+    let writer = writer::Writer::new(module, sources, Options { optimize: Some(goal), ..options });
+    Ok(run_optimizer(writer.lower()?, goal, options))
+}
+
+fn run_optimizer(
+    lowered: swizzle_ssa::Assembler,
+    goal: Goal,
+    options: Options,
+) -> swizzle_ssa::Optimized {
+    let verifies = options.verifies || cfg!(debug_assertions);
+    let evaluate_lane = swizzle_glsl::evaluate_lane;
+    swizzle_ssa::optimize(lowered, swizzle_ssa::Options { goal, evaluate_lane, verifies })
 }

@@ -7,9 +7,9 @@ use swizzle_core::ScalarKind;
 use swizzle_glsl::builtins::BuiltinVariable;
 use swizzle_glsl::{Gate, ImageClass, ImageShape, ImageType, Pragmas, Stage};
 
-use crate::assembler::string;
 use crate::writer::Writer;
 use crate::{codes, extensions};
+use swizzle_ssa::string;
 
 impl<'a> Writer<'a> {
     pub fn require(&mut self, capability: Capability) {

@@ -5,12 +5,12 @@ use swizzle_core::{Diagnostic, Number, SourceMap, Span};
 use swizzle_glsl::layout::Layouts;
 use swizzle_glsl::{ConstantId, ExprId, Module, Stage, Type};
 
-use crate::assembler::{Assembler, Id};
 use crate::code::{Body, Heaps, Instances, Scope};
 use crate::debug::DebugState;
 use crate::declare::{Interface, TypeCache};
 use crate::marks::ModuleMarks;
 use crate::{Options, codes};
+use swizzle_ssa::{Assembler, Id};
 
 pub struct Writer<'a> {
     pub module: &'a Module,
@@ -47,13 +47,17 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(module: &'a Module, sources: &'a SourceMap, options: Options<'a>) -> Writer<'a> {
+        let (version, words) = (module.spirv_version.minor, 256 + 6 * module.expressions.len());
         Writer {
             module,
             sources,
             options,
             stage: module.language.stage.expect("a module for SPIR-V has a stage"),
-            version: module.spirv_version.minor,
-            out: Assembler::with_capacity(256 + 6 * module.expressions.len()),
+            version,
+            out: match options.optimize {
+                Some(_) => Assembler::for_optimizer(version, words),
+                None => Assembler::new(version, words),
+            },
             capabilities: Vec::new(),
             extensions: Vec::new(),
             layouts: Layouts::new(&module.types),
@@ -74,7 +78,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn write(mut self) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    pub fn lower(mut self) -> Result<Assembler, Vec<Diagnostic>> {
         let main = self.module.main.expect("a module for SPIR-V has a `main`");
         self.span = self.module[main].span;
         self.begin_debug_information();
@@ -88,12 +92,10 @@ impl<'a> Writer<'a> {
         self.end_debug_information();
         self.require_narrow_arithmetic();
         self.write_requirements();
-        let too_large = || codes::SPIRV_LIMIT.at(self.span, "the shader is too large for SPIR-V");
-        match self.out.finish(1 << 16 | u32::from(self.version) << 8) {
-            Some(bytes) if self.diagnostics.is_empty() => Ok(bytes),
-            Some(_) => Err(self.diagnostics),
-            None => Err(self.diagnostics.into_iter().chain([too_large()]).collect()),
+        if !self.out.is_within_limits() {
+            self.diagnostics.push(too_large(self.module));
         }
+        if self.diagnostics.is_empty() { Ok(self.out) } else { Err(self.diagnostics) }
     }
 
     /// Reports `what` at the statement in hand. The id that it returns only keeps the writer going.
@@ -115,4 +117,9 @@ impl<'a> Writer<'a> {
             );
         }
     }
+}
+
+pub fn too_large(module: &Module) -> Diagnostic {
+    let span = module.main.map_or(Span::NONE, |main| module[main].span);
+    codes::SPIRV_LIMIT.at(span, "the shader is too large for SPIR-V")
 }

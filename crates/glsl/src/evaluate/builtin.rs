@@ -48,7 +48,7 @@ pub fn builtin(
         }
         Lowering::Core(op) => each(&|it| core(op, it)),
         Lowering::Ext(op) => {
-            each(&|it| lanewise(op, it));
+            each(&|it| evaluate_lane(op, it));
             bits::pack(op, x, result);
             if result.is_empty() {
                 result.extend(
@@ -86,7 +86,8 @@ fn core(op: Op, operands: &[Number]) -> Option<Number> {
     })
 }
 
-fn lanewise(op: Std, operands: &[Number]) -> Option<Number> {
+/// One lane of an instruction of `GLSL.std.450`, if it works lane by lane.
+pub fn evaluate_lane(op: Std, operands: &[Number]) -> Option<Number> {
     let x = operands[0];
     let real = |position: usize| operands[position].to_f64();
     let min = |a: Number, b| if Comparison::Less.holds(b, a) { b } else { a };

@@ -4,7 +4,7 @@ mod bits;
 mod builtin;
 mod geometry;
 
-pub use builtin::builtin;
+pub use builtin::{builtin, evaluate_lane};
 use smallvec::SmallVec;
 use swizzle_core::{Arithmetic, Number, ScalarKind};
 

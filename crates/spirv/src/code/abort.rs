@@ -5,8 +5,8 @@ use swizzle_core::ScalarKind;
 use swizzle_glsl::layout::Rules;
 use swizzle_glsl::{ExprId, ExprKind, Packing, Type, newer};
 
-use crate::assembler::{Id, Target, string};
 use crate::writer::Writer;
+use swizzle_ssa::{Id, Target, string};
 
 impl Writer<'_> {
     pub fn abort(&mut self, arguments: &[ExprId]) -> Id {

@@ -6,9 +6,9 @@ use swizzle_core::{Number, ScalarKind};
 use swizzle_glsl::{ArraySize, Comparison, Holds, Type, Types};
 
 use super::Place;
-use crate::assembler::Id;
 use crate::declare::Form;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// A longer array is walked by a loop, not part by part.
 const UNROLLED_ELEMENTS: u32 = 16;

@@ -5,10 +5,10 @@ use spirv::{Op, StorageClass};
 use swizzle_glsl::{ExprId, Flags, Type};
 
 use super::Place;
-use crate::assembler::{Id, Opcode, Section};
 use crate::declare::{Form, Holder};
 use crate::marks::Marks;
 use crate::writer::Writer;
+use swizzle_ssa::{Id, Opcode, Section};
 
 #[derive(Default)]
 pub struct Body {

@@ -8,10 +8,10 @@ use swizzle_glsl::{ExprId, LayoutKey, Storage, Type};
 
 use super::integer::works_on_bits;
 use super::operator::comparison_op;
-use crate::assembler::Id;
 use crate::codes;
 use crate::extensions::NEVER;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 type Operands = SmallVec<[Id; 8]>;
 

@@ -6,8 +6,8 @@ use swizzle_core::{ScalarKind, Swizzle};
 use swizzle_glsl::{ExprId, Type};
 
 use super::Place;
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// Scalars and vectors that are already computed, in the order in which their lanes are used.
 type Pieces = SmallVec<[Place; 4]>;

@@ -5,8 +5,8 @@ use swizzle_core::Number;
 use swizzle_glsl::{ExprId, Hint, Type, newer};
 
 use super::body::Exits;
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// SPIR-V lets selections nest 1,023 deep, and each `else if` is one level. So a chain is cut into
 /// runs of this many arms, or shorter ones inside other chains, that stand one after the other.

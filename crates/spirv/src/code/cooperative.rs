@@ -8,8 +8,8 @@ use swizzle_glsl::{ExprId, Family, Type, newer};
 
 use super::Place;
 use super::memory::Transfer;
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// The bytes that a tensor's or a vector's address is a multiple of, by their extensions' rules.
 const BLOCK_ALIGNMENT: u16 = 16;

@@ -9,8 +9,8 @@ use swizzle_glsl::{
 };
 
 use super::Place;
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// What an array of one kind of descriptor needs for an index that is not constant.
 struct Indexing {

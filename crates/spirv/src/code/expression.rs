@@ -8,9 +8,9 @@ use swizzle_glsl::{BinaryOp, Expr, ExprId, ExprKind, Hint, Holds, Storage, Type,
 use super::Place;
 use super::control::Arm;
 use super::speculation::is_cheap;
-use crate::assembler::Id;
 use crate::declare::Holder;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 impl Writer<'_> {
     /// The operand that is evaluated first, in the kinds of expression that make flat chains.

@@ -13,9 +13,9 @@ use swizzle_glsl::{
 };
 
 use super::Place;
-use crate::assembler::Id;
 use crate::declare::{Form, Holder, is_static};
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// A function, and where the argument lies for each parameter that points to the argument itself.
 type Instance = (FunctionId, SmallVec<[Whereabouts; 4]>);

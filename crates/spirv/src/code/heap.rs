@@ -13,9 +13,9 @@ use swizzle_glsl::{
 };
 
 use super::Place;
-use crate::assembler::{Id, Target};
 use crate::declare::Form;
 use crate::writer::Writer;
+use swizzle_ssa::{Id, Target};
 
 #[derive(Default)]
 pub struct Heaps {

@@ -8,10 +8,10 @@ use swizzle_glsl::{ExprId, ExprKind, ImageClass, ImageShape, ImageType, Type, ne
 
 use super::Place;
 use super::memory::Transfer;
-use crate::assembler::Id;
 use crate::declare::Form;
 use crate::marks::Marks;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// The evaluated arguments of a call, by what they are for.
 struct Access {

@@ -5,8 +5,8 @@ use swizzle_core::ScalarKind::{self, I32, U32, U64};
 use swizzle_glsl::builtins::Lowering;
 use swizzle_glsl::{ExprId, Type};
 
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// Whether Vulkan has the function only for 32 bits.
 pub fn works_on_bits(lowering: Lowering) -> bool {

@@ -6,10 +6,10 @@ use swizzle_glsl::{
     IntrinsicOperand, Layout, Storage, Type,
 };
 
-use crate::assembler::{Id, Target, string};
 use crate::declare::literal;
 use crate::extensions::NEVER;
 use crate::writer::Writer;
+use swizzle_ssa::{Id, Target, string};
 
 impl<'a> Writer<'a> {
     /// Declares what the intrinsic needs, and returns it with the words of its operands.
@@ -69,24 +69,26 @@ impl<'a> Writer<'a> {
         arguments: &[ExprId],
     ) -> Id {
         let module = self.module;
+        // An instruction's operands are the call's arguments, so the intrinsic itself has none.
         let (intrinsic, mut operands) = self.use_intrinsic(id);
-        operands.extend(
-            intrinsic
-                .set
-                .into_iter()
-                .flat_map(|set| [self.out.import(&module[set]), intrinsic.number]),
-        );
+        let mut literals = Vec::new();
+        if let Some(set) = intrinsic.set {
+            operands.extend([self.out.import(&module[set]), intrinsic.number]);
+            literals.push(1);
+        }
         let mut copies = Vec::new();
         for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
             let parameter = &module[parameter];
             let flags = parameter.qualifiers.flags;
             if flags.contains(Flags::LITERAL) {
+                let first = operands.len() as u32;
                 match module[argument].kind {
                     ExprKind::String(text) => operands.extend(string(&module[text])),
                     _ => operands.extend(
                         module.value_of(argument).into_iter().flatten().flat_map(|&it| literal(it)),
                     ),
                 }
+                literals.extend(first..operands.len() as u32);
             } else if flags.contains(Flags::BY_REFERENCE)
                 || parameter.storage != Storage::Parameter(Direction::In)
             {
@@ -106,11 +108,13 @@ impl<'a> Writer<'a> {
         }
         let opcode =
             if intrinsic.set.is_some() { Op::ExtInst as u16 } else { intrinsic.number as u16 };
-        let result = if function.result == Type::Void && intrinsic.set.is_none() {
+        let has_result = function.result != Type::Void || intrinsic.set.is_some();
+        self.out.announce_foreign(&mut self.body.code, has_result, &literals);
+        let result = if has_result {
+            self.numbered_op(opcode, function.result, &operands)
+        } else {
             self.body.code.push(opcode, &operands);
             0
-        } else {
-            self.numbered_op(opcode, function.result, &operands)
         };
         for (place, copy) in copies {
             let value = self.load(copy);

@@ -10,9 +10,9 @@ use swizzle_glsl::layout::Rules;
 use swizzle_glsl::{ExprId, Flags, Packing, Stage, Type};
 
 use super::Place;
-use crate::assembler::Id;
 use crate::extensions::NEVER;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 const ORDERS: MemorySemantics = MemorySemantics::ACQUIRE
     .union(MemorySemantics::RELEASE)

@@ -7,9 +7,9 @@ use spirv::Op;
 use swizzle_core::{Number, ScalarKind, Swizzle};
 use swizzle_glsl::{ExprId, Type};
 
-use crate::assembler::Id;
 use crate::declare::Form;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 impl Writer<'_> {
     /// The 32-bit kind in which to work on `ty`, if it is a scalar or a vector that can only be stored.

@@ -5,8 +5,8 @@ use spirv::{Decoration, Op};
 use swizzle_core::{Arithmetic, Number, ScalarKind};
 use swizzle_glsl::{Comparison, StructId, Type, UnaryOp};
 
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 const ADDRESS: Type = Type::Scalar(ScalarKind::U64);
 

@@ -9,10 +9,10 @@ use swizzle_core::{Number, ScalarKind, Swizzle};
 use swizzle_glsl::{ExprId, Flags, Stage, Type};
 
 use super::memory::Transfer;
-use crate::assembler::Id;
 use crate::codes;
 use crate::declare::{Form, is_written};
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 const PENDING_INDICES: usize = 3;
 

@@ -9,9 +9,9 @@ use swizzle_glsl::{
 
 use super::Place;
 use super::control::Arm;
-use crate::assembler::Id;
 use crate::declare::literal;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 impl Writer<'_> {
     /// Writes nothing for a statement that follows a jump.

@@ -8,8 +8,8 @@ use swizzle_core::{FileId, Origin, Span};
 
 use super::instruction::DebugOp;
 use crate::DebugInformation;
-use crate::assembler::{Id, string};
 use crate::writer::Writer;
+use swizzle_ssa::{Id, string};
 
 /// What fits in an `OpSource`, beside its four other words and the zero that ends a string.
 pub const MOST_STRING_BYTES: usize = (0xffff - 4) * 4 - 1;

@@ -4,9 +4,9 @@ use swizzle_core::Span;
 use swizzle_glsl::{FunctionId, StmtId, StmtKind, Storage, Type, Usage, VariableId};
 
 use super::instruction::{DebugOp, flag};
-use crate::assembler::Id;
 use crate::declare::Form;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 impl Writer<'_> {
     /// A function that is written several times is described each time, as the set demands.

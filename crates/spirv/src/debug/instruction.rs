@@ -6,8 +6,8 @@ pub use spirv::NonsemanticShaderDebuginfo100Op as DebugOp;
 use spirv::Op;
 use swizzle_glsl::Type;
 
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 pub const SET_NAME: &str = "NonSemantic.Shader.DebugInfo.100";
 

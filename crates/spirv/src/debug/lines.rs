@@ -9,8 +9,8 @@ use swizzle_core::Span;
 
 use super::files::Line;
 use super::instruction::DebugOp;
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 #[derive(Default)]
 pub struct Track {

@@ -15,8 +15,8 @@ use swizzle_core::Span;
 use swizzle_glsl::{ExprId, FunctionId, StmtId, VariableId};
 
 use crate::DebugInformation;
-use crate::assembler::{Id, Section};
 use crate::writer::Writer;
+use swizzle_ssa::{Id, Section};
 
 #[derive(Default)]
 pub struct DebugState {

@@ -7,9 +7,9 @@ use swizzle_glsl::layout::Rules;
 use swizzle_glsl::{ArraySize, ExprId, Packing, StructId, Type, TypeArgument};
 
 use super::instruction::{DebugOp, flag};
-use crate::assembler::Id;
 use crate::declare::{Form, is_written};
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// The `Tag` of a `DebugTypeComposite`.
 const STRUCTURE: u32 = 1;

@@ -7,9 +7,9 @@ use swizzle_glsl::{Holds, Storage, Type, Variable, VariableId};
 use super::files::{MOST_STRING_BYTES, embeddable};
 use super::instruction::{DebugOp, SET_NAME, flag};
 use crate::BuildOption;
-use crate::assembler::{Id, string};
 use crate::declare::Form;
 use crate::writer::Writer;
+use swizzle_ssa::{Id, string};
 
 /// The versions of the format and of DWARF that the set's readers expect.
 const FORMAT_VERSION: u32 = 1;

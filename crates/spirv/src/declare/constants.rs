@@ -5,9 +5,9 @@ use spirv::{Decoration, Op};
 use swizzle_core::{Number, ScalarKind};
 use swizzle_glsl::{ConstantId, ExprId, ExprKind, LayoutKey, Type, Variable, VariableId};
 
-use crate::assembler::Id;
 use crate::code::Place;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// A number as an operand: low word first, and a narrow signed one extended to 32 bits.
 pub fn literal(number: Number) -> SmallVec<[u32; 2]> {

@@ -9,10 +9,10 @@ use swizzle_glsl::{
     Storage, StructId, Type, Usage, Variable,
 };
 
-use crate::assembler::{Id, Target};
 use crate::extensions::NEVER;
 use crate::marks::{is_reduced, variable_precision};
 use crate::writer::Writer;
+use swizzle_ssa::{Id, Target};
 
 const FLAGS: [(Flags, Decoration, Option<Capability>); 16] = [
     (Flags::INVARIANT, Decoration::Invariant, None),

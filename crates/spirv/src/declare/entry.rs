@@ -6,9 +6,9 @@ use spirv::{
 };
 use swizzle_glsl::{ExprKind, IntrinsicKind, LayoutKey, Pragmas, Primitive, Stage, newer};
 
-use crate::assembler::{Id, string};
 use crate::extensions;
 use crate::writer::Writer;
+use swizzle_ssa::{Id, string};
 
 fn model_of(stage: Stage, is_nvidia: bool) -> (Model, Capability) {
     let rays = if is_nvidia { Capability::RayTracingNV } else { Capability::RayTracingKHR };

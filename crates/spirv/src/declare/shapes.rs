@@ -6,8 +6,8 @@ use swizzle_glsl::newer::{capability, float_encoding};
 use swizzle_glsl::{Family, Shape, Type, TypeArgument};
 
 use super::Form;
-use crate::assembler::Id;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 impl Writer<'_> {
     pub(super) fn define_compact_float(&mut self, kind: ScalarKind) -> Id {

@@ -9,8 +9,8 @@ use swizzle_glsl::{
     StructId, Type,
 };
 
-use crate::assembler::{Id, Target};
 use crate::writer::Writer;
+use swizzle_ssa::{Id, Target};
 
 /// What a type's SPIR-V depends on besides the type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,10 +9,10 @@ use swizzle_glsl::{
 };
 
 use super::Form;
-use crate::assembler::Id;
 use crate::code::Place;
 use crate::numbering;
 use crate::writer::Writer;
+use swizzle_ssa::Id;
 
 /// What the entry point has to know about the variables that were declared.
 #[derive(Default)]

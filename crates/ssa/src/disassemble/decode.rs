@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use spirv::Op;
 
-use super::grammar::{Count, Kind, Row, Table};
 use super::number::NumberType;
 use crate::assembler::{Id, string};
+use crate::grammar::{Count, Kind, Row, Table};
 
 pub enum Operand {
     Result(Id),

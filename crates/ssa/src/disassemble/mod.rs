@@ -1,7 +1,6 @@
 //! SPIR-V as assembly text.
 
 mod decode;
-mod grammar;
 mod names;
 mod number;
 

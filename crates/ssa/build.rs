@@ -1,4 +1,4 @@
-//! Writes `rspirv`'s grammar as the tables of `src/disassemble/grammar.rs`.
+//! Writes `rspirv`'s grammar as the tables of `src/grammar.rs`.
 //!
 //! Its own tables hold thousands of pointers, which the loader would relocate in every run of the
 //! compiler. These hold offsets.

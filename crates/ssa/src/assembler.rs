@@ -1,4 +1,4 @@
-//! The sections of a SPIR-V module, as words. Nothing here knows GLSL.
+//! The sections of a module as flat runs of instructions, which are also its words in SPIR-V.
 
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, Op};
@@ -7,8 +7,12 @@ use spirv::{Decoration, Op};
 pub type Id = u32;
 
 /// The limits that the specification lets every consumer assume.
-const MOST_IDS: Id = 0x3f_ffff;
+pub(crate) const MOST_IDS: Id = 0x3f_ffff;
 const MOST_WORDS: usize = 0xffff;
+
+/// No opcode of SPIR-V. It describes the next instruction to the optimizer: whether that has a
+/// result, and the positions of its literal operands.
+pub(crate) const FOREIGN_DESCRIPTION: u16 = 0xffff;
 
 /// An [`Op`], or the number of one that the `spirv` crate does not know.
 pub trait Opcode: Copy {
@@ -81,9 +85,12 @@ pub struct Assembler {
     /// Types, constants and variables.
     pub globals: Section,
     /// Already bytes, because this is most of the output and is never copied.
-    functions: Vec<[u8; 4]>,
+    pub(crate) functions: Vec<[u8; 4]>,
     overflowed: bool,
-    last_id: Id,
+    pub(crate) last_id: Id,
+    /// The minor version of SPIR-V 1.
+    pub(crate) version: u8,
+    is_for_optimizer: bool,
     /// By opcode, result type and operands.
     unique: FxHashMap<Box<[u32]>, Id>,
     key: Vec<u32>,
@@ -92,8 +99,22 @@ pub struct Assembler {
 }
 
 impl Assembler {
-    pub fn with_capacity(words: usize) -> Assembler {
-        Assembler { functions: Vec::with_capacity(words), ..Assembler::default() }
+    /// For SPIR-V 1.`version`, with room for this many `words` of code.
+    pub fn new(version: u8, words: usize) -> Assembler {
+        Assembler { version, functions: Vec::with_capacity(words), ..Assembler::default() }
+    }
+
+    /// The same, for a module that goes to [`optimize`](crate::optimize) and is not finished itself.
+    pub fn for_optimizer(version: u8, words: usize) -> Assembler {
+        Assembler { is_for_optimizer: true, ..Assembler::new(version, words) }
+    }
+
+    /// Says that the next instruction of `code` is the user's own, which must go through untouched.
+    /// `literals` are the positions of those of its operands after the result that are no ids.
+    pub fn announce_foreign(&self, code: &mut Section, has_result: bool, literals: &[u32]) {
+        if self.is_for_optimizer {
+            code.push_parts(FOREIGN_DESCRIPTION, [has_result.into()], literals);
+        }
     }
 
     #[inline]
@@ -206,22 +227,25 @@ impl Assembler {
         self.functions.extend(code.words.drain(..).map(u32::to_le_bytes));
     }
 
+    /// All but the functions.
+    fn sections(&self) -> [&Section; 7] {
+        let Assembler { preamble, imports, entry, strings, names, decorations, globals, .. } = self;
+        [preamble, imports, entry, strings, names, decorations, globals]
+    }
+
+    pub fn is_within_limits(&self) -> bool {
+        !self.is_full() && !self.overflowed && !self.sections().iter().any(|it| it.overflowed)
+    }
+
     /// The module's bytes; `None` if it is past SPIR-V's limits.
-    pub fn finish(self, version: u32) -> Option<Vec<u8>> {
-        let sections = [
-            &self.preamble,
-            &self.imports,
-            &self.entry,
-            &self.strings,
-            &self.names,
-            &self.decorations,
-            &self.globals,
-        ];
-        if self.is_full() || self.overflowed || sections.iter().any(|section| section.overflowed) {
+    pub fn finish(mut self) -> Option<Vec<u8>> {
+        if !self.is_within_limits() {
             return None;
         }
+        let version = 1 << 16 | u32::from(self.version) << 8;
         let header = [spirv::MAGIC_NUMBER, version, 0, self.last_id + 1, 0];
-        let mut words = self.functions;
+        let mut words = std::mem::take(&mut self.functions);
+        let sections = self.sections();
         let (code, front) = (
             words.len(),
             header.len() + sections.iter().map(|section| section.words.len()).sum::<usize>(),

@@ -1,0 +1,201 @@
+//! Unrolls a loop that runs a known number of times, where that is asked for or makes the code smaller.
+//!
+//! A loop that stays keeps its hint for the driver.
+
+use spirv::{LoopControl, Op};
+use swizzle_core::Number;
+
+use super::Context;
+use super::simplify::fold_lane;
+use crate::flow::Flow;
+use crate::function::{Block, Construct, Function};
+use crate::id_map::IdMap;
+use crate::module::{Marks, Module};
+use crate::nature::{Memory, Nature};
+use crate::{Goal, Id};
+
+const MOST_TURNS: usize = 256;
+
+/// How many words unrolling may add to a module. More would cost compile time out of all
+/// proportion to the source.
+pub fn room(module: &Module) -> usize {
+    4000 + module.bound() as usize
+}
+
+/// Takes only the innermost loops. Those around them have their turn in the next round.
+pub fn unroll_loops(context: &mut Context, function: &mut Function) -> bool {
+    if !function.blocks.iter().any(|block| block.is_loop_header(context.module)) {
+        return false;
+    }
+    let flow = Flow::new(context.module, function);
+    let mut chosen: Vec<CountedLoop> = Vec::new();
+    for header in (0..function.blocks.len()).rev() {
+        if let Some(counted) = CountedLoop::find(context.module, &flow, &function.blocks, header)
+            && chosen.last().is_none_or(|inner| inner.header >= counted.merge)
+            && counted.is_worth_unrolling(context, &function.blocks)
+        {
+            chosen.push(counted);
+        }
+    }
+    if chosen.is_empty() {
+        return false;
+    }
+    let old_blocks = std::mem::take(&mut function.blocks);
+    let mut next = 0;
+    for counted in chosen.iter().rev() {
+        function.blocks.extend_from_slice(&old_blocks[next..counted.header]);
+        counted.unroll(context, &old_blocks, &mut function.blocks);
+        next = counted.merge;
+    }
+    function.blocks.extend_from_slice(&old_blocks[next..]);
+    true
+}
+
+/// A loop without `break` or `continue`, whose test compares a counter with a constant.
+/// The test is the block after the header, and the last block goes back.
+struct CountedLoop {
+    header: usize,
+    merge: usize,
+    counter: Id,
+    turns: usize,
+}
+
+impl CountedLoop {
+    fn find(module: &Module, flow: &Flow, blocks: &[Block], header: usize) -> Option<CountedLoop> {
+        let Construct::Loop { merge: merge_label, continuing } =
+            blocks[header].construct(module)?
+        else {
+            return None;
+        };
+        let (test, merge) = (header + 1, module[merge_label].block as usize);
+        let body_end = flow.only_predecessor(module[continuing].block as usize)?;
+        let is_simple = flow.only_predecessor(merge) == Some(test)
+            && blocks[test].opens.is_none()
+            && module[blocks[test].terminator].op == Op::BranchConditional
+            && flow.enclosing(body_end) == Some(header)
+            && blocks[merge - 1].plain_jump(module) == Some(blocks[header].label);
+        if !is_simple {
+            return None;
+        }
+        let &[condition, if_true, ..] = module.operands(blocks[test].terminator) else {
+            return None;
+        };
+        let counter = module.uses(condition).find(|used| blocks[header].phis.contains(used))?;
+        let step = module.incoming(counter, blocks[merge - 1].label)?;
+        let entered_from = blocks[flow.predecessors(header).next()?].label;
+        let mut value = module.number(module.incoming(counter, entered_from)?)?;
+        if !value.kind().is_integer() {
+            return None;
+        }
+        for turns in 0..=MOST_TURNS {
+            if evaluate(module, condition, counter, value)?.to_bool() == (if_true == merge_label) {
+                return Some(CountedLoop { header, merge, counter, turns });
+            }
+            value = evaluate(module, step, counter, value)?;
+        }
+        None
+    }
+
+    fn is_worth_unrolling(&self, context: &mut Context, blocks: &[Block]) -> bool {
+        let (module, blocks) = (&*context.module, &blocks[self.header..self.merge]);
+        let control =
+            LoopControl::from_bits_truncate(module.literal_at(blocks[0].opens.unwrap_or(0), 2));
+        let size: usize = blocks.iter().map(|block| block.word_count(module)).sum();
+        let growth = size * self.turns.saturating_sub(1);
+        if control.contains(LoopControl::DONT_UNROLL) || growth > context.room {
+            return false;
+        }
+        let is_asked = control.contains(LoopControl::UNROLL) && context.options.goal == Goal::Speed;
+        let [known, _] = context.scratch.maps();
+        let is_worth_it =
+            is_asked || self.turns * self.words_in_a_turn(module, blocks, known) <= size + 8;
+        if is_worth_it {
+            context.room -= growth;
+        }
+        is_worth_it
+    }
+
+    /// What is left of one turn once the counter is a constant.
+    fn words_in_a_turn(&self, module: &Module, blocks: &[Block], known: &mut IdMap) -> usize {
+        known.set(self.counter, 1);
+        // The header, the test, the body and the step run on as one block.
+        let mut words = 0;
+        for block in blocks {
+            words += block.opens.map_or(0, |_| 15)
+                + block.phis.iter().map(|&it| module.word_count(it)).sum::<usize>();
+            for &id in &block.code {
+                let is_known = |used: Id| known.has(used) || module.is_constant(used);
+                let is_local =
+                    |used: Id| module[used].op == Op::Variable && !module.has(used, Marks::GLOBAL);
+                match module.nature(id) {
+                    Nature::Pure if module.uses(id).all(|it| is_known(it) || is_local(it)) => {
+                        known.set(id, 1)
+                    }
+                    Nature::Load(Memory::Own(_)) | Nature::Store(Memory::Own(_))
+                        if known.has(module.operand(id, 0)) => {}
+                    Nature::Note => {}
+                    // Each turn may need a constant of its own.
+                    _ => {
+                        words += module.word_count(id)
+                            + 2 * usize::from(module.uses(id).any(|it| known.has(it)))
+                    }
+                }
+            }
+        }
+        words - 15 - blocks[0].phis.iter().map(|&it| module.word_count(it)).sum::<usize>()
+    }
+
+    /// Each turn is a copy of the blocks. The header and the test themselves come last, since
+    /// what follows the loop uses their values.
+    fn unroll(&self, context: &mut Context, all_blocks: &[Block], out: &mut Vec<Block>) {
+        let (module, blocks) = (&mut *context.module, &all_blocks[self.header..self.merge]);
+        let (header, latch) = (&blocks[0], blocks[blocks.len() - 1].label);
+        let merge = all_blocks[self.merge].label;
+        let incoming = |module: &Module, phi: Id, is_back: bool| {
+            let pairs = module.operands(phi);
+            pairs[if (pairs[1] == latch) == is_back { 0 } else { 2 }]
+        };
+        let mut values: Vec<Id> =
+            header.phis.iter().map(|&it| incoming(module, it, false)).collect();
+        let stepped: Vec<Id> = header.phis.iter().map(|&it| incoming(module, it, true)).collect();
+        // The way into the loop keeps its label, and each turn is reached from the block before it.
+        let mut entrance = Block::new(header.label);
+        entrance.terminator = module.duplicate(header.terminator);
+        out.push(entrance);
+        for _ in 0..self.turns {
+            let [copies, _] = context.scratch.maps();
+            let mut turn = module.duplicate_blocks(blocks, copies);
+            let body = turn[1].successors(module).find(|&label| label != merge).unwrap_or_default();
+            begin_turn(module, out, &mut turn, &values, body);
+            values = stepped.iter().map(|&value| copies.resolve(value)).collect();
+            out.append(&mut turn);
+        }
+        let mut last = blocks[..2].to_vec();
+        last[0].label = module.add_label();
+        begin_turn(module, out, &mut last, &values, merge);
+        out.append(&mut last);
+    }
+}
+
+/// Has `turn` follow the last block of `out`, with `values` for its phis, and its test go to `next`.
+fn begin_turn(module: &mut Module, out: &mut [Block], turn: &mut [Block], values: &[Id], next: Id) {
+    if let Some(before) = out.last_mut() {
+        before.jump_to(module, turn[0].label);
+    }
+    for (&phi, &value) in turn[0].phis.iter().zip(values) {
+        module.rewrite_as_copy(phi, value);
+    }
+    turn[0].code = std::mem::take(&mut turn[0].phis);
+    turn[0].opens = None;
+    turn[1].jump_to(module, next);
+}
+
+/// The value of `id`, which has two operands, where `counter` is `value`.
+fn evaluate(module: &Module, id: Id, counter: Id, value: Number) -> Option<Number> {
+    let &[left, right] = module.operands(id) else { return None };
+    if !crate::nature::is_arithmetic(module[id].op) {
+        return None;
+    }
+    let number = |operand| if operand == counter { Some(value) } else { module.number(operand) };
+    fold_lane(module[id].op, module.shape_of(id)?.kind, &[number(left)?, number(right)?])
+}
