@@ -131,7 +131,7 @@ pub struct Module {
     operands: Vec<Operand>,
     wide_literals: Vec<u32>,
     wide_literal_operands: FxHashMap<u32, Operand>,
-    /// Everything before the names: capabilities, imports, the entry point and strings.
+    /// Capabilities, imports, the entry point, strings, and the record of how it was built.
     pub front: Vec<Id>,
     /// Types, constants and variables, each after what it uses.
     pub globals: Vec<Id>,

@@ -130,17 +130,15 @@ impl Writer<'_> {
 
     fn write_globals(&mut self) {
         let module = self.module;
-        // The sections of the front stand in order, so one can hold them all.
+        // Most of the front stands in the order of its sections, so one can hold it.
         let (mut front, mut globals) = (Section::default(), Section::default());
+        let mut names = std::mem::take(&mut self.out.names);
         for &id in &module.front {
-            if module[id].op == Op::EntryPoint {
-                let mut operands = module.operands(id).to_vec();
-                operands.retain(|&operand| !is_id(operand) || self.is_used(operand));
-                self.words.clear();
-                self.encode(&operands);
-                front.push(Op::EntryPoint, &self.words);
-            } else if self.is_used(id) || module[id].op != Op::ExtInstImport {
-                self.write_instruction(&mut front, id);
+            match module[id].op {
+                Op::EntryPoint => self.write_entry_point(&mut front, id),
+                Op::ModuleProcessed => self.write_instruction(&mut names, id),
+                Op::ExtInstImport if !self.is_used(id) => {}
+                _ => self.write_instruction(&mut front, id),
             }
         }
         for &id in &module.globals {
@@ -149,7 +147,16 @@ impl Writer<'_> {
                 self.write_instruction(&mut globals, id);
             }
         }
-        (self.out.preamble, self.out.globals) = (front, globals);
+        (self.out.preamble, self.out.names, self.out.globals) = (front, names, globals);
+    }
+
+    /// Without the private variables that are gone, or have moved into the function.
+    fn write_entry_point(&mut self, section: &mut Section, id: Id) {
+        let mut operands = self.module.operands(id).to_vec();
+        operands.retain(|&it| !is_id(it) || self.is_used(it) && self.module.has(it, Marks::GLOBAL));
+        self.words.clear();
+        self.encode(&operands);
+        section.push(Op::EntryPoint, &self.words);
     }
 
     fn write_function(&mut self, code: &mut Section, function: &Function) {

@@ -30,9 +30,13 @@ pub fn read(lowered: Assembler) -> (Module, Vec<Function>) {
     let mut functions = reader.read_functions(&code);
     for section in [&lowered.names, &lowered.decorations] {
         for (opcode, words) in instructions(&section.words) {
-            if !reader.module.mark_for_decoration(opcode, words) {
-                let id = reader.read_instruction(opcode, words, Marks::GLOBAL);
-                reader.module.annotate(words[0], id);
+            if reader.module.mark_for_decoration(opcode, words) {
+                continue;
+            }
+            let id = reader.read_instruction(opcode, words, Marks::GLOBAL);
+            match reader.module[id].op {
+                Op::ModuleProcessed => reader.module.front.push(id),
+                _ => reader.module.annotate(words[0], id),
             }
         }
     }
