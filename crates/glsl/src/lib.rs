@@ -23,6 +23,7 @@ mod resource_limits;
 mod survey;
 mod token;
 mod type_names;
+mod unwritten;
 
 pub use check::layout_names;
 pub use evaluate::evaluate_lane;
@@ -59,6 +60,10 @@ pub fn compile(
     });
     let preprocessor = preprocess::Preprocessor::new(sources, roots, options, includer);
     let (module, mut diagnostics) = check::check(parse::Parser::new(preprocessor), options, bytes);
+    // What is wrong may be the very statement that writes.
+    if !diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics.extend(unwritten::warnings(&module, sources));
+    }
     for diagnostic in &mut diagnostics {
         diagnostic.span = diagnostic.span.or(start);
         report::mention_macros(diagnostic, &module);

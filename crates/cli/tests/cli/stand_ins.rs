@@ -69,6 +69,9 @@ fn a_stand_in_has_no_lints_and_no_settings_file() {
     project.write("swizzle.toml", "this is no TOML");
     let run = project.run("glslc -Werror doubtful.frag");
     assert_eq!((run.status, run.text(), &*run.stderr), (0, "", ""));
+    project.write("unwritten.vert", "#version 450\nvoid main() { vec4 v; gl_Position = v; }\n");
+    let run = project.run("glslc -Werror unwritten.vert");
+    assert_eq!((run.status, run.text(), &*run.stderr), (0, "", ""));
     let run = project.run("glslang -V --quiet doubtful.frag");
     assert_eq!((run.status, run.text(), &*run.stderr), (0, "", ""));
 }

@@ -89,7 +89,7 @@ fn an_engine_that_adds_nothing_needs_a_precision() {
         "import { Program } from 'ogl'; new Program(gl, { fragment: 'void main() { float a; }' });
         regl({ frag: 'void main() { float a; }' });
         createShader('void main() {}', 'void main() { float a; }');
-        const unknown = 'void main() { float a; gl_FragColor = vec4(a); }';";
+        const unknown = 'void main() { float a = 1.0; gl_FragColor = vec4(a); }';";
     assert_eq!(
         found_with(&[], &[("a.js", script)]),
         [1, 2, 3].map(|it| format!("a.js:{it} missing-precision"))

@@ -74,7 +74,7 @@ fn functions_get_their_arguments_and_classes_their_fields() {
             return `uniform float a[${count}]; void main() { gl_PointSize = a[${last - 2}] + a[2]; }`; };
         class Blur { source = taps({}); make() { return new ShaderMaterial({ vertexShader: this.source }); } }
         new ShaderMaterial({ vertexShader: taps({ count: 3 }) });";
-    let script = &script.replace("uniform float", "float");
+    let script = &script.replace("uniform float", "varying float");
     assert_eq!(found_in_script(script).len(), 1);
     assert_eq!(found_in_script(&script.replace("count = 2", "count = 4")), NOTHING);
 }

@@ -35,7 +35,7 @@ const CHUNKS: [(&str, &str); 5] = [
 ];
 
 const MATERIALS: [(&str, &str); 2] = [
-    ("meshphysical", "#ifdef USE_NORMALMAP\nvec3 bump;\n#endif\n\n// light\nvec3 glow;"),
+    ("meshphysical", "#ifdef USE_NORMALMAP\nvec3 bump = vec3(0);\n#endif\n\n// light\nvec3 glow;"),
     ("points", "vec3 sprite;"),
 ];
 

@@ -17,8 +17,8 @@ const STANDARD: &str = "new THREE.MeshStandardMaterial()";
 
 #[test]
 fn a_mistake_in_a_patch_is_shown_at_its_line() {
-    assert_eq!(patching(STANDARD, "#include <tone>", "glow *= time;"), NOTHING);
-    assert_eq!(patching(STANDARD, "#include <tone>", "glow *= tiem;"), ["a.jsx:5 undeclared"]);
+    assert_eq!(patching(STANDARD, "#include <tone>", "glow.r = time;"), NOTHING);
+    assert_eq!(patching(STANDARD, "#include <tone>", "glow.r = tiem;"), ["a.jsx:5 undeclared"]);
     assert_eq!(patching(STANDARD, "vec3 glow;", "$& glow = time;"), ["a.jsx:5 assignment-type"]);
     assert_eq!(patching(STANDARD, "#include <tone>", "sprite *= time;"), ["a.jsx:5 undeclared"]);
 }

@@ -120,6 +120,18 @@ swizzle_core::codes! {
     ///
     /// It divides an integer by zero, shifts past the width, or has more bits than its type.
     UNDEFINED_RESULT = Warning "undefined-result";
+    /// A variable, or a part of one, is read where nothing can have written it.
+    ///
+    /// After `vec4 c; c.rgb = tint;`, `colour = c;` reads `c.a`. Such a value is undefined, and
+    /// differs between drivers; only WebGL makes it zero. Give the variable an initializer, or
+    /// make an `out` parameter `inout` if it needs the caller's value.
+    ///
+    /// Locals, `out` parameters and plain globals are followed. A write on any path to the read
+    /// silences the warning, even one in an earlier turn of a loop, and so does a skipped branch of
+    /// `#if` that names the variable on the way. `+=` and `++` need a value, so they don't count as
+    /// that write. A partly written value may be copied, returned or passed to the shader's own
+    /// functions.
+    UNINITIALIZED = Warning "uninitialized";
     /// `break`, `continue` or a label stands where it has no meaning, or a `switch` is out of order.
     MISPLACED_STATEMENT = Error "misplaced-statement";
     /// The value of a `switch` or of a `case` is not of the right integer type.

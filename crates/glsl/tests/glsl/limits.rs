@@ -1,7 +1,9 @@
 use super::*;
 
 fn in_main(body: String) -> String {
-    format!("#version 450\nfloat x; vec4 v; int a[1];\nvoid main() {{ {body} }}")
+    format!(
+        "#version 450\nfloat x = 0; vec4 v = vec4(0); int a[1] = int[](0);\nvoid main() {{ {body} }}"
+    )
 }
 
 fn nested(depth: usize) -> [String; 7] {

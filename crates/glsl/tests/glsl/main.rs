@@ -13,6 +13,7 @@ mod preprocessor;
 mod recovery;
 mod swizzles;
 mod targets;
+mod unwritten;
 mod webgl;
 
 use swizzle_core::{Diagnostic, MemoryIncluder, Origin, SourceMap};
@@ -133,6 +134,7 @@ fn every_code_has_a_test() {
         include_str!("recovery.rs"),
         include_str!("swizzles.rs"),
         include_str!("targets.rs"),
+        include_str!("unwritten.rs"),
         include_str!("webgl.rs"),
     ];
     let words = || tests.iter().flat_map(|text| text.split([' ', '\n', '"', '\\']));
