@@ -106,7 +106,7 @@ const GLSLC_SPELLINGS: [(&str, &str); 11] = [
     ("-MD", "--MD"),
     ("-MF", "--MF"),
     ("-MT", "--MT"),
-    ("-Os", "-O"),
+    ("-Os", "--optimize-size"),
     ("-O0", "--no-optimize"),
     ("-Werror", "--deny=warnings"),
     ("-w", "--allow=warnings"),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use swizzle_core::Severity;
-use swizzle_glsl::Target;
+use swizzle_glsl::{Target, Tool};
 use swizzle_spirv::{Goal, Numbering};
 
 use crate::build_options::build_options;
@@ -141,19 +141,21 @@ impl Build {
             diagnostics.push(error.note("give `--stage`, or name the file as in `a.frag`"));
             return None;
         }
+        let optimize = match settings.optimize {
+            Some(Optimization::Speed) => Some(Goal::Speed),
+            Some(Optimization::Size) => Some(Goal::Size),
+            Some(Optimization::None) | None => None,
+        };
+        // glslc and shaderc drop the names when they optimize, unless a debugger wants them.
+        let strips_names = settings.tool_options.strips_names
+            || settings.tool == Some(Tool::Glslc) && optimize.is_some() && settings.debug.is_none();
         let (debug, build_options) = match settings.debug {
-            Some(level) if !settings.tool_options.strips_names => {
-                (level, build_options(settings, module))
-            }
+            Some(level) if !strips_names => (level, build_options(settings, module)),
             _ => Default::default(),
         };
         let options = swizzle_spirv::Options {
             debug,
-            optimize: match settings.optimize {
-                Some(Optimization::Speed) => Some(Goal::Speed),
-                Some(Optimization::Size) => Some(Goal::Size),
-                Some(Optimization::None) | None => None,
-            },
+            optimize,
             verifies: false,
             build_options: &build_options,
             numbering,
@@ -163,7 +165,7 @@ impl Build {
             discard_demotes: settings.tool.is_some() && !settings.tool_options.discard_terminates,
         };
         match swizzle_spirv::write(module, sources, options) {
-            Ok(bytes) if settings.tool_options.strips_names => Some(without_names(&bytes)),
+            Ok(bytes) if strips_names => Some(without_names(&bytes)),
             Ok(bytes) => Some(bytes),
             Err(errors) => {
                 diagnostics.extend(errors);

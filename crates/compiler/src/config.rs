@@ -40,8 +40,8 @@ struct Table {
     catalog: Option<PathBuf>,
     compile_commands: Option<PathBuf>,
     auto_map: Option<bool>,
-    debug: Option<DebugLevel>,
-    optimize: Option<bool>,
+    debug: Option<FlagOrName>,
+    optimize: Option<FlagOrName>,
     lints: BTreeMap<String, Level>,
     files: Vec<String>,
     exclude: Vec<String>,
@@ -66,17 +66,31 @@ enum DefineValue {
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a boolean or the name of a level")]
-enum DebugLevel {
+enum FlagOrName {
     Flag(bool),
     Named(String),
 }
 
-impl DebugLevel {
-    fn parse(self) -> Result<DebugInformation, String> {
+impl FlagOrName {
+    fn debug_information(self) -> Result<DebugInformation, String> {
         match self {
-            DebugLevel::Flag(false) => Ok(DebugInformation::None),
-            DebugLevel::Flag(true) => Ok(DebugInformation::Source),
-            DebugLevel::Named(name) => parse_debug_information(&name),
+            FlagOrName::Flag(false) => Ok(DebugInformation::None),
+            FlagOrName::Flag(true) => Ok(DebugInformation::Source),
+            FlagOrName::Named(name) => parse_debug_information(&name),
+        }
+    }
+
+    fn optimization(self) -> Result<Optimization, String> {
+        match self {
+            FlagOrName::Flag(false) => Ok(Optimization::None),
+            FlagOrName::Flag(true) => Ok(Optimization::Speed),
+            FlagOrName::Named(name) => match name.as_str() {
+                "speed" => Ok(Optimization::Speed),
+                "size" => Ok(Optimization::Size),
+                _ => Err(format!(
+                    "there is no optimization `{name}`; use \"speed\", \"size\" or false"
+                )),
+            },
         }
     }
 }
@@ -149,10 +163,8 @@ impl Table {
             catalog: self.catalog.map(|path| folder.join(path)),
             compile_commands: self.compile_commands.map(|path| CompileCommands::new(folder, &path)),
             auto_map: self.auto_map,
-            debug: self.debug.map(DebugLevel::parse).transpose()?,
-            optimize: self
-                .optimize
-                .map(|is_on| if is_on { Optimization::Speed } else { Optimization::None }),
+            debug: self.debug.map(FlagOrName::debug_information).transpose()?,
+            optimize: self.optimize.map(FlagOrName::optimization).transpose()?,
             spirv_version: self.target_spv.as_deref().map(parse_spirv_version).transpose()?,
             entry_name: self.entry_name,
             ..Settings::default()

@@ -88,11 +88,12 @@ impl CompileCommands {
     }
 }
 
-/// Any but `None` makes material graphs with the fewest nodes. SPIR-V is the same with each.
+/// Any but `None` optimizes SPIR-V, and makes material graphs with the fewest nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Optimization {
     None,
     Speed,
+    /// The same, but a loop is unrolled only where that makes the code smaller.
     Size,
 }
 

@@ -4,8 +4,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use swizzle_compiler::direct::{Compilation, Warnings};
 use swizzle_compiler::{
-    BindingShift, DebugInformation, Optimization, RelaxedVulkanRules, Settings, Stage, Tool,
-    ToolOptions,
+    BindingShift, DebugInformation, RelaxedVulkanRules, Settings, Stage, Tool, ToolOptions,
 };
 
 use crate::include::{Callbacks, Releaser, Resolver};
@@ -53,11 +52,7 @@ impl Options {
         if self.maps_as_hlsl && (numbering.maps_bindings || !numbering.shifts.is_empty()) {
             return Err("choosing or shifting bindings by HLSL's rules is not supported");
         }
-        let mut compilation = self.compilation.clone();
-        let settings = &mut compilation.settings;
-        let is_optimized = settings.optimize.is_some_and(|level| level != Optimization::None);
-        settings.tool_options.strips_names = is_optimized && settings.debug.is_none();
-        Ok(compilation)
+        Ok(self.compilation.clone())
     }
 }
 
@@ -283,7 +278,8 @@ pub extern "C" fn shaderc_compile_options_set_auto_combined_image_sampler(
     refuse_if(options, Refusable::CombinedSamplers, is_on, "combining textures with samplers");
 }
 
-// The rest steer only an optimizer or the reading of HLSL, and there is neither.
+// The optimizer always keeps the bindings, and adds no ids past the bound that SPIR-V promises.
+// The rest steer only the reading of HLSL, which is not supported.
 
 #[unsafe(no_mangle)]
 pub extern "C" fn shaderc_compile_options_set_preserve_bindings(_: Handle, _: bool) {}

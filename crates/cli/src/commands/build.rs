@@ -28,11 +28,14 @@ pub struct Arguments {
     /// The name that `main` has in SPIR-V
     #[arg(long, value_name = "NAME")]
     entry_name: Option<String>,
-    /// Make material graphs with the fewest nodes
+    /// Optimize SPIR-V, and make material graphs with the fewest nodes
     #[arg(short = 'O')]
     optimize: bool,
-    /// Undo `-O` (also `-O0`)
+    /// As `-O`, but unroll a loop only where that makes the code smaller (also `-Os`)
     #[arg(long, overrides_with = "optimize")]
+    optimize_size: bool,
+    /// Undo `-O` (also `-O0`)
+    #[arg(long, overrides_with_all = ["optimize", "optimize_size"])]
     no_optimize: bool,
     /// Put the source, its lines and its names into SPIR-V
     #[arg(short = 'g')]
@@ -75,10 +78,11 @@ enum Destination<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let settings = Settings {
-        optimize: match (arguments.optimize, arguments.no_optimize) {
-            (true, _) => Some(Optimization::Speed),
-            (false, true) => Some(Optimization::None),
-            (false, false) => None,
+        optimize: match arguments {
+            Arguments { optimize: true, .. } => Some(Optimization::Speed),
+            Arguments { optimize_size: true, .. } => Some(Optimization::Size),
+            Arguments { no_optimize: true, .. } => Some(Optimization::None),
+            _ => None,
         },
         debug: arguments.debug_info.or(arguments.debug.then_some(DebugInformation::Source)),
         spirv_version: arguments.target_spv,
