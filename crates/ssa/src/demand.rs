@@ -66,6 +66,10 @@ fn pass_on_demand(module: &Module, id: Id, lanes: LaneMask, mut want: impl FnMut
                 rest >>= width_of(part);
             }
         }
+        // Even an unread lane must not come to divide by zero.
+        (Op::UDiv | Op::SDiv | Op::UMod | Op::SMod | Op::SRem, operands) => {
+            operands.iter().for_each(|&operand| want(operand, ALL_LANES));
+        }
         (op, _) => {
             let follows_lanes = lanes != ALL_LANES
                 && lanes != 0

@@ -128,11 +128,6 @@ impl Function {
 }
 
 impl Module {
-    /// The value that `phi` takes when it is reached from the block `label`.
-    pub fn incoming(&self, phi: Id, label: Id) -> Option<Id> {
-        self.operands(phi).chunks(2).find(|pair| pair[1] == label).map(|pair| pair[0])
-    }
-
     /// New blocks like `blocks`. `copies` gets the copy of each of their ids, and gives what stands
     /// for any other.
     pub fn duplicate_blocks(&mut self, blocks: &[Block], copies: &mut IdMap) -> Vec<Block> {

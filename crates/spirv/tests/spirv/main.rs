@@ -9,6 +9,7 @@ mod interface;
 mod limits;
 mod memory;
 mod non_uniform;
+mod optimizer;
 mod options;
 mod precise;
 mod precision;

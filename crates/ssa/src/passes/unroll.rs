@@ -81,9 +81,9 @@ impl CountedLoop {
             return None;
         };
         let counter = module.uses(condition).find(|used| blocks[header].phis.contains(used))?;
-        let step = module.incoming(counter, blocks[merge - 1].label)?;
-        let entered_from = blocks[flow.predecessors(header).next()?].label;
-        let mut value = module.number(module.incoming(counter, entered_from)?)?;
+        let latch = blocks[merge - 1].label;
+        let step = incoming(module, counter, latch, true);
+        let mut value = module.number(incoming(module, counter, latch, false))?;
         if !value.kind().is_integer() {
             return None;
         }
@@ -107,42 +107,26 @@ impl CountedLoop {
         }
         let is_asked = control.contains(LoopControl::UNROLL) && context.options.goal == Goal::Speed;
         let [known, _] = context.scratch.maps();
-        let is_worth_it =
-            is_asked || self.turns * self.words_in_a_turn(module, blocks, known) <= size + 8;
-        if is_worth_it {
-            context.room -= growth;
+        // A loop also needs constants for its bound and its step.
+        if !is_asked && self.turns * self.words_in_a_turn(module, blocks, known) > size + 8 {
+            return false;
         }
-        is_worth_it
+        context.room -= growth;
+        true
     }
 
-    /// What is left of one turn once the counter is a constant.
+    /// What is left of one turn once the counter is a constant, and whatever follows from that.
     fn words_in_a_turn(&self, module: &Module, blocks: &[Block], known: &mut IdMap) -> usize {
-        known.set(self.counter, 1);
-        // The header, the test, the body and the step run on as one block.
-        let mut words = 0;
-        for block in blocks {
-            words += block.opens.map_or(0, |_| 15)
-                + block.phis.iter().map(|&it| module.word_count(it)).sum::<usize>();
-            for &id in &block.code {
-                let is_known = |used: Id| known.has(used) || module.is_constant(used);
-                let is_local =
-                    |used: Id| module[used].op == Op::Variable && !module.has(used, Marks::GLOBAL);
-                match module.nature(id) {
-                    Nature::Pure if module.uses(id).all(|it| is_known(it) || is_local(it)) => {
-                        known.set(id, 1)
-                    }
-                    Nature::Load(Memory::Own(_)) | Nature::Store(Memory::Own(_))
-                        if known.has(module.operand(id, 0)) => {}
-                    Nature::Note => {}
-                    // Each turn may need a constant of its own.
-                    _ => {
-                        words += module.word_count(id)
-                            + 2 * usize::from(module.uses(id).any(|it| known.has(it)))
-                    }
-                }
-            }
+        let (phis, latch) = (&blocks[0].phis, blocks[blocks.len() - 1].label);
+        // Other phis that start as constants may stay so. That is tried first, for all at once.
+        let starts_constant = |&phi: &Id| module.is_constant(incoming(module, phi, latch, false));
+        let hopeful: Vec<Id> = phis.iter().copied().filter(starts_constant).collect();
+        let words = words_left(module, blocks, &hopeful, known);
+        let is_known = |value| known.has(value) || module.is_constant(value);
+        if hopeful.iter().all(|&phi| is_known(incoming(module, phi, latch, true))) {
+            return words;
         }
-        words - 15 - blocks[0].phis.iter().map(|&it| module.word_count(it)).sum::<usize>()
+        words_left(module, blocks, &[self.counter], known.cleared())
     }
 
     /// Each turn is a copy of the blocks. The header and the test themselves come last, since
@@ -151,13 +135,10 @@ impl CountedLoop {
         let (module, blocks) = (&mut *context.module, &all_blocks[self.header..self.merge]);
         let (header, latch) = (&blocks[0], blocks[blocks.len() - 1].label);
         let merge = all_blocks[self.merge].label;
-        let incoming = |module: &Module, phi: Id, is_back: bool| {
-            let pairs = module.operands(phi);
-            pairs[if (pairs[1] == latch) == is_back { 0 } else { 2 }]
-        };
         let mut values: Vec<Id> =
-            header.phis.iter().map(|&it| incoming(module, it, false)).collect();
-        let stepped: Vec<Id> = header.phis.iter().map(|&it| incoming(module, it, true)).collect();
+            header.phis.iter().map(|&it| incoming(module, it, latch, false)).collect();
+        let stepped: Vec<Id> =
+            header.phis.iter().map(|&it| incoming(module, it, latch, true)).collect();
         // The way into the loop keeps its label, and each turn is reached from the block before it.
         let mut entrance = Block::new(header.label);
         entrance.terminator = module.duplicate(header.terminator);
@@ -175,6 +156,39 @@ impl CountedLoop {
         begin_turn(module, out, &mut last, &values, merge);
         out.append(&mut last);
     }
+}
+
+/// The value that a loop's phi takes from its last block, `latch`, or else on the way in.
+fn incoming(module: &Module, phi: Id, latch: Id, is_from_latch: bool) -> Id {
+    let pairs = module.operands(phi);
+    pairs[if (pairs[1] == latch) == is_from_latch { 0 } else { 2 }]
+}
+
+/// The words of a loop's turn that would not fold if `constants` were such. `known` gets those that would.
+fn words_left(module: &Module, blocks: &[Block], constants: &[Id], known: &mut IdMap) -> usize {
+    constants.iter().for_each(|&phi| known.set(phi, 1));
+    let mut words = 0;
+    // The blocks run on as one, but for the labels and branches of each inner construct.
+    for block in &blocks[1..] {
+        words += block.opens.map_or(0, |_| 15);
+        words += block.phis.iter().map(|&phi| module.word_count(phi)).sum::<usize>();
+        for &id in &block.code {
+            let is_local = |it: Id| module[it].op == Op::Variable && !module.has(it, Marks::GLOBAL);
+            let is_known = |it: Id| known.has(it) || module.is_constant(it) || is_local(it);
+            match module.nature(id) {
+                Nature::Pure if module.uses(id).all(is_known) => known.set(id, 1),
+                Nature::Load(Memory::Own(_)) | Nature::Store(Memory::Own(_))
+                    if known.has(module.operand(id, 0)) => {}
+                Nature::Note => {}
+                // Each turn may need a constant of its own.
+                _ if module.uses(id).any(|used| known.has(used)) => {
+                    words += module.word_count(id) + 2
+                }
+                _ => words += module.word_count(id),
+            }
+        }
+    }
+    words
 }
 
 /// Has `turn` follow the last block of `out`, with `values` for its phis, and its test go to `next`.

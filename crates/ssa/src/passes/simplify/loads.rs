@@ -99,7 +99,12 @@ impl Simplifier<'_> {
             self.numbering.end_run();
         }
         self.memory.note_write(memory);
-        self.remember(self.module.operand(store, 0), self.module.operand(store, 1), Marks::empty());
+        // With robust access, a store past the end of a buffer is lost, and a load there gives zero.
+        if let (Memory::Own(_) | Memory::Parameter, &[pointer, value]) =
+            (memory, self.module.operands(store))
+        {
+            self.remember(pointer, value, Marks::empty());
+        }
         self.keep(store)
     }
 
