@@ -5,7 +5,7 @@ use crate::module::Module;
 
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Node {
     /// Where its predecessors start in [`Flow::predecessors`], and how many there are.
     first_predecessor: u32,
@@ -19,6 +19,7 @@ struct Node {
     enclosing: u32,
 }
 
+#[derive(PartialEq)]
 pub struct Flow {
     nodes: Vec<Node>,
     predecessors: Vec<u32>,

@@ -1,8 +1,12 @@
 //! Functions and their blocks.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use spirv::Op;
 
 use crate::Id;
+use crate::flow::Flow;
 use crate::id_map::IdMap;
 use crate::module::{Marks, Module, Operand, is_id};
 
@@ -14,6 +18,7 @@ pub struct Function {
     pub parameters: Vec<Id>,
     pub variables: Vec<Id>,
     pub blocks: Vec<Block>,
+    flow: OnceCell<Rc<Flow>>,
 }
 
 #[derive(Clone, Default)]
@@ -109,6 +114,16 @@ impl Block {
 }
 
 impl Function {
+    /// It is worked out once, and kept until [`Self::forget_flow`].
+    pub fn flow(&self, module: &mut Module) -> Rc<Flow> {
+        self.flow.get_or_init(|| Rc::new(Flow::new(module, self))).clone()
+    }
+
+    /// For a pass that has changed the blocks, their edges or their constructs.
+    pub fn forget_flow(&mut self) {
+        self.flow.take();
+    }
+
     pub fn instructions(&self) -> impl Iterator<Item = Id> {
         self.blocks.iter().flat_map(Block::instructions)
     }

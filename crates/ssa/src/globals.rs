@@ -24,6 +24,10 @@ impl Module {
         let mut table = std::mem::take(&mut self.unique);
         table.insert_unique(self.hash_of(id), id, |&other| self.hash_of(other));
         self.unique = table;
+        if let Some(shape) = self.find_shape(id) {
+            self.shapes.resize(self.shapes.len().max(id as usize + 1), None);
+            self.shapes[id as usize] = Some(shape);
+        }
     }
 
     pub fn find_unique(&self, op: Op, ty: Id, operands: &[Operand]) -> Option<Id> {
@@ -42,7 +46,12 @@ impl Module {
         id
     }
 
+    #[inline]
     pub fn shape(&self, ty: Id) -> Option<Shape> {
+        *self.shapes.get(ty as usize)?
+    }
+
+    fn find_shape(&self, ty: Id) -> Option<Shape> {
         let (scalar, width) = match self[ty].op {
             Op::TypeVector => (self.operand(ty, 0), self.literal_at(ty, 1) as usize),
             _ => (ty, 1),
@@ -170,7 +179,7 @@ impl Module {
             Op::Constant => {
                 let words = self.operands(id).iter().map(|&word| self.literal_value(word));
                 let bits = words.rev().fold(0, |high, low| high << 32 | u64::from(low));
-                Some(Number::from_bits(self.scalar_kind(self[id].ty)?, bits))
+                Some(Number::from_bits(self.shape_of(id)?.kind, bits))
             }
             _ => None,
         }

@@ -64,10 +64,11 @@ impl IdMap {
 
 /// The tables that the passes share. Each pass clears those that it uses.
 #[derive(Default)]
-pub struct Scratch([IdMap; 2]);
+pub struct Scratch([IdMap; 3]);
 
 impl Scratch {
-    pub fn maps(&mut self) -> [&mut IdMap; 2] {
-        self.0.each_mut().map(IdMap::cleared)
+    pub fn maps<const COUNT: usize>(&mut self) -> [&mut IdMap; COUNT] {
+        let maps = self.0.first_chunk_mut().expect("no pass needs more tables than there are");
+        maps.each_mut().map(IdMap::cleared)
     }
 }

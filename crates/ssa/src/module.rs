@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use spirv::Op;
 
 use crate::Id;
+use crate::globals::Shape;
 
 /// An id, or a literal, which has [`LITERAL`] set. So no pass needs a grammar to find the ids.
 pub type Operand = u32;
@@ -137,6 +138,8 @@ pub struct Module {
     pub globals: Vec<Id>,
     /// Those of the globals that are equal if their operands are.
     pub unique: hashbrown::HashTable<Id>,
+    /// By id, for the types that have one.
+    pub shapes: Vec<Option<Shape>>,
     /// The names and decorations of each id. Their own first operand is not kept up to date.
     pub annotations: FxHashMap<Id, SmallVec<[Id; 4]>>,
     pub locations: Vec<Location>,

@@ -40,6 +40,7 @@ fn verify(module: &mut Module, function: &Function) -> Result<(), String> {
         }
     }
     let flow = Flow::new(module, function);
+    require(flow == *function.flow(module), function.id, "has kept an outdated flow")?;
     let verifier = Verifier { module, blocks: &function.blocks, flow, places };
     (0..function.blocks.len()).try_for_each(|index| verifier.check_block(index))
 }

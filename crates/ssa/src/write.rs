@@ -4,7 +4,7 @@ use spirv::{Decoration, Op, StorageClass};
 
 use crate::assembler::{Assembler, Id, Section};
 use crate::function::Function;
-use crate::module::{FOREIGN, Location, LocationId, Marks, Module, Operand, is_id};
+use crate::module::{FOREIGN, Location, LocationId, Marks, Module, Operand, Operands, is_id};
 
 pub fn write(module: &Module, functions: &[Function]) -> Assembler {
     let mut writer = Writer {
@@ -12,7 +12,6 @@ pub fn write(module: &Module, functions: &[Function]) -> Assembler {
         out: Assembler::new(module.facts.version, 0),
         numbers: vec![0; module.bound() as usize],
         unfollowed: Vec::new(),
-        words: Vec::new(),
     };
     writer.number_roots();
     let mut code = Section::default();
@@ -32,7 +31,6 @@ struct Writer<'a> {
     numbers: Vec<Id>,
     /// Those that have a number, and whose operands or decorations may not have one yet.
     unfollowed: Vec<Id>,
-    words: Vec<u32>,
 }
 
 impl Writer<'_> {
@@ -118,13 +116,12 @@ impl Writer<'_> {
         }
         for &annotation in &module.annotations[&id] {
             let (opcode, operands) = self.opcode_and_operands(annotation);
-            self.words.clear();
-            self.encode(&operands[1..]);
+            let words = self.words(&operands[1..]);
             let section = match module[annotation].op {
                 Op::Name | Op::MemberName => &mut self.out.names,
                 _ => &mut self.out.decorations,
             };
-            section.push_parts(opcode, [number], &self.words);
+            section.push_parts(opcode, [number], &words);
         }
     }
 
@@ -154,9 +151,7 @@ impl Writer<'_> {
     fn write_entry_point(&mut self, section: &mut Section, id: Id) {
         let mut operands = self.module.operands(id).to_vec();
         operands.retain(|&it| !is_id(it) || self.is_used(it) && self.module.has(it, Marks::GLOBAL));
-        self.words.clear();
-        self.encode(&operands);
-        section.push(Op::EntryPoint, &self.words);
+        section.push(Op::EntryPoint, &self.words(&operands));
     }
 
     fn write_function(&mut self, code: &mut Section, function: &Function) {
@@ -204,29 +199,27 @@ impl Writer<'_> {
 
     #[inline]
     fn write_instruction(&mut self, section: &mut Section, id: Id) {
-        let instruction = self.module[id];
-        self.words.clear();
+        let (instruction, (opcode, operands)) = (self.module[id], self.opcode_and_operands(id));
+        let start = section.words.len();
+        section.words.push(opcode.into());
         if instruction.ty != 0 {
-            self.encode(&[instruction.ty]);
+            section.words.push(self.number(instruction.ty));
         }
         if instruction.marks.contains(Marks::HAS_RESULT) {
-            self.encode(&[id]);
+            section.words.push(self.number(id));
         }
-        let (opcode, operands) = self.opcode_and_operands(id);
-        self.encode(operands);
-        section.push(opcode, &self.words);
+        section.words.extend(operands.iter().map(|&operand| self.word(operand)));
+        // No pass makes an instruction that is too long.
+        section.words[start] |= ((section.words.len() - start) as u32) << 16;
     }
 
     #[inline]
-    fn encode(&mut self, operands: &[Operand]) {
-        for &operand in operands {
-            let word = if is_id(operand) {
-                self.number(operand)
-            } else {
-                self.module.literal_value(operand)
-            };
-            self.words.push(word);
-        }
+    fn word(&mut self, operand: Operand) -> u32 {
+        if is_id(operand) { self.number(operand) } else { self.module.literal_value(operand) }
+    }
+
+    fn words(&mut self, operands: &[Operand]) -> Operands {
+        operands.iter().map(|&operand| self.word(operand)).collect()
     }
 }
 

@@ -87,7 +87,7 @@ impl Functions {
     /// Counts the calls, and drops the functions that the entry point no longer reaches.
     ///
     /// Returns those to optimize on their own, each before what it calls. One with a single use
-    /// is left out at first: it is optimized where it is inlined, and so only once.
+    /// is left out: it is optimized where it is inlined, and so only once.
     pub fn recount(&mut self, module: &Module) -> Vec<Id> {
         for entry in &mut self.entries {
             (entry.call_count, entry.is_needed_whole) = (0, false);
@@ -114,7 +114,7 @@ impl Functions {
         }
         let ids = callees_first.iter().rev().filter_map(|&it| self.entries[it].function.as_ref());
         let ids = ids.map(|function| function.id);
-        ids.filter(|&id| self.is_optimized(id) || !self.has_one_use(id)).collect()
+        ids.filter(|&id| !self.has_one_use(id)).collect()
     }
 
     /// The position of each function that one names, and whether it does so to call it.

@@ -19,7 +19,7 @@ pub fn simplify_control_flow(context: &mut Context, function: &mut Function) -> 
     if function.blocks.len() == 1 {
         return false;
     }
-    let mut flow = Flow::new(context.module, function);
+    let mut flow = function.flow(context.module);
     let mut is_open = false;
     // A loop that never repeats becomes a `switch`, which may then go too.
     for _ in 0..2 {
@@ -27,12 +27,14 @@ pub fn simplify_control_flow(context: &mut Context, function: &mut Function) -> 
             break;
         }
         remove_unreachable_blocks(context, function);
-        flow = Flow::new(context.module, function);
+        flow = function.flow(context.module);
         is_open = true;
     }
     let module = &mut *context.module;
     let [joined_into, targets] = context.scratch.maps();
-    let mut joiner = Joiner { module, joined_into, done: Vec::new(), has_new_selects: false };
+    let block_count = function.blocks.len();
+    let done = Vec::with_capacity(block_count);
+    let mut joiner = Joiner { module, joined_into, done, has_new_selects: false };
     for (index, block) in std::mem::take(&mut function.blocks).into_iter().enumerate() {
         let construct = block.construct(joiner.module);
         construct.into_iter().flat_map(Construct::targets).for_each(|label| targets.set(label, 1));
@@ -41,7 +43,10 @@ pub fn simplify_control_flow(context: &mut Context, function: &mut Function) -> 
     }
     let Joiner { module, joined_into, done, has_new_selects } = joiner;
     function.blocks = done;
-    function.rename_predecessors(module, |label| joined_into.resolve_fully(label));
+    if function.blocks.len() < block_count {
+        function.forget_flow();
+        function.rename_predecessors(module, |label| joined_into.resolve_fully(label));
+    }
     is_open || has_new_selects
 }
 
@@ -156,7 +161,8 @@ impl Joiner<'_> {
             let condition = spread_condition(module, condition, phi, &mut code);
             module.rewrite(phi, Op::Select, &[condition, if_true, if_false]);
             code.push(phi);
-            self.has_new_selects = true;
+            // Only those are likely to fold, and so worth another round.
+            self.has_new_selects |= module[module[phi].ty].op == Op::TypeBool;
         }
         merge.code.splice(..0, code);
         true

@@ -13,7 +13,7 @@ use crate::nature::{Memory, Nature};
 
 pub fn remove_dead_code(context: &mut Context, function: &mut Function) -> bool {
     let module = &mut *context.module;
-    let flow = Flow::new(module, function);
+    let flow = function.flow(module);
     let [live, earlier_stores] = context.scratch.maps();
     let roots = find_roots(module, function, &flow, earlier_stores);
     let mut marker = Marker {

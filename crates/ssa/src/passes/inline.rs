@@ -8,7 +8,6 @@ use spirv::{FunctionControl, Op};
 use super::Context;
 use super::calls::Functions;
 use crate::Id;
-use crate::flow::Flow;
 use crate::function::{Block, Construct, Function};
 use crate::id_map::IdMap;
 use crate::module::{Marks, Module, Operands, small_literal};
@@ -22,7 +21,7 @@ const MOST_RETURNS: usize = 16_000;
 /// In words, for a function with several calls. It keeps the growth linear.
 const LARGEST_COPY: usize = 200;
 
-/// A function that is not inlined, and has not been optimized, is added to `waiting`.
+/// A function whose only call is not inlined is added to `waiting`.
 pub fn inline_calls(
     context: &mut Context,
     function: &mut Function,
@@ -35,6 +34,7 @@ pub fn inline_calls(
     }
     let [copies, ends_in] = context.scratch.maps();
     let blocks = std::mem::take(&mut function.blocks);
+    function.forget_flow();
     let mut inliner = Inliner {
         module,
         functions,
@@ -131,7 +131,7 @@ impl Inliner<'_> {
         let Some(callee) = self.functions.get(id) else { return false };
         let summary = *self.summaries.entry(id).or_insert_with(|| summarize(self.module, callee));
         if !self.is_possible(id, summary) || !self.pays(callee, summary) {
-            if !self.functions.is_optimized(id) {
+            if self.functions.has_one_use(id) {
                 self.waiting.push(id);
             }
             return false;
@@ -238,7 +238,7 @@ fn is_return(module: &Module, block: &Block) -> bool {
 }
 
 fn summarize(module: &mut Module, function: &Function) -> Summary {
-    let flow = Flow::new(module, function);
+    let flow = function.flow(module);
     let blocks = &function.blocks;
     // For each block, how many constructs are around it, and whether they are all `if`s.
     let mut places: Vec<(usize, bool)> = Vec::with_capacity(blocks.len());

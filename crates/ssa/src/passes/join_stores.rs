@@ -19,7 +19,7 @@ const MOST_PENDING: usize = 8;
 
 pub fn join_stores(context: &mut Context, function: &mut Function) -> bool {
     let module = &mut *context.module;
-    let [dropped, _] = context.scratch.maps();
+    let [dropped] = context.scratch.maps();
     let mut joiner =
         Joiner { module, dropped, pending: Vec::new(), code: Vec::new(), has_changed: false };
     for block in &mut function.blocks {

@@ -76,7 +76,7 @@ fn load_only_the_part(module: &mut Module, use_counts: &IdMap, extract: Id, load
 /// An index may be an `int` or a `uint`. This gives each constant one the type that is there anyway.
 pub fn share_constants(context: &mut Context, functions: &[Function]) {
     let module = &mut *context.module;
-    let [needed, _] = context.scratch.maps();
+    let [needed] = context.scratch.maps();
     let mut chains = Vec::new();
     for id in functions.iter().flat_map(Function::instructions) {
         needed.set(module[id].ty, 1);

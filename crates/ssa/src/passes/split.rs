@@ -30,7 +30,7 @@ pub fn split_aggregates(context: &mut Context, function: &mut Function) -> bool 
         if function.variables.extract_if(.., |&mut it| chosen.has(it)).count() == 0 {
             break;
         }
-        let Function { variables, blocks, .. } = function;
+        let (variables, blocks) = (&mut function.variables, &mut function.blocks);
         let parts = FxHashMap::default();
         let mut splitter =
             Splitter { module, chosen, replaced, variables, parts, code: Vec::new() };

@@ -16,10 +16,11 @@ pub fn tighten_control_flow(context: &mut Context, function: &mut Function) -> b
     }
     for step in [bypass_empty_arms, join_loop_blocks] {
         let module = &mut *context.module;
-        let flow = Flow::new(module, function);
-        let [gone_into, _] = context.scratch.maps();
+        let flow = function.flow(module);
+        let [gone_into] = context.scratch.maps();
         step(module, &flow, &mut function.blocks, gone_into);
         function.blocks.retain(|block| !gone_into.has(block.label));
+        function.forget_flow();
         function.rename_predecessors(module, |label| gone_into.resolve_fully(label));
     }
     false

@@ -36,8 +36,9 @@ pub fn remove_unreachable_blocks(context: &mut Context, function: &mut Function)
         }
         headers.has(block.label)
     });
+    function.forget_flow();
     if function.blocks.iter().any(|block| !block.phis.is_empty()) {
-        let flow = Flow::new(module, function);
+        let flow = function.flow(module);
         for index in 0..function.blocks.len() {
             mend_phis(module, &flow, &mut function.blocks, index);
         }

@@ -27,7 +27,7 @@ pub fn unroll_loops(context: &mut Context, function: &mut Function) -> bool {
     if !function.blocks.iter().any(|block| block.is_loop_header(context.module)) {
         return false;
     }
-    let flow = Flow::new(context.module, function);
+    let flow = function.flow(context.module);
     let mut chosen: Vec<CountedLoop> = Vec::new();
     for header in (0..function.blocks.len()).rev() {
         if let Some(counted) = CountedLoop::find(context.module, &flow, &function.blocks, header)
@@ -41,6 +41,7 @@ pub fn unroll_loops(context: &mut Context, function: &mut Function) -> bool {
         return false;
     }
     let old_blocks = std::mem::take(&mut function.blocks);
+    function.forget_flow();
     let mut next = 0;
     for counted in chosen.iter().rev() {
         function.blocks.extend_from_slice(&old_blocks[next..counted.header]);
@@ -106,7 +107,7 @@ impl CountedLoop {
             return false;
         }
         let is_asked = control.contains(LoopControl::UNROLL) && context.options.goal == Goal::Speed;
-        let [known, _] = context.scratch.maps();
+        let [known] = context.scratch.maps();
         // A loop also needs constants for its bound and its step.
         if !is_asked && self.turns * self.words_in_a_turn(module, blocks, known) > size + 8 {
             return false;
@@ -144,7 +145,7 @@ impl CountedLoop {
         entrance.terminator = module.duplicate(header.terminator);
         out.push(entrance);
         for _ in 0..self.turns {
-            let [copies, _] = context.scratch.maps();
+            let [copies] = context.scratch.maps();
             let mut turn = module.duplicate_blocks(blocks, copies);
             let body = turn[1].successors(module).find(|&label| label != merge).unwrap_or_default();
             begin_turn(module, out, &mut turn, &values, body);

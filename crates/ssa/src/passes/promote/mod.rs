@@ -26,7 +26,7 @@ pub fn promote_variables(context: &mut Context, function: &mut Function) -> bool
     if !is_promoted.contains(&true) {
         return false;
     }
-    let flow = Flow::new(module, function);
+    let flow = function.flow(module);
     for (position, block) in place_phis(module, function, &flow, owners, &mut is_promoted) {
         let variable = function.variables[position];
         let ty = module.pointee(variable).unwrap_or_default();

@@ -28,15 +28,15 @@ use crate::{EvaluateLane, Id};
 
 pub fn simplify(context: &mut Context, function: &mut Function) -> bool {
     let module = &mut *context.module;
-    let flow = Flow::new(module, function);
-    let [replaced, written_at] = context.scratch.maps();
+    let flow = function.flow(module);
+    let [replaced, written_at, first_users] = context.scratch.maps();
     function.parameters.iter().for_each(|&parameter| module[parameter].block = 0);
     let mut simplifier = Simplifier {
         module,
         flow: &flow,
         evaluate_lane: context.options.evaluate_lane,
         replaced,
-        numbering: Numbering::with_capacity(function.blocks.iter().map(|it| it.code.len()).sum()),
+        numbering: Numbering::new(first_users),
         memory: KnownMemory::new(written_at),
         taken: vec![Taken::Nothing; function.blocks.len()],
         block: 0,
@@ -80,7 +80,7 @@ struct Simplifier<'a> {
     evaluate_lane: EvaluateLane,
     /// What stands for each value that is gone.
     replaced: &'a mut IdMap,
-    numbering: Numbering,
+    numbering: Numbering<'a>,
     memory: KnownMemory<'a>,
     /// For each block so far.
     taken: Vec<Taken>,

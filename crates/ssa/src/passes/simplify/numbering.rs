@@ -5,19 +5,30 @@ use hashbrown::hash_table::Entry;
 
 use super::Simplifier;
 use crate::Id;
+use crate::id_map::IdMap;
 use crate::module::Marks;
 use crate::nature::Nature;
 
-pub struct Numbering {
-    /// The latest of each kind of instruction, with its run.
-    latest: HashTable<(Id, u32)>,
+/// Has the latest of each kind of instruction.
+pub struct Numbering<'a> {
+    /// A pure instruction is kept with its highest operand, if it is the first to come there. Most
+    /// values have one user, so this keeps the table small, and in the cache.
+    first_users: &'a mut IdMap,
+    others: HashTable<Numbered>,
     /// Counts the stretches of code that have neither a label nor an effect in them.
     run: u32,
 }
 
-impl Numbering {
-    pub fn with_capacity(instruction_count: usize) -> Numbering {
-        Numbering { latest: HashTable::with_capacity(instruction_count / 2), run: 0 }
+#[derive(Clone, Copy)]
+struct Numbered {
+    id: Id,
+    run: u32,
+    hash: u64,
+}
+
+impl<'a> Numbering<'a> {
+    pub fn new(first_users: &'a mut IdMap) -> Numbering<'a> {
+        Numbering { first_users, others: HashTable::new(), run: 0 }
     }
 
     #[inline]
@@ -35,28 +46,38 @@ impl Simplifier<'_> {
     /// If there is none, `id` is remembered.
     #[inline]
     pub(super) fn earlier_equal(&mut self, id: Id, nature: Nature) -> Option<Id> {
-        let (module, Numbering { latest, run }) = (&*self.module, &mut self.numbering);
+        let (module, Numbering { first_users, others, run }) = (&*self.module, &mut self.numbering);
         let (instruction, operands) = (module[id], module.operands(id));
         if instruction.marks.contains(Marks::SPECIAL) {
             return None;
         }
-        let is_equal = |&(other, _): &(Id, u32)| {
+        let is_equal = |other: Id| {
             module.is_instruction(other, instruction.op, instruction.ty, operands)
                 && !(module[other].marks ^ instruction.marks).intersects(Marks::DECORATIONS)
         };
-        match latest.entry(module.hash_of(id), is_equal, |&(other, _)| module.hash_of(other)) {
-            Entry::Occupied(mut entry) => {
-                let (other, its_run) = *entry.get();
-                let is_available = match nature {
-                    Nature::Local => its_run == *run,
-                    _ => self.flow.dominates(module[other].block as usize, self.block),
-                };
-                if is_available {
-                    return Some(other);
+        let dominates = |other: Id| self.flow.dominates(module[other].block as usize, self.block);
+        if nature == Nature::Pure {
+            let highest = module.uses(id).max()?;
+            let first = first_users.get(highest);
+            if first == 0 || is_equal(first) {
+                if first != 0 && dominates(first) {
+                    return Some(first);
                 }
-                *entry.get_mut() = (id, *run);
+                first_users.set(highest, id);
+                return None;
             }
-            Entry::Vacant(entry) => _ = entry.insert((id, *run)),
+        }
+        let numbered = Numbered { id, run: *run, hash: module.hash_of(id) };
+        let is_it = |other: &Numbered| other.hash == numbered.hash && is_equal(other.id);
+        match others.entry(numbered.hash, is_it, |other| other.hash) {
+            Entry::Occupied(mut entry) => {
+                let other = *entry.get();
+                if other.run == *run || nature == Nature::Pure && dominates(other.id) {
+                    return Some(other.id);
+                }
+                *entry.get_mut() = numbered;
+            }
+            Entry::Vacant(entry) => _ = entry.insert(numbered),
         }
         None
     }
