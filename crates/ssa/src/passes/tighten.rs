@@ -19,9 +19,10 @@ pub fn tighten_control_flow(context: &mut Context, function: &mut Function) -> b
         let flow = function.flow(module);
         let [gone_into] = context.scratch.maps();
         step(module, &flow, &mut function.blocks, gone_into);
-        function.blocks.retain(|block| !gone_into.has(block.label));
-        function.forget_flow();
-        function.rename_predecessors(module, |label| gone_into.resolve_fully(label));
+        if function.blocks.extract_if(.., |block| gone_into.has(block.label)).count() > 0 {
+            function.forget_flow();
+            function.rename_predecessors(module, |label| gone_into.resolve_fully(label));
+        }
     }
     false
 }

@@ -15,6 +15,8 @@ use crate::nature::{Memory, Nature};
 use crate::{Goal, Id};
 
 const MOST_TURNS: usize = 256;
+/// In words.
+const SMALLEST_LOOP: usize = 40;
 
 /// How many words unrolling may add to a module. More would cost compile time out of all
 /// proportion to the source.
@@ -30,6 +32,9 @@ pub fn unroll_loops(context: &mut Context, function: &mut Function) -> bool {
     let flow = function.flow(context.module);
     let mut chosen: Vec<CountedLoop> = Vec::new();
     for header in (0..function.blocks.len()).rev() {
+        if context.room < SMALLEST_LOOP {
+            break;
+        }
         if let Some(counted) = CountedLoop::find(context.module, &flow, &function.blocks, header)
             && chosen.last().is_none_or(|inner| inner.header >= counted.merge)
             && counted.is_worth_unrolling(context, &function.blocks)
