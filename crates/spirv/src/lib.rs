@@ -13,11 +13,13 @@ mod extensions;
 mod interface;
 mod marks;
 mod numbering;
+mod remains;
 mod requirements;
 mod writer;
 
 pub use interface::{InterfaceVariable, interface};
 pub use numbering::{BindingShift, Numbering, ResourceKind, ToolNumbering, auto_map};
+pub use remains::{Counts, LanesRead, Remains, remains};
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;
 pub use swizzle_ssa::{Goal, Statistics, disassemble};

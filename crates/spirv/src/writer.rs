@@ -16,6 +16,9 @@ pub struct Writer<'a> {
     pub module: &'a Module,
     pub sources: &'a SourceMap,
     pub options: Options<'a>,
+    /// Whether the module is only counted and need not be valid, so that it may have the built-ins
+    /// that SPIR-V lacks.
+    pub only_counts: bool,
     pub stage: Stage,
     /// The minor version of SPIR-V 1.
     pub version: u8,
@@ -52,6 +55,7 @@ impl<'a> Writer<'a> {
             module,
             sources,
             options,
+            only_counts: false,
             stage: module.language.stage.expect("a module for SPIR-V has a stage"),
             version,
             out: match options.optimize {
@@ -79,6 +83,11 @@ impl<'a> Writer<'a> {
     }
 
     pub fn lower(mut self) -> Result<Assembler, Vec<Diagnostic>> {
+        self.write_module();
+        if self.diagnostics.is_empty() { Ok(self.out) } else { Err(self.diagnostics) }
+    }
+
+    pub fn write_module(&mut self) {
         let main = self.module.main.expect("a module for SPIR-V has a `main`");
         self.span = self.module[main].span;
         self.begin_debug_information();
@@ -95,7 +104,6 @@ impl<'a> Writer<'a> {
         if !self.out.is_within_limits() {
             self.diagnostics.push(too_large(self.module));
         }
-        if self.diagnostics.is_empty() { Ok(self.out) } else { Err(self.diagnostics) }
     }
 
     /// Reports `what` at the statement in hand. The id that it returns only keeps the writer going.

@@ -21,12 +21,12 @@ pub struct Statistics {
     pub loops: u64,
     /// The uniforms with a texture or a sampler that the code still uses.
     pub samplers: u64,
-    /// The lanes that are read of each input, by its id in the lowered module, with a bit for each
-    /// lane. Those of the elements of an array are taken together. An input that is not read is missing.
+    /// The lanes that are read of each input, by its id in the lowered module and the member that is
+    /// picked from it, if any. The elements of an array are taken together. What is not read is missing.
     pub input_lanes: InputLanes,
 }
 
-pub type InputLanes = FxHashMap<Id, u32>;
+pub type InputLanes = FxHashMap<(Id, Option<u32>), u32>;
 
 pub fn count(module: &Module, functions: &[Function]) -> Statistics {
     let (mut statistics, mut samplers) = (Statistics::default(), FxHashSet::default());
@@ -58,7 +58,8 @@ pub fn count(module: &Module, functions: &[Function]) -> Statistics {
             for pointer in module.uses(id).filter(|&used| module.pointee(used).is_some()) {
                 let root = module.root(pointer);
                 if module.class_of(root) == Some(StorageClass::Input) {
-                    *statistics.input_lanes.entry(root).or_default() |=
+                    let member = first_member(module, pointer);
+                    *statistics.input_lanes.entry((root, member)).or_default() |=
                         lanes_read(module, &demand, id, pointer);
                 } else if module[root].op == Op::Variable && holds_sampler(module, module[root].ty)
                 {
@@ -93,6 +94,24 @@ fn call_counts(module: &Module, functions: &[Function]) -> Vec<u64> {
         }
     }
     counts
+}
+
+/// The member that `pointer` picks from the first struct on its way from its variable.
+fn first_member(module: &Module, mut pointer: Id) -> Option<u32> {
+    let mut member = None;
+    while let (Op::AccessChain, [base, indices @ ..]) =
+        (module[pointer].op, module.operands(pointer))
+    {
+        let is_in_struct = |&position: &usize| {
+            let whole =
+                module.pointee(*base).and_then(|ty| module.type_after(ty, &indices[..position]));
+            whole.is_some_and(|ty| module[ty].op == Op::TypeStruct)
+        };
+        let position = (0..indices.len()).find(is_in_struct);
+        member = position.and_then(|position| module.index_value(indices[position])).or(member);
+        pointer = *base;
+    }
+    member
 }
 
 /// Of the input that `user` reads through `pointer`.

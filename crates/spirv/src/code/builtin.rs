@@ -131,6 +131,7 @@ impl Writer<'_> {
                 let ballot = self.op(Op::SubgroupBallotKHR, BALLOT, values);
                 self.narrow_ballot(ballot)
             }
+            (Lowering::FixedTransform, _) => self.fixed_transform(ty),
             (Lowering::Noise, _) => self.filled(ty, 0),
             (Lowering::DebugPrintf, _) => {
                 self.require_extension("SPV_KHR_non_semantic_info", 6);

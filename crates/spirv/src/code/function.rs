@@ -13,6 +13,7 @@ use swizzle_glsl::{
 };
 
 use super::Place;
+use crate::codes;
 use crate::declare::{Form, Holder, is_static};
 use crate::writer::Writer;
 use swizzle_ssa::Id;
@@ -114,6 +115,10 @@ impl Writer<'_> {
         let is_main = Some(function_id) == self.module.main;
         let function = &self.module[function_id];
         self.span = function.span;
+        if function.body.is_none() {
+            let message = format!("`{}` is called, and has no body", &self.module[function.name]);
+            self.diagnostics.push(codes::NOT_SUPPORTED_IN_SPIRV.at(self.span, message));
+        }
         self.limit(function.parameters.len(), 255, "parameters of a function");
         let mut forms = forms.iter().copied();
         let parameters: SmallVec<[_; 4]> =

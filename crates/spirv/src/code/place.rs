@@ -122,8 +122,10 @@ impl Writer<'_> {
         let members = &self.module[structure].members;
         let member = &members[index as usize];
         let position = match member.builtin {
-            Some(_) => members[..index as usize].iter().filter(|it| is_written(it)).count() as u32,
-            None => index,
+            Some(_) if !self.only_counts => {
+                members[..index as usize].iter().filter(|it| is_written(it)).count() as u32
+            }
+            _ => index,
         };
         if place.class.is_none() {
             return Place::value(

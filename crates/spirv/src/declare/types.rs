@@ -294,7 +294,8 @@ impl Writer<'_> {
 
     fn define_struct(&mut self, structure: StructId, form: Form) -> Id {
         let declaration = &self.module[structure];
-        let members = || declaration.members.iter().filter(|member| is_written(member));
+        let has_all = self.only_counts;
+        let members = || declaration.members.iter().filter(|member| has_all || is_written(member));
         self.limit(declaration.members.len(), 16_383, "members in a struct");
         let types: Vec<Id> =
             members().map(|member| self.stored_type(member.ty, form.of_member(member))).collect();
