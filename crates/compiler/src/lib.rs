@@ -76,7 +76,7 @@ pub use analysis::{Analysis, Coverage, Shader};
 pub use build::{Build, Emit, Product};
 pub use compiler::Compiler;
 pub use configuration::{Evidence, ShaderEvidence};
-pub use costs::ShaderCost;
+pub use costs::{InputCosts, ShaderCost, Uncounted, UnreadLanes, UnreadVarying};
 pub use depfile::dependency_rule;
 #[cfg(feature = "dreamshader")]
 pub use dream_file::MaterialSource;
@@ -102,5 +102,5 @@ pub use swizzle_cost::pack::{Options as PackOptions, Plan as PackPlan};
 pub use swizzle_glsl::{
     Module, RelaxedVulkanRules, ResourceLimits, SpirvVersion, Stage, Target, Tool, Version,
 };
-pub use swizzle_spirv::{BindingShift, DebugInformation, ResourceKind, ToolNumbering};
+pub use swizzle_spirv::{BindingShift, Counts, DebugInformation, ResourceKind, ToolNumbering};
 pub use workers::Workers;

@@ -34,7 +34,7 @@ impl<'a> Shader<'a> {
     }
 
     /// Whether `span` is in the user's text, and not in what an engine adds to it.
-    fn is_users(&self, span: Span) -> bool {
+    pub fn is_users(&self, span: Span) -> bool {
         self.sources
             .file_of(span)
             .is_some_and(|file| !matches!(self.sources[file].origin, Origin::Foreign(_)))
@@ -51,7 +51,7 @@ impl<'a> Shader<'a> {
 
     /// Whether an engine makes it a part of a shader of its own, which may use any of its varyings.
     /// Such an engine has the `main`, or declares plain globals for the user's `main` to set.
-    fn is_part_of_engines_shader(&self) -> bool {
+    pub fn is_part_of_engines_shader(&self) -> bool {
         let is_in_prefix = |span: Span| {
             let mut texts = self.sources.origin_files(span);
             texts.any(|text| matches!(self.sources[text].origin, Origin::Foreign(None)))

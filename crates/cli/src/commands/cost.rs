@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use swizzle_compiler::rewrite::PackAdvice;
 use swizzle_compiler::{
-    Analysis, Colors, Detail, Error, Finding, MaterialCost, ShaderCost, Slots, Stage,
+    Analysis, Colors, Counts, Error, Finding, InputCosts, MaterialCost, ShaderCost, Slots, Stage,
+    UnreadVarying,
 };
 use swizzle_core::count;
 
@@ -27,25 +27,30 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status, Error> {
     let format = arguments.shared.format_of_report()?;
     let session = Session::new(arguments.shared.settings(), &arguments.paths, &arguments.shared)?;
-    let mut options = session.check_options();
-    options.request.detail = Detail::Names;
-    let project = session.project();
-    let (report, analyses) = project.inspect(&options, |analysis| analysis);
-    let advice = PackAdvice::new(&project, &options);
+    let (report, costs) = session.project().costs(&session.check_options());
     let text = if format == Format::Json {
-        report::json(&analyses.iter().flat_map(|it| items(it, &advice)).collect::<Vec<_>>())
+        report::json(&costs.iter().flat_map(items).collect::<Vec<_>>())
     } else {
         let colors = (format == Format::Human).then(streams::output_colors);
-        analyses.iter().flat_map(|it| texts(it, &advice, colors)).collect()
+        costs.iter().flat_map(|it| texts(it, colors)).collect()
     };
     let status = report::print_aside(&report, format);
     streams::print(text)?;
     Ok(status)
 }
 
-fn items(analysis: &Analysis, advice: &PackAdvice) -> Vec<Value> {
-    let shader = |cost: ShaderCost| {
+fn items(InputCosts { analysis, shaders }: &InputCosts) -> Vec<Value> {
+    let shader = |cost: &ShaderCost| {
         let blocks = cost.blocks.iter().map(|it| json!({ "name": it.record.name, "size": it.record.size, "padding": it.padding(), "best": it.best }));
+        let optimized = cost.optimized.as_ref().ok().map(|counts| {
+            json!({
+                "arithmetic": counts.arithmetic,
+                "shuffles": counts.shuffles,
+                "texture_reads": counts.texture_reads,
+                "loops": counts.loops,
+                "samplers": counts.samplers,
+            })
+        });
         json!({
             "file": cost.file,
             "line": cost.line,
@@ -54,28 +59,32 @@ fn items(analysis: &Analysis, advice: &PackAdvice) -> Vec<Value> {
             "inputs": cost.inputs,
             "outputs": cost.outputs,
             "blocks": blocks.collect::<Vec<_>>(),
+            "optimized": optimized,
+            "not_counted": cost.optimized.as_ref().err().map(ToString::to_string),
+            "patched": cost.is_patched,
+            "unread_lanes": cost.unread_lanes,
             "findings": cost.findings.iter().map(|it| Finding::new(analysis, it)).collect::<Vec<_>>(),
         })
     };
-    advice
-        .shader_costs(analysis)
-        .into_iter()
-        .map(shader)
-        .chain(analysis.material_costs().iter().map(|it| json!(it)))
-        .collect()
+    shaders.iter().map(shader).chain(analysis.material_costs().iter().map(|it| json!(it))).collect()
 }
 
 /// With `colors`, each finding is shown with its lines of source.
-fn texts(analysis: &Analysis, advice: &PackAdvice, colors: Option<Colors>) -> Vec<String> {
-    let shaders =
-        advice.shader_costs(analysis).into_iter().map(|cost| shader_text(analysis, &cost, colors));
+fn texts(InputCosts { analysis, shaders }: &InputCosts, colors: Option<Colors>) -> Vec<String> {
+    let shaders = shaders.iter().map(|cost| shader_text(analysis, cost, colors));
     shaders.chain(analysis.material_costs().iter().map(material_text)).collect()
 }
 
 fn shader_text(analysis: &Analysis, cost: &ShaderCost, colors: Option<Colors>) -> String {
-    let line = if cost.line > 1 { format!(":{}", cost.line) } else { String::new() };
-    let mut text = format!("{}{line} ({})\n", cost.file, cost.stage.map_or("library", Stage::name));
+    let mut text = format!("{} ({})\n", cost.place(), cost.stage.map_or("library", Stage::name));
     let _ = writeln!(text, "  {}", count(cost.free_swizzles, "free swizzle"));
+    let _ = match &cost.optimized {
+        Ok(counts) if cost.is_patched => {
+            writeln!(text, "  after -O, the whole shader: {}", counts_text(counts))
+        }
+        Ok(counts) => writeln!(text, "  after -O: {}", counts_text(counts)),
+        Err(reason) => writeln!(text, "  after -O: not counted, since {reason}"),
+    };
     for (side, slots) in [("in", cost.inputs), ("out", cost.outputs)] {
         if let Some(Slots { locations, rows, needed }) = slots {
             let (used, rows) = (count(locations as usize, "location"), count(rows as usize, "row"));
@@ -84,6 +93,14 @@ fn shader_text(analysis: &Analysis, cost: &ShaderCost, colors: Option<Colors>) -
                 "  varyings {side}: {used} used, {needed} needed; {rows} by GLSL ES's packing rule"
             );
         }
+    }
+    if let Some(unread) = cost.unread_lanes.as_ref().filter(|it| !it.varyings.is_empty()) {
+        let spelled = |UnreadVarying { name, lanes }: &UnreadVarying| match lanes {
+            Some(lanes) => format!("{name}.{lanes}"),
+            None => name.clone(),
+        };
+        let varyings = Vec::from_iter(unread.varyings.iter().map(spelled)).join(", ");
+        let _ = writeln!(text, "  never read by {}: {varyings}", unread.next_stages.join(" or "));
     }
     for block in &cost.blocks {
         let _ = writeln!(text, "  {}", block.summary());
@@ -94,6 +111,17 @@ fn shader_text(analysis: &Analysis, cost: &ShaderCost, colors: Option<Colors>) -
         None => format!("{}\n", Finding::new(analysis, finding)),
     }));
     text
+}
+
+fn counts_text(counts: &Counts) -> String {
+    let others = [
+        (counts.shuffles, "shuffle"),
+        (counts.texture_reads, "texture read"),
+        (counts.loops, "loop"),
+        (counts.samplers, "sampler"),
+    ];
+    let others = others.map(|(number, noun)| count(number as usize, noun));
+    format!("{} arithmetic, {}", counts.arithmetic, others.join(", "))
 }
 
 fn material_text(cost: &MaterialCost) -> String {

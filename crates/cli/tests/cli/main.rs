@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod config;
+mod cost;
 mod debug_information;
 mod dreamshader;
 #[cfg(unix)]

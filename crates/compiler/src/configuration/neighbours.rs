@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use swizzle_core::{Origin, SourceMap};
-use swizzle_glsl::{Purpose, Target, Version};
+use swizzle_glsl::{Purpose, Stage, Target, Version};
 
 use super::rules::Chooser;
 use super::{Evidence, file_name};
@@ -88,6 +88,18 @@ impl Compiler {
             .partners_of(path)
             .filter_map(|it| Some(path.with_file_name(it.file_name()?)))
             .collect()
+    }
+
+    /// The stages beside `path` that read varyings, and have no first stage of their name.
+    pub(crate) fn unpaired_stages_beside(&self, path: &Path) -> Vec<PathBuf> {
+        let Some(folder) = self.folder_of(path) else { return Vec::new() };
+        let is_first =
+            |it: &PathBuf| matches!(file_name::stage(it), Some(Stage::Vertex | Stage::Mesh));
+        let is_unpaired = |it: &&PathBuf| {
+            (Some(Stage::TessControl)..=Some(Stage::Fragment)).contains(&file_name::stage(it))
+                && !folder.partners_of(it).any(is_first)
+        };
+        folder.shaders.iter().filter(is_unpaired).cloned().collect()
     }
 
     fn target_of(&self, real_path: &Path) -> Option<(Target, Evidence)> {

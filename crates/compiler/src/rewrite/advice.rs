@@ -1,14 +1,14 @@
 //! Holds the advice of `cost` against what `pack` would really do.
 
-use swizzle_core::Site;
+use swizzle_core::{Diagnostic, Site};
 use swizzle_cost::codes::{BLOCK_PADDING, PACKABLE_VARYINGS};
 use swizzle_cost::pack::{Options, Plan};
 
 use crate::project::root::project_folders;
-use crate::{Analysis, CheckOptions, Project, ShaderCost};
+use crate::{Analysis, CheckOptions, Project};
 
 /// What `pack` would do to some inputs, and to their whole project. Each is planned when needed.
-pub struct PackAdvice<'a> {
+pub(crate) struct PackAdvice<'a> {
     project: &'a Project<'a>,
     options: &'a CheckOptions<'a>,
     of_inputs: std::cell::OnceCell<Plan>,
@@ -37,30 +37,24 @@ impl<'a> PackAdvice<'a> {
             .or_else(|| search(self.of_project.get_or_init(plan_project)))
     }
 
-    /// The costs of the shaders of `analysis`, with no advice that `pack` would refuse.
-    pub fn shader_costs(&self, analysis: &Analysis) -> Vec<ShaderCost> {
-        let mut costs = analysis.shader_costs();
-        for cost in &mut costs {
-            cost.findings.retain_mut(|finding| {
-                let Some(site) = Site::of(&analysis.sources, finding.span) else { return true };
-                if *finding.code == PACKABLE_VARYINGS {
-                    let Some(packed) = self.find(|plan| {
-                        plan.varyings.iter().find(|it| it.small_varyings.contains(&site))
-                    }) else {
-                        return false;
-                    };
-                    let actual = packed.advice(finding.span);
-                    (finding.message, finding.notes) = (actual.message, actual.notes);
-                } else if *finding.code == BLOCK_PADDING
-                    && self
-                        .find(|it| it.blocks.iter().find(|it| it.sites.contains(&site)))
-                        .is_none()
-                {
-                    finding.notes = vec!["its members can't be moved safely".into()];
-                }
-                true
-            });
-        }
-        costs
+    /// Takes from `findings` the advice that `pack` would refuse.
+    pub fn review(&self, analysis: &Analysis, findings: &mut Vec<Diagnostic>) {
+        findings.retain_mut(|finding| {
+            let Some(site) = Site::of(&analysis.sources, finding.span) else { return true };
+            if *finding.code == PACKABLE_VARYINGS {
+                let Some(packed) = self
+                    .find(|plan| plan.varyings.iter().find(|it| it.small_varyings.contains(&site)))
+                else {
+                    return false;
+                };
+                let actual = packed.advice(finding.span);
+                (finding.message, finding.notes) = (actual.message, actual.notes);
+            } else if *finding.code == BLOCK_PADDING
+                && self.find(|it| it.blocks.iter().find(|it| it.sites.contains(&site))).is_none()
+            {
+                finding.notes = vec!["its members can't be moved safely".into()];
+            }
+            true
+        });
     }
 }

@@ -19,11 +19,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use advice::PackAdvice;
+pub(crate) use advice::PackAdvice;
 pub(crate) use edits::keep_words_apart;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 pub use fix::{Fixes, Unfixed};
 pub use pack::Packing;
+pub(crate) use readers::ProjectReaders;
 pub use rename::{NameReach, Renaming};
 
 use crate::{Error, FileSystem, Replacement};

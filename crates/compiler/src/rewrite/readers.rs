@@ -168,6 +168,15 @@ impl<'a> ProjectReaders<'a> {
         self.in_other_hosts(name, is_whole_string)
     }
 
+    /// Whether the host may give the varying `name` to transform feedback.
+    pub fn may_capture(&self, name: &str) -> bool {
+        let last_word = words(name).next_back().unwrap_or(name);
+        let has_string = |HostFile { file, .. }: &HostFile| {
+            word_places(&file.text, name).any(|place| is_whole_string(&file.text, &place))
+        };
+        self.captures_varyings() && self.hosts_with(last_word).any(has_string)
+    }
+
     fn captures_varyings(&self) -> bool {
         *self.captures_varyings.get_or_init(|| self.hosts().iter().any(|it| it.captures_varyings))
     }
