@@ -62,6 +62,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let debug = [None, Source, NonSemanticWithSource][text.len() % 3];
         let options =
             swizzle_spirv::Options { debug, numbering: numberings.first(), ..Default::default() };
-        drop(swizzle_spirv::write(&module, &sources, options));
+        for optimize in [Option::None, Some(swizzle_spirv::Goal::Speed)] {
+            let options = swizzle_spirv::Options { optimize, verifies: true, ..options };
+            drop(swizzle_spirv::write(&module, &sources, options));
+        }
     }
 });
