@@ -122,3 +122,30 @@ fn a_panic_becomes_an_error_and_leaves_the_compiler_usable() {
     assert_eq!(failed.unwrap_err(), "the compiler has a bug: on purpose");
     assert_eq!(stacks.run(None, |_| 7), Ok(7));
 }
+
+#[test]
+fn an_optimization_level_changes_the_code() {
+    let source = "#version 450\nshared int s;\nvoid main() { int a = 1; a += 2; s = a; }";
+    let has_addition = |level| {
+        let mut options = Options::default();
+        shaderc_compile_options_set_optimization_level(Some(&mut options), level);
+        let (text, name) = (source.as_ptr().cast(), c"a".as_ptr());
+        // SAFETY: the texts are valid, and the bytes are copied while the result lives.
+        unsafe {
+            let result = shaderc_compile_into_spv_assembly(
+                None,
+                text,
+                source.len(),
+                COMPUTE,
+                name,
+                null(),
+                Some(&options),
+            );
+            CStr::from_ptr(shaderc_result_get_bytes(Some(&result)))
+                .to_str()
+                .unwrap()
+                .contains("OpIAdd")
+        }
+    };
+    assert_eq!([0, 1, 2].map(has_addition), [true, false, false]);
+}

@@ -10,6 +10,7 @@ mod dreamshader;
 mod file_system;
 mod formats;
 mod layout;
+mod optimize;
 mod pack;
 mod reflect;
 mod stand_ins;
