@@ -61,6 +61,8 @@ bitflags::bitflags! {
         const PURE = 1 << 12;
         /// A struct, an array or a matrix that holds nothing but numbers and addresses.
         const PLAIN_DATA = 1 << 13;
+        /// A private variable that always has its initializer.
+        const NEVER_WRITTEN = 1 << 14;
 
         /// Those that are written as decorations.
         const DECORATIONS = Self::RELAXED.bits() | Self::PRECISE.bits() | Self::NON_UNIFORM.bits();

@@ -113,6 +113,7 @@ impl Module {
                 Memory::Constant
             }
             Some(Input) if !facts.has_changing_inputs => Memory::Constant,
+            Some(Private) if self.has(root, Marks::NEVER_WRITTEN) => Memory::Constant,
             Some(Private) if is_variable => Memory::Own(root),
             Some(Output) if is_variable && !facts.shares_outputs => Memory::Own(root),
             Some(Function | Private) => Memory::Parameter,

@@ -51,6 +51,12 @@ impl Functions {
         self.entry(id).function.as_ref()
     }
 
+    /// `None` for a function that is named other than in calls, whose parameters have to stay.
+    pub fn only_called_mut(&mut self, id: Id) -> Option<&mut Function> {
+        let entry = &mut self.entries[self.positions[&id]];
+        if entry.is_needed_whole { None } else { entry.function.as_mut() }
+    }
+
     pub fn take(&mut self, id: Id) -> Option<Function> {
         self.entries[self.positions[&id]].function.take()
     }

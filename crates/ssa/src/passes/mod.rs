@@ -3,13 +3,14 @@
 //! A pass returns whether it has left something for the others to do.
 
 mod accesses;
+mod arguments;
 mod calls;
 mod control_flow;
 mod dead_code;
 mod inline;
 mod join_stores;
-mod localize;
 mod narrow;
+mod private_globals;
 mod promote;
 mod shrink;
 mod simplify;
@@ -45,9 +46,13 @@ pub fn run(module: &mut Module, functions: Vec<Function>, options: Options) -> V
     for function in functions.all_mut() {
         context.pass("unreachable", function, unreachable::remove_unreachable_blocks);
     }
+    private_globals::settle_globals(&mut context, &mut functions);
     // Folding removes calls, so a function may be left with one for the second sweep to inline.
-    for _ in 0..2 {
+    for is_first_sweep in [true, false] {
         let mut waiting = functions.recount(context.module);
+        if is_first_sweep {
+            arguments::fix_constant_arguments(context.module, &mut functions, &waiting);
+        }
         while let Some(id) = waiting.pop() {
             let Some(mut function) = functions.take(id) else { continue };
             let has_grown = context.pass("inline", &mut function, |context, function| {
@@ -56,7 +61,7 @@ pub fn run(module: &mut Module, functions: Vec<Function>, options: Options) -> V
             if has_grown || !functions.is_optimized(id) {
                 if id == context.module.facts.entry_point {
                     context.pass("localize", &mut function, |context, function| {
-                        localize::localize_globals(context, function, &functions)
+                        private_globals::localize_globals(context, function, &functions)
                     });
                 }
                 context.optimize(&mut function);

@@ -103,8 +103,10 @@ impl Module {
                 _ => false,
             };
             self[id].marks.set(Marks::PLAIN_DATA, is_plain_data);
-            let is_simple_type =
-                matches!(op, TypeBool | TypeInt | TypeFloat | TypeVector | TypePointer);
+            let is_simple_type = matches!(
+                op,
+                TypeBool | TypeInt | TypeFloat | TypeVector | TypePointer | TypeFunction
+            );
             if (is_simple_type || op == Undef || self.is_constant(id))
                 && !self.has(id, Marks::SPECIAL)
             {

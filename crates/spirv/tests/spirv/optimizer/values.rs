@@ -105,3 +105,35 @@ fn an_index_out_of_bounds_does_not_become_a_constant() {
     let body = "float a[3]; a[n] = v.x; int k = 2; k++; if (n > 9) f = a[k];";
     assert!(dump("", body).contains("CopyObject 3"));
 }
+
+const LARGE: &str = "sin(cos(tan(exp(log(sqrt(x)))))) + asin(acos(atan(x)))";
+const THREE_CALLS: &str = "f = large(v.x, 2, map) + large(v.y, 2, map) + large(v.z, 2, map);";
+
+#[test]
+fn an_argument_that_is_always_the_same_becomes_a_constant() {
+    let declarations = format!(
+        "layout(binding = 0) uniform sampler2D map;
+        float large(float x, int mode, sampler2D from) {{
+            return mode == 2 ? {LARGE} + texture(from, v.xy).x : tanh(x);
+        }}"
+    );
+    let dump = dump(&declarations, THREE_CALLS);
+    let calls = instructions(&dump).filter_map(|line| line.split_once("FunctionCall "));
+    assert_eq!(calls.map(|(_, operands)| operands.split(' ').count()).collect::<Vec<_>>(), [2; 3]);
+    assert_eq!(count_in(&dump, "Tanh"), 0);
+    assert_counts(&declarations, &[(&THREE_CALLS.replace("z, 2", "z, 3"), "Tanh", 1)]);
+}
+
+#[test]
+fn a_global_that_is_only_read_is_a_constant_and_one_that_is_only_written_goes() {
+    let declarations = format!(
+        "const int map = 0; vec2 scales[2] = vec2[](vec2(1, 2), vec2(3, 4)); float last;
+        float large(float x, int, int) {{ last = x; return {LARGE} * scales[1].x; }}"
+    );
+    let changed = format!("scales[1].x = w.x; {THREE_CALLS} o.x = last;");
+    assert_counts(
+        &declarations,
+        &[(THREE_CALLS, "Load", 1), (THREE_CALLS, "Store", 1), (&changed, "Load", 4)],
+    );
+    assert!(dump(&declarations, THREE_CALLS).contains(" 3.0\n"));
+}

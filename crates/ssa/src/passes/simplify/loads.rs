@@ -78,7 +78,9 @@ impl Simplifier<'_> {
             return lane;
         }
         if memory == Memory::Constant {
-            return self.number(load, Nature::Pure);
+            return self
+                .part_of_initializer(load)
+                .unwrap_or_else(|| self.number(load, Nature::Pure));
         }
         let (pointer, marks) =
             (self.module.operand(load, 0), self.module[load].marks & Marks::DECORATIONS);
@@ -106,6 +108,22 @@ impl Simplifier<'_> {
             self.remember(pointer, value, Marks::empty());
         }
         self.keep(store)
+    }
+
+    /// What `load` reads, if that is a fixed part of a variable which keeps its initializer.
+    fn part_of_initializer(&mut self, load: Id) -> Option<Id> {
+        let (module, pointer) = (&*self.module, self.module.operand(load, 0));
+        let (&variable, indices) = self
+            .operands_of(pointer, Op::AccessChain)
+            .unwrap_or(&module.operands(load)[..1])
+            .split_first()?;
+        if !module.has(variable, Marks::NEVER_WRITTEN) {
+            return None;
+        }
+        indices.iter().try_fold(module.uses(variable).next()?, |whole, &index| {
+            let part = module.fixed_part(module[whole].ty, index)?;
+            Some(self.operands_of(whole, Op::ConstantComposite)?[part as usize])
+        })
     }
 
     fn remember(&mut self, pointer: Id, value: Id, marks: Marks) {
