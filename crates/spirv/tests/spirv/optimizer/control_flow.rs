@@ -98,6 +98,8 @@ fn loops_are_unrolled_where_that_is_asked_for_or_smaller() {
         "",
         &[
             (long, "Sin", 1),
+            ("float a[9]; for (int k = 0; k < 9; k++) a[k] = v.x; f = a[4];", "LoopMerge", 0),
+            ("float a[9]; for (int k = 0; k < 9; k++) a[k] = v.x; f = a[n];", "LoopMerge", 1),
             (&asked, "Sin", 4),
             ("[[unroll]] for (int k = 0; k < n; k++) f += sin(f);", "LoopMerge", 1),
             ("[[dont_unroll]] for (int k = 0; k < 1; k++) f += sin(f);", "LoopMerge", 1),
