@@ -2,9 +2,9 @@
 //!
 //! A loop that stays keeps its hint for the driver.
 
-use std::ops::Range;
+mod estimate;
 
-use rustc_hash::FxHashMap;
+use estimate::{Indexing, find_indexing};
 use spirv::{LoopControl, Op};
 use swizzle_core::Number;
 
@@ -12,9 +12,7 @@ use super::Context;
 use super::simplify::fold_lane;
 use crate::flow::Flow;
 use crate::function::{Block, Construct, Function};
-use crate::id_map::IdMap;
-use crate::module::{Marks, Module};
-use crate::nature::{Memory, Nature};
+use crate::module::Module;
 use crate::{Goal, Id};
 
 const MOST_TURNS: usize = 256;
@@ -59,23 +57,6 @@ pub fn unroll_loops(context: &mut Context, function: &mut Function) -> bool {
     }
     function.blocks.extend_from_slice(&old_blocks[next..]);
     true
-}
-
-/// For each local variable that is indexed at run time, the blocks between which that happens.
-type Indexing = FxHashMap<Id, Range<usize>>;
-
-fn find_indexing(module: &Module, function: &Function) -> Indexing {
-    let mut indexing = Indexing::default();
-    for (index, block) in function.blocks.iter().enumerate() {
-        for &chain in block.code.iter().filter(|&&id| module[id].op == Op::AccessChain) {
-            let root = module.root(chain);
-            let is_fixed = module.operands(chain)[1..].iter().all(|&it| module.is_constant(it));
-            if !is_fixed && module[root].op == Op::Variable && !module.has(root, Marks::GLOBAL) {
-                indexing.entry(root).or_insert(index..index).end = index + 1;
-            }
-        }
-    }
-    indexing
 }
 
 /// A loop without `break` or `continue`, whose test compares a counter with a constant.
@@ -138,39 +119,13 @@ impl CountedLoop {
             return false;
         }
         let is_asked = control.contains(LoopControl::UNROLL) && context.options.goal == Goal::Speed;
-        let [known] = context.scratch.maps();
+        let [fates] = context.scratch.maps();
         // A loop also needs constants for its bound and its step.
-        if !is_asked
-            && self.turns * self.words_in_a_turn(module, blocks, indexing, known) > size + 8
-        {
+        if !is_asked && self.unrolled_word_count(module, blocks, indexing, fates) > size + 8 {
             return false;
         }
         context.room -= growth;
         true
-    }
-
-    /// What is left of one turn once the counter is a constant, and whatever follows from that.
-    fn words_in_a_turn(
-        &self,
-        module: &Module,
-        blocks: &[Block],
-        indexing: &Indexing,
-        known: &mut IdMap,
-    ) -> usize {
-        // Unrolling lets such a variable leave memory.
-        let is_freed = |id| {
-            indexing.get(&id).is_some_and(|it| self.header <= it.start && it.end <= self.merge)
-        };
-        let (phis, latch) = (&blocks[0].phis, blocks[blocks.len() - 1].label);
-        // Other phis that start as constants may stay so. That is tried first, for all at once.
-        let starts_constant = |&phi: &Id| module.is_constant(incoming(module, phi, latch, false));
-        let hopeful: Vec<Id> = phis.iter().copied().filter(starts_constant).collect();
-        let words = words_left(module, blocks, &hopeful, is_freed, known);
-        let is_known = |value| known.has(value) || module.is_constant(value);
-        if hopeful.iter().all(|&phi| is_known(incoming(module, phi, latch, true))) {
-            return words;
-        }
-        words_left(module, blocks, &[self.counter], is_freed, known.cleared())
     }
 
     /// Each turn is a copy of the blocks. The header and the test themselves come last, since
@@ -206,38 +161,6 @@ impl CountedLoop {
 fn incoming(module: &Module, phi: Id, latch: Id, is_from_latch: bool) -> Id {
     let pairs = module.operands(phi);
     pairs[if (pairs[1] == latch) == is_from_latch { 0 } else { 2 }]
-}
-
-/// The words of a loop's turn that would not fold if `constants` were such. `known` gets those that would.
-fn words_left(
-    module: &Module,
-    blocks: &[Block],
-    constants: &[Id],
-    is_freed: impl Fn(Id) -> bool,
-    known: &mut IdMap,
-) -> usize {
-    constants.iter().for_each(|&phi| known.set(phi, 1));
-    let mut words = 0;
-    // The blocks run on as one, but for the labels and branches of each inner construct.
-    for block in &blocks[1..] {
-        words += block.opens.map_or(0, |_| 15);
-        words += block.phis.iter().map(|&phi| module.word_count(phi)).sum::<usize>();
-        for &id in &block.code {
-            let is_known = |it: Id| known.has(it) || module.is_constant(it) || is_freed(it);
-            match module.nature(id) {
-                Nature::Pure if module.uses(id).all(is_known) => known.set(id, 1),
-                Nature::Load(Memory::Own(_)) | Nature::Store(Memory::Own(_))
-                    if known.has(module.operand(id, 0)) => {}
-                Nature::Note => {}
-                // Each turn may need a constant of its own.
-                _ if module.uses(id).any(|used| known.has(used)) => {
-                    words += module.word_count(id) + 2
-                }
-                _ => words += module.word_count(id),
-            }
-        }
-    }
-    words
 }
 
 /// Has `turn` follow the last block of `out`, with `values` for its phis, and its test go to `next`.
