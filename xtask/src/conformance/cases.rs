@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::judge::{Buffer, Judge};
+use super::judge::{Buffer, Judge, check_each_level};
 use super::{Report, Selection, expect_equal, interface};
 use crate::context::Context;
 use crate::files;
@@ -23,9 +23,10 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
 }
 
 fn case(judge: &Judge, name: &str, path: &Path) -> Result<()> {
-    let gives = |before: &[u32], after: &[u32]| {
-        expect_equal(&judge.compute(path, &[Buffer::storage(before)])?[..], after)
+    let leaves = |buffers: &[Buffer], after: &[u32]| {
+        check_each_level(&judge.compute(path, buffers)?, |found| expect_equal(&found[..], after))
     };
+    let gives = |before: &[u32], after: &[u32]| leaves(&[Buffer::storage(before)], after);
     match name {
         "float-constant-widened.comp" => {
             let bits = [0.5_f64, 16_777_216.0].map(f64::to_bits);
@@ -36,17 +37,21 @@ fn case(judge: &Judge, name: &str, path: &Path) -> Result<()> {
         "writeonly-swizzle-store.comp" => gives(&[9; 8], &[9, 6, 9, 5, 2, 3, 1, 9]),
         "one-struct-two-layouts.comp" => {
             let wide = Buffer { uniform: true, words: (100..120).collect() };
-            let tight = judge.compute(path, &[wide, Buffer::storage([0; 10])])?;
-            expect_equal(&tight[..], &[100, 101, 104, 105, 108, 109, 112, 0, 116, 0])
+            leaves(
+                &[wide, Buffer::storage([0; 10])],
+                &[100, 101, 104, 105, 108, 109, 112, 0, 116, 0],
+            )
         }
         "std140-two-row-matrix.vert" => {
-            let lines = interface::describe(&judge.build(path, "vulkan1.0", &[])?)?;
             let placed = |line: &String| {
                 line.contains("MatrixStride[16]Offset[16]") && line.contains("Offset[64]")
             };
-            ensure!(lines.iter().any(placed), "wrong offsets: {lines:?}");
-            Ok(())
+            check_each_level(&judge.build_each_level(path, "vulkan1.0", &[])?, |module| {
+                let lines = interface::describe(module)?;
+                ensure!(lines.iter().any(placed), "wrong offsets: {lines:?}");
+                Ok(())
+            })
         }
-        _ => judge.build(path, "opengl", &["--auto-map"]).map(drop),
+        _ => judge.build_each_level(path, "opengl", &["--auto-map"]).map(drop),
     }
 }

@@ -101,8 +101,8 @@ impl Compilers<'_> {
             has_reference = true;
             let Some(unnumbered) = self.unnumbered(test, target)? else { continue };
             is_built = true;
-            let ours = self.judge.build(test, target, &["--auto-map"])?;
-            self.judge.build(test, target, &["--auto-map", "-g"])?;
+            let [ours, _] = self.judge.build_each_level(test, target, &["--auto-map"])?;
+            self.judge.build_each_level(test, target, &["--auto-map", "-g"])?;
             let ours = Facts::of(&ours, &unnumbered)?;
             differences.extend(ours.differences(&Facts::of(&reference, &unnumbered)?));
         }

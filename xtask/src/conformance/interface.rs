@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 
 /// The decorations that decide where data lies and how it is interpolated.
@@ -63,6 +63,19 @@ pub fn describe(path: &Path) -> Result<BTreeSet<String>> {
         module.read(*op, operands);
     }
     Ok(module.lines)
+}
+
+/// Fails with the lines that only one of two named descriptions has.
+pub fn expect_same(
+    first: (&str, &BTreeSet<String>),
+    second: (&str, &BTreeSet<String>),
+) -> Result<()> {
+    let mut differences = String::new();
+    for ((name, lines), (_, other)) in [(first, second), (second, first)] {
+        differences.extend(lines.difference(other).map(|line| format!("\n  only {name}: {line}")));
+    }
+    ensure!(differences.is_empty(), "the interfaces differ{differences}");
+    Ok(())
 }
 
 impl<'a> Module<'a> {

@@ -42,6 +42,20 @@ impl Buffer {
     }
 }
 
+/// One thing for our plain module, and one for our optimized module.
+pub type Levels<T> = [T; 2];
+
+/// Does `work` with the options of each level.
+pub fn at_each_level<T>(mut work: impl FnMut(&[&str]) -> Result<T>) -> Result<Levels<T>> {
+    Ok([work(&[])?, work(&["-O"]).context("with -O")?])
+}
+
+/// Checks what each level gave, in the order of [`Levels`].
+pub fn check_each_level<T>(results: &[T], check: impl Fn(&T) -> Result<()>) -> Result<()> {
+    check(&results[0])?;
+    check(&results[1]).context("with -O")
+}
+
 impl<'a> Judge<'a> {
     pub fn new(context: &'a Context) -> Result<Self> {
         let (validator, glslc) =
@@ -73,6 +87,15 @@ impl<'a> Judge<'a> {
         build.arg(source).arg("-o").arg(&output).text()?;
         self.validate(&output, target)?;
         Ok(output)
+    }
+
+    pub fn build_each_level(
+        &self,
+        source: &Path,
+        target: &str,
+        options: &[&str],
+    ) -> Result<Levels<PathBuf>> {
+        at_each_level(|level| self.build(source, target, &[options, level].concat()))
     }
 
     /// glslang's SPIR-V for `source`.
@@ -117,9 +140,11 @@ impl<'a> Judge<'a> {
         serde_json::from_str(&python.text_from(&job)?).context("the runner's answer")
     }
 
-    /// Builds a compute shader for Vulkan, runs it and returns its last buffer.
-    pub fn compute(&self, source: &Path, buffers: &[Buffer]) -> Result<Vec<u32>> {
-        let module = self.build(source, "vulkan1.1", &[])?;
-        Ok(self.execute(&[&module], buffers)?.remove(0))
+    /// Builds a compute shader for Vulkan at each level, runs it and returns its last buffer.
+    pub fn compute(&self, source: &Path, buffers: &[Buffer]) -> Result<Levels<Vec<u32>>> {
+        at_each_level(|level| {
+            let module = self.build(source, "vulkan1.1", level)?;
+            Ok(self.execute(&[&module], buffers)?.remove(0))
+        })
     }
 }

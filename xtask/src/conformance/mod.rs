@@ -148,3 +148,16 @@ fn expect_equal<T: PartialEq + std::fmt::Debug>(found: T, expected: T) -> Result
     }
     Ok(())
 }
+
+/// Fails with the first word that differs.
+fn expect_same_buffers(found: &[Vec<u32>], expected: &[Vec<u32>]) -> Result<()> {
+    for (binding, (found, expected)) in found.iter().zip(expected).enumerate() {
+        for (at, (found, expected)) in found.iter().zip(expected).enumerate() {
+            ensure!(
+                found == expected,
+                "word {at} of binding {binding} is {found:#x}, and not {expected:#x}"
+            );
+        }
+    }
+    Ok(())
+}

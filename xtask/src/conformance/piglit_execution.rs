@@ -9,7 +9,7 @@ use std::process::Command;
 use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
 
-use super::judge::Judge;
+use super::judge::{Judge, at_each_level};
 use super::{Report, Selection};
 use crate::context::Context;
 use crate::files;
@@ -51,8 +51,9 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     tests.extend(named("tests/spec", |name| {
         is_swizzle_test(name) || is_integer_function_test(name)
     }));
+    let passes = |path: &Path| at_each_level(|level| execute(&judge, &piglit, path, level));
     let results: Vec<_> =
-        tests.into_par_iter().map(|(name, path)| (name, execute(&judge, &piglit, &path))).collect();
+        tests.into_par_iter().map(|(name, path)| (name, passes(&path).map(drop))).collect();
     Ok(Report::of(results))
 }
 
@@ -76,12 +77,12 @@ fn is_swizzle_test(name: &str) -> bool {
     language && (name.contains("swizzle") || name.contains("writemask"))
 }
 
-fn execute(judge: &Judge, piglit: &Path, path: &Path) -> Result<()> {
+fn execute(judge: &Judge, piglit: &Path, path: &Path, level: &[&str]) -> Result<()> {
     let text = format!("\n{}", files::read_text(path)?);
     let vertex = section(&text, "vertex shader").unwrap_or(PLAIN_VERTEX_SHADER.to_owned());
-    let vertex = through_spirv(judge, "vert", &vertex_source(&vertex, &projection(&text)))?;
+    let vertex = through_spirv(judge, "vert", &vertex_source(&vertex, &projection(&text)), level)?;
     let fragment = section(&text, "fragment shader").unwrap_or(PLAIN_FRAGMENT_SHADER.to_owned());
-    let fragment = through_spirv(judge, "frag", &fragment_source(&fragment))?;
+    let fragment = through_spirv(judge, "frag", &fragment_source(&fragment), level)?;
     let mut rewritten =
         format!("[require]\nGLSL >= 4.50\n[vertex shader]\n{vertex}[fragment shader]\n{fragment}");
     if let Some(data) = section(&text, "vertex data") {
@@ -149,8 +150,9 @@ fn without_directives(body: &str) -> String {
 }
 
 /// The stage after the round trip, without the locations that `--auto-map` gave to each stage alone.
-fn through_spirv(judge: &Judge, stage: &str, source: &str) -> Result<String> {
-    let module = judge.build(&judge.file(stage, source)?, "opengl", &["--auto-map"])?;
+fn through_spirv(judge: &Judge, stage: &str, source: &str, level: &[&str]) -> Result<String> {
+    let module =
+        judge.build(&judge.file(stage, source)?, "opengl", &[&["--auto-map"], level].concat())?;
     let glsl =
         Command::new("spirv-cross").args(["--version", "450", "--no-es"]).arg(module).text()?;
     let unplaced = |line: &str| match line

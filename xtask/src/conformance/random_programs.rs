@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
 
-use super::judge::{Buffer, Judge};
+use super::judge::{Buffer, Judge, check_each_level};
 use super::{Report, Selection, expect_equal, random_program};
 use crate::context::Context;
 
@@ -33,12 +33,12 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
 
 fn compare(judge: &Judge, text: &str, seed: u64) -> Result<()> {
     let source = judge.file("comp", text)?;
-    let (reference, ours) =
-        (judge.reference(&source, "vulkan1.1")?, judge.build(&source, "vulkan1.1", &[])?);
+    let reference = judge.reference(&source, "vulkan1.1")?;
+    let [plain, optimized] = judge.build_each_level(&source, "vulkan1.1", &[])?;
     let mut random = fastrand::Rng::with_seed(seed);
     let words: Vec<_> = (0..random_program::WORDS).map(|_| random.u32(..16)).collect();
     let buffers = [Buffer::storage([0; 256]), Buffer::storage(words.clone())];
-    let results = judge.execute(&[&ours, &reference], &buffers)?;
-    ensure!(results[1] != words, "the program wrote nothing");
-    expect_equal(&results[0], &results[1])
+    let results = judge.execute(&[&reference, &plain, &optimized], &buffers)?;
+    ensure!(results[0] != words, "the program wrote nothing");
+    check_each_level(&results[1..], |found| expect_equal(found, &results[0]))
 }

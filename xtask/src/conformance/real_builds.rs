@@ -1,13 +1,13 @@
 //! The command lines of real builds, each run unchanged but for where it writes.
 //!
-//! One agrees if our module passes `spirv-val`, or if the tool fails as we do: it refuses the shader,
-//! or it too makes an invalid module.
+//! One agrees if our module passes `spirv-val`, with and without `-O`, or if the tool fails as we do:
+//! it refuses the shader, or it too makes an invalid module.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context as _, Result, anyhow};
 use rayon::prelude::*;
 use swizzle_compiler::command_line::{Entry, Unit, read_entries};
 use swizzle_compiler::{Disk, Stage, Target, Tool};
@@ -20,6 +20,7 @@ use crate::files;
 use crate::process::Run;
 
 const SAMPLE: usize = 500;
+const LEVEL_OPTIONS: [&str; 4] = ["-O", "-Os", "-O0", "-Od"];
 
 pub const REMEDY: &str = "pass --real-builds with a folder of compilation databases";
 
@@ -91,11 +92,15 @@ impl Case {
     fn judge(&self, context: &Context, judge: &Judge) -> Result<bool> {
         let validated =
             |module: Result<PathBuf>| module.map(|it| judge.validate(&it, &self.target));
-        let ours = validated(self.our_module(context, judge));
+        let ours = validated(self.our_module(context, judge, &[]));
         if let Ok(Ok(())) = ours {
+            let for_size = self.entry.arguments.iter().any(|word| word == "-Os");
+            let level = if for_size { "-Os" } else { "-O" };
+            let optimized = validated(self.our_module(context, judge, &[level]));
+            optimized.flatten().with_context(|| format!("with {level}"))?;
             return Ok(true);
         }
-        match (ours, validated(self.tools_module(context, judge))) {
+        match (ours, validated(self.tools_module(context, judge, &[]))) {
             (Err(error), Ok(_)) | (Ok(Err(error)), Ok(Ok(())) | Err(_)) => Err(error),
             _ => Ok(false),
         }
@@ -105,34 +110,58 @@ impl Case {
         if self.entry.tool == Tool::Glslc { "glslc" } else { "glslang" }
     }
 
-    pub fn our_module(&self, context: &Context, judge: &Judge) -> Result<PathBuf> {
-        let arguments = self.entry.arguments.iter().map(String::as_str);
-        self.build(context.swizzle().arg(self.tool()), arguments, judge)
+    pub fn our_module(&self, context: &Context, judge: &Judge, level: &[&str]) -> Result<PathBuf> {
+        build(self.our_command(context, judge, level)?, judge)
     }
 
-    /// Without the tool's optimizer, which can take minutes.
-    pub fn tools_module(&self, context: &Context, judge: &Judge) -> Result<PathBuf> {
-        let arguments = self.entry.arguments.iter().map(String::as_str);
-        let arguments = arguments.filter(|word| !["-O", "-Os"].contains(word));
-        self.build(&mut Command::new(context.tools.khronos(self.tool())?), arguments, judge)
-    }
-
-    fn build<'a>(
+    pub fn tools_module(
         &self,
-        command: &mut Command,
-        mut arguments: impl Iterator<Item = &'a str>,
+        context: &Context,
         judge: &Judge,
+        level: &[&str],
     ) -> Result<PathBuf> {
-        let module = judge.file("spv", "")?;
+        build(self.tools_command(context, judge, level)?, judge)
+    }
+
+    pub fn our_command(&self, context: &Context, judge: &Judge, level: &[&str]) -> Result<Command> {
+        let mut command = context.swizzle();
+        command.arg(self.tool());
+        self.with_arguments(command, judge, level)
+    }
+
+    pub fn tools_command(
+        &self,
+        context: &Context,
+        judge: &Judge,
+        level: &[&str],
+    ) -> Result<Command> {
+        self.with_arguments(Command::new(context.tools.khronos(self.tool())?), judge, level)
+    }
+
+    /// The options in `level` take the place of the build's own level. The caller adds a last `-o`.
+    fn with_arguments(
+        &self,
+        mut command: Command,
+        judge: &Judge,
+        level: &[&str],
+    ) -> Result<Command> {
+        let arguments = self.entry.arguments.iter().map(String::as_str);
+        let mut arguments = arguments.filter(|word| !LEVEL_OPTIONS.contains(word));
         while let Some(word) = arguments.next() {
             command.arg(word);
             if ["-MF", "--depfile"].contains(&word) && arguments.next().is_some() {
                 command.arg(judge.file("d", "")?);
             }
         }
-        // Both tools follow the last `-o`.
-        command.current_dir(&self.entry.folder).arg("-o").arg(&module).text()?;
-        std::fs::write(&module, binary_of(std::fs::read(&module)?))?;
-        Ok(module)
+        command.args(level).current_dir(&self.entry.folder);
+        Ok(command)
     }
+}
+
+fn build(mut command: Command, judge: &Judge) -> Result<PathBuf> {
+    let module = judge.file("spv", "")?;
+    // Both tools follow the last `-o`.
+    command.arg("-o").arg(&module).text()?;
+    std::fs::write(&module, binary_of(std::fs::read(&module)?))?;
+    Ok(module)
 }

@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::Value;
 use swizzle_compiler::Stage;
 
-use super::judge::{Buffer, Dispatch, Judge};
+use super::judge::{Buffer, Dispatch, Judge, at_each_level, check_each_level};
 use super::real_builds::{self, Case};
-use super::{Report, Selection};
+use super::{Report, Selection, expect_same_buffers};
 use crate::context::Context;
 use crate::process::Run;
 
@@ -26,7 +26,7 @@ const ATTEMPTS: u64 = 3;
 
 /// Why a kernel shows nothing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Unjudged {
+pub enum Unjudged {
     NotBuilt,
     OtherResources,
     NotRun,
@@ -75,34 +75,38 @@ fn compare(
     judge: &Judge,
     seed: u64,
 ) -> Result<Result<()>, Unjudged> {
-    let theirs = case.tools_module(context, judge).map_err(|_| Unjudged::NotBuilt)?;
-    let interface = reflect(&theirs).map_err(|_| Unjudged::NotRun)?;
+    // The tool's optimizer can take minutes.
+    let theirs = case.tools_module(context, judge, &[]).map_err(|_| Unjudged::NotBuilt)?;
+    let (dispatch, expected) = dispatch_that_writes(&theirs, judge, seed)?;
+    let found = at_each_level(|level| case.our_module(context, judge, level))
+        .and_then(|[plain, optimized]| judge.dispatch(&[&theirs, &plain, &optimized], &dispatch));
+    match found {
+        Ok(found) if found[0] != expected => Err(Unjudged::Unsteady),
+        Ok(found) => Ok(check_each_level(&found[1..], |it| expect_same_buffers(it, &expected))),
+        Err(error) => Ok(Err(error)),
+    }
+}
+
+/// Seeded inputs on which `module` changes a buffer, and the buffers that it leaves.
+pub fn dispatch_that_writes(
+    module: &Path,
+    judge: &Judge,
+    seed: u64,
+) -> Result<(Dispatch, Vec<Vec<u32>>), Unjudged> {
+    let interface = reflect(module).map_err(|_| Unjudged::NotRun)?;
     for attempt in 0..ATTEMPTS {
         let random = &mut fastrand::Rng::with_seed(seed * ATTEMPTS + attempt);
         let dispatch = dispatch(&interface, random).ok_or(Unjudged::OtherResources)?;
-        let expected = judge.dispatch(&[&theirs], &dispatch).map_err(|_| Unjudged::NotRun)?;
-        if expected[0].iter().eq(dispatch.buffers.iter().map(|buffer| &buffer.words)) {
-            continue;
+        let left = judge.dispatch(&[module], &dispatch).map_err(|_| Unjudged::NotRun)?.remove(0);
+        if left.iter().ne(dispatch.buffers.iter().map(|buffer| &buffer.words)) {
+            return Ok((dispatch, left));
         }
-        let ours = case.our_module(context, judge);
-        return match ours.and_then(|ours| judge.dispatch(&[&ours, &theirs], &dispatch)) {
-            Ok(found) if found[1] != expected[0] => Err(Unjudged::Unsteady),
-            Ok(found) => Ok(first_difference(&found[0], &expected[0]).map_or(Ok(()), Err)),
-            Err(error) => Ok(Err(error)),
-        };
     }
     Err(Unjudged::WritesNothing)
 }
 
 fn reflect(module: &Path) -> Result<Value> {
     Ok(serde_json::from_str(&Command::new("spirv-cross").arg(module).arg("--reflect").text()?)?)
-}
-
-fn first_difference(ours: &[Vec<u32>], theirs: &[Vec<u32>]) -> Option<anyhow::Error> {
-    let binding = (0..ours.len()).find(|&it| ours[it] != theirs[it])?;
-    let (ours, theirs) = (&ours[binding], &theirs[binding]);
-    let at = (0..ours.len()).find(|&it| ours[it] != theirs[it])?;
-    Some(anyhow!("word {at} of binding {binding} is {:#x}, and not {:#x}", ours[at], theirs[at]))
 }
 
 /// `None` if the shader needs what a [`Dispatch`] can't give.

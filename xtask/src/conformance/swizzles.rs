@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
-use super::judge::{Buffer, Judge};
+use super::judge::{Buffer, Judge, check_each_level};
 use super::{Report, Selection, expect_equal};
 use crate::context::Context;
 
@@ -57,13 +57,14 @@ fn execute(judge: &Judge, scalar: &str, vector: &str, cases: &[Case]) -> Vec<Res
         .file("comp", &shader(scalar, vector, cases))
         .and_then(|source| judge.compute(&source, &buffers))
     {
-        Ok(words) => {
-            let mut words = words.into_iter().skip(inputs);
-            let mut next = |count| words.by_ref().take(count).collect::<Vec<_>>();
-            cases
-                .iter()
-                .map(|case| expect_equal(&next(case.expected.len()), &case.expected))
-                .collect()
+        Ok(levels) => {
+            let mut end = inputs;
+            let check = |case: &Case| {
+                let start = end;
+                end += case.expected.len();
+                check_each_level(&levels, |words| expect_equal(&words[start..end], &case.expected))
+            };
+            cases.iter().map(check).collect()
         }
         Err(error) => cases.iter().map(|_| Err(anyhow!("{error:#}"))).collect(),
     }

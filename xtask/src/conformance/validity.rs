@@ -1,8 +1,8 @@
-//! Whatever `build` accepts passes `spirv-val`, and nothing makes it crash.
+//! Whatever `build` accepts passes `spirv-val`, also with `-O`, and nothing makes it crash.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use rayon::prelude::*;
 
 use super::judge::Judge;
@@ -21,7 +21,11 @@ fn builds(context: &Context, judge: &Judge, source: &Path, target: &str) -> Resu
         .arg(&module)
         .output()?;
     match output.status.code() {
-        Some(0) => judge.validate(&module, target).map(|()| true),
+        Some(0) => {
+            judge.validate(&module, target)?;
+            judge.build(source, target, &["--auto-map", "-O"]).context("with -O")?;
+            Ok(true)
+        }
         Some(1) => Ok(false),
         _ => {
             bail!("crashed ({}): {}", output.status, String::from_utf8_lossy(&output.stderr).trim())

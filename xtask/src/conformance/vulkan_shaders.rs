@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::judge::Judge;
@@ -54,8 +54,8 @@ fn run(context: &Context, selection: &Selection, folder: &Path) -> Result<Report
 }
 
 fn compare(judge: &Judge, source: &Path, reference: &Path, sizes: &Sizes) -> Result<()> {
-    let ours = judge.build(source, TARGET, &[])?;
-    judge.build(source, "vulkan1.3", &["-g"])?;
+    let [ours, _] = judge.build_each_level(source, TARGET, &[])?;
+    judge.build_each_level(source, "vulkan1.3", &["-g"])?;
     if judge.validate(reference, TARGET).is_err() {
         // glslang's output is no measure here.
         return Ok(());
@@ -63,13 +63,5 @@ fn compare(judge: &Judge, source: &Path, reference: &Path, sizes: &Sizes) -> Res
     sizes.ours.fetch_add(ours.metadata()?.len(), Ordering::Relaxed);
     sizes.reference.fetch_add(reference.metadata()?.len(), Ordering::Relaxed);
     let (ours, reference) = (interface::describe(&ours)?, interface::describe(reference)?);
-    let only_ours = ours.difference(&reference).map(|line| format!("\n  only ours:    {line}"));
-    let only_reference =
-        reference.difference(&ours).map(|line| format!("\n  only glslang: {line}"));
-    ensure!(
-        ours == reference,
-        "the interfaces differ{}",
-        only_ours.chain(only_reference).collect::<String>()
-    );
-    Ok(())
+    interface::expect_same(("ours", &ours), ("glslang's", &reference))
 }

@@ -17,6 +17,8 @@ pub struct Description {
     pub declarations: BTreeSet<String>,
     /// `file:line` for each line that has code.
     pub lines: BTreeSet<String>,
+    /// Whether a store, an image write or a call belongs to no line.
+    pub has_effect_without_line: bool,
     /// Those of `DebugEntryPoint`.
     pub arguments: String,
 }
@@ -39,8 +41,13 @@ impl Description {
         let instructions = instructions(module)?;
         let (mut result, mut known) = (Description::default(), Definitions::default());
         let (mut set, mut debug_instructions) = (0, Vec::new());
+        let mut has_line = false;
         for (op, operands) in &instructions {
             match (op, &operands[..]) {
+                (Op::Label | Op::NoLine, _) => has_line = false,
+                (Op::Store | Op::ImageWrite | Op::FunctionCall, _) => {
+                    result.has_effect_without_line |= !has_line
+                }
                 (Op::Capability, [number]) => _ = result.capabilities.insert(*number),
                 (Op::String, [id, words @ ..]) => _ = known.strings.insert(*id, text(words)),
                 (Op::Constant, [_, id, value, ..]) => _ = known.numbers.insert(*id, *value),
@@ -49,6 +56,7 @@ impl Description {
                 }
                 (Op::SourceContinued, words) => result.continue_file(&text(words)),
                 (Op::Line, [name, line, _]) => {
+                    has_line = true;
                     result.lines.insert(format!("{}:{line}", known.file_name(*name)));
                 }
                 (Op::ExtInstImport, [id, name @ ..]) if text(name).contains("DebugInfo") => {
@@ -57,6 +65,11 @@ impl Description {
                 (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [_, id, of, number, rest @ ..])
                     if *of == set =>
                 {
+                    match DebugOp::from_u32(*number) {
+                        Some(DebugOp::DebugLine) => has_line = true,
+                        Some(DebugOp::DebugNoLine) => has_line = false,
+                        _ => {}
+                    }
                     known.debug.insert(*id, (DebugOp::from_u32(*number), rest));
                     debug_instructions.extend(DebugOp::from_u32(*number).map(|op| (op, rest)));
                 }

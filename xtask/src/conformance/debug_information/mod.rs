@@ -95,6 +95,9 @@ impl Comparison<'_> {
             check_texts(description, source)?;
         }
         ensure!(lines.lines.is_subset(&full.lines), "-g has lines that -gVS lacks");
+        for (level, unoptimized) in [("-g", &lines), ("-gVS", &full)] {
+            self.keeps_lines(source, level, unoptimized).with_context(|| format!("{level} -O"))?;
+        }
 
         // A debugger gives the recorded options to glslang.
         let options: Vec<_> = full.arguments.split(' ').chain(["-gVS"]).collect();
@@ -122,6 +125,19 @@ impl Comparison<'_> {
         Ok(description)
     }
 
+    /// Lines go with their code, so what is asked is that the code that stays has its own.
+    fn keeps_lines(&self, source: &Path, level: &str, unoptimized: &Description) -> Result<()> {
+        let optimized = Description::of(&self.ours(source, &[level, "-O"])?)?;
+        expect_equal(&optimized.files, &unoptimized.files)?;
+        let added: Vec<_> = optimized.lines.difference(&unoptimized.lines).collect();
+        ensure!(added.is_empty(), "the lines {added:?} have code only when optimized");
+        ensure!(
+            unoptimized.has_effect_without_line || !optimized.has_effect_without_line,
+            "a store or a call has lost its line"
+        );
+        Ok(())
+    }
+
     fn compare(&self, ours: &Description, reference: &Description) -> Result<()> {
         let shared_lines = ours.lines.intersection(&reference.lines).count();
         // A line with only a constant, a sampler or a parameter has code in glslang's module alone.
@@ -141,8 +157,13 @@ impl Comparison<'_> {
     /// A random program computes the same on Mesa at each level.
     fn results(&self, seed: u64) -> Result<()> {
         let source = self.judge.file("comp", &random_program::generate(seed))?;
-        let build = |level| self.judge.build(&source, "vulkan1.1", &["--debug-info", level]);
-        let modules = [build("none")?, build("source")?, build("full")?];
+        let build = |options: &[&str]| self.judge.build(&source, "vulkan1.1", options);
+        let modules = [
+            build(&["--debug-info", "none"])?,
+            build(&["--debug-info", "source"])?,
+            build(&["--debug-info", "full"])?,
+            build(&["--debug-info", "full", "-O"])?,
+        ];
         let mut random = fastrand::Rng::with_seed(seed);
         let words: Vec<_> = (0..random_program::WORDS).map(|_| random.u32(..16)).collect();
         let buffers = [Buffer::storage([0; 256]), Buffer::storage(words.clone())];
