@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context as _, Result};
-use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::context::Context;
 use crate::process::Run;
 use crate::tools::MESA;
+
+const TIMED_ROUNDS: u32 = 21;
 
 pub struct Judge<'a> {
     context: &'a Context,
@@ -30,10 +33,28 @@ pub struct Dispatch {
     pub buffers: Vec<Buffer>,
     /// The push constants.
     pub pushed: Vec<u32>,
+    /// The values of the specialization constants with the ids 0, 1, …
+    pub specialized: Vec<u32>,
     /// Of workgroups, along x.
     pub groups: u32,
     /// How long the driver may take to compile and run each module.
     pub seconds: u32,
+}
+
+/// Processor time on Mesa.
+#[derive(Deserialize)]
+pub struct Timing {
+    /// To make the pipeline and its machine code.
+    pub creation_seconds: f64,
+    /// The median of one dispatch.
+    pub dispatch_seconds: f64,
+}
+
+impl Dispatch {
+    /// Of one workgroup, without push constants.
+    pub fn new(buffers: Vec<Buffer>) -> Self {
+        Self { buffers, pushed: Vec::new(), specialized: Vec::new(), groups: 1, seconds: 300 }
+    }
 }
 
 impl Buffer {
@@ -122,22 +143,20 @@ impl<'a> Judge<'a> {
 
     /// Runs one work group of each module on its own copy of `buffers`. Returns what each left in the last buffer.
     pub fn execute(&self, modules: &[&Path], buffers: &[Buffer]) -> Result<Vec<Vec<u32>>> {
-        let dispatch =
-            Dispatch { buffers: buffers.to_vec(), pushed: Vec::new(), groups: 1, seconds: 300 };
+        let dispatch = Dispatch::new(buffers.to_vec());
         Ok(self.dispatch(modules, &dispatch)?.into_iter().filter_map(|mut it| it.pop()).collect())
     }
 
     /// Runs each module on its own copy of the buffers. Returns what each left in each.
     pub fn dispatch(&self, modules: &[&Path], dispatch: &Dispatch) -> Result<Vec<Vec<Vec<u32>>>> {
-        let job =
-            serde_json::to_vec(&serde_json::json!({ "modules": modules, "dispatch": dispatch }))?;
-        let mut python = Command::new("python3");
-        python
-            .args(["-c", include_str!("../../data/run_compute.py")])
-            .env("MESA_SHADER_CACHE_DISABLE", "true");
         // LLVM's optimizer would take a hundred times as long as the run.
-        python.env("GALLIVM_PERF", "nopt");
-        serde_json::from_str(&python.text_from(&job)?).context("the runner's answer")
+        run_on_mesa(modules, dispatch, 0, ("GALLIVM_PERF", "nopt"))
+    }
+
+    /// Times the modules in turns, with all of Mesa's optimizations.
+    pub fn time(&self, modules: &[&Path], dispatch: &Dispatch) -> Result<Vec<Timing>> {
+        // Waking a thread would take longer than a small kernel.
+        run_on_mesa(modules, dispatch, TIMED_ROUNDS, ("LP_NUM_THREADS", "0"))
     }
 
     /// Builds a compute shader for Vulkan at each level, runs it and returns its last buffer.
@@ -147,4 +166,18 @@ impl<'a> Judge<'a> {
             Ok(self.execute(&[&module], buffers)?.remove(0))
         })
     }
+}
+
+fn run_on_mesa<T: DeserializeOwned>(
+    modules: &[&Path],
+    dispatch: &Dispatch,
+    rounds: u32,
+    (variable, value): (&str, &str),
+) -> Result<T> {
+    let job = serde_json::json!({ "modules": modules, "dispatch": dispatch, "rounds": rounds });
+    let mut python = Command::new("python3");
+    python.args(["-c", include_str!("../../data/run_compute.py")]);
+    python.env("MESA_SHADER_CACHE_DISABLE", "true").env(variable, value);
+    serde_json::from_str(&python.text_from(job.to_string().as_bytes())?)
+        .context("the runner's answer")
 }

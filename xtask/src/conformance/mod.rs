@@ -11,15 +11,16 @@ mod dream_formats;
 mod editors;
 mod glslang_tests;
 mod interface;
-mod judge;
+pub mod judge;
 mod mutation;
+pub mod optimized_programs;
 mod piglit_compile;
 mod piglit_execution;
 mod piglit_link;
 mod random_program;
 mod random_programs;
-mod real_builds;
-mod real_kernels;
+pub mod real_builds;
+pub mod real_kernels;
 mod reflection;
 mod report;
 mod stand_ins;
@@ -58,6 +59,7 @@ const PARTS: &[(&str, Part)] = &[
     ("swizzles", swizzles::run),
     ("cases", cases::run),
     ("random-programs", random_programs::run),
+    ("optimized-programs", optimized_programs::run),
     ("block-offsets", cost::offsets),
     ("host-types", cost::host_types),
     ("packed-pixels", cost::pixels),

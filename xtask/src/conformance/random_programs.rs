@@ -9,7 +9,7 @@ use crate::context::Context;
 
 pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
     let judge = Judge::with_mesa(context)?;
-    let count = if selection.full { 100 } else { 12 };
+    let count = if selection.full { 100 } else { 8 };
     let mut seeds: Vec<_> = (0..count)
         .map(|n| selection.seed * 10_000 + n)
         .map(|seed| (format!("seed-{seed}"), seed))

@@ -131,7 +131,12 @@ fn dispatch(interface: &Value, random: &mut fastrand::Rng) -> Option<Dispatch> {
     }
     let pushed = listed("push_constants").flat_map(|it| contents(interface, it, 64, random));
     let pushed = pushed.collect();
-    (!buffers.is_empty()).then_some(Dispatch { buffers, pushed, groups: 2, seconds: 30 })
+    (!buffers.is_empty()).then(|| Dispatch {
+        pushed,
+        groups: 2,
+        seconds: 30,
+        ..Dispatch::new(buffers)
+    })
 }
 
 /// Integers are small, since they are sizes and indices. Any other word is a moderate number as a
