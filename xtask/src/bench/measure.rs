@@ -56,6 +56,11 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
+pub fn geometric_mean(ratios: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = ratios.len() as f64;
+    (ratios.map(f64::ln).sum::<f64>() / count).exp()
+}
+
 fn run(command: &mut Command, statuses: &[i32]) -> Result<()> {
     let output = command.output()?;
     let is_allowed = output.status.code().is_some_and(|code| statuses.contains(&code));

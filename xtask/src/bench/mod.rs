@@ -5,7 +5,7 @@ mod cost;
 mod dream;
 mod editor;
 mod generated;
-mod measure;
+pub mod measure;
 mod spirv;
 mod web;
 mod web_projects;

@@ -31,6 +31,10 @@ pub type Target = (u32, Option<u32>);
 
 #[derive(Default)]
 struct Module<'a> {
+    /// Whether to describe all that is declared, as [`declarations`] does.
+    is_complete: bool,
+    /// The variables that the entry point lists.
+    listed: &'a [u32],
     /// Types, constants and variables: the opcode and the operands after the result id.
     definitions: HashMap<u32, (Op, &'a [u32])>,
     decorations: HashMap<Target, BTreeSet<String>>,
@@ -57,8 +61,18 @@ pub fn instructions(path: &Path) -> Result<Vec<(Op, Vec<u32>)>> {
 
 /// One line for each resource, input, output, specialization constant, execution mode and used built-in.
 pub fn describe(path: &Path) -> Result<BTreeSet<String>> {
+    lines(path, false)
+}
+
+/// The same with every decoration, and with the declared built-ins in place of the used ones.
+/// Only two modules of one compiler agree on these.
+pub fn declarations(path: &Path) -> Result<BTreeSet<String>> {
+    lines(path, true)
+}
+
+fn lines(path: &Path, is_complete: bool) -> Result<BTreeSet<String>> {
     let instructions = instructions(path)?;
-    let mut module = Module::default();
+    let mut module = Module { is_complete, ..Module::default() };
     for (op, operands) in &instructions {
         module.read(*op, operands);
     }
@@ -85,6 +99,11 @@ impl<'a> Module<'a> {
             (Op::MemberDecorate, [id, member, decoration @ ..]) => {
                 self.decorate((*id, Some(*member)), decoration)
             }
+            (Op::EntryPoint, [_, _, rest @ ..]) => {
+                // The name ends in the first word whose last byte is 0.
+                let name_words = 1 + rest.iter().take_while(|&word| word >> 24 != 0).count();
+                self.listed = &rest[name_words..];
+            }
             (Op::ExecutionMode, [_, mode, values @ ..]) => {
                 let mode = ExecutionMode::from_u32(*mode)
                     .filter(|mode| *mode != ExecutionMode::LocalSize || values != [1; 3]);
@@ -104,6 +123,12 @@ impl<'a> Module<'a> {
                 }
             }
             (Op::Variable, &[pointer, id, class, ..]) => self.variable(pointer, id, class),
+            // The size of a workgroup may be one.
+            (Op::SpecConstantComposite, [_, id, ..])
+                if self.decorations.contains_key(&(*id, None)) =>
+            {
+                self.lines.insert(format!("{op:?} {}", self.placement((*id, None))));
+            }
             (Op::Load, [_, _, pointer, ..]) | (Op::Store, [pointer, ..]) => {
                 self.access(*pointer, &[])
             }
@@ -117,10 +142,10 @@ impl<'a> Module<'a> {
 
     fn decorate(&mut self, target: Target, words: &[u32]) {
         match Decoration::from_u32(words[0]) {
-            Some(Decoration::BuiltIn) => {
+            Some(Decoration::BuiltIn) if !self.is_complete => {
                 self.built_ins.extend(BuiltIn::from_u32(words[1]).map(|name| (target, name)))
             }
-            Some(decoration) if PLACEMENT.contains(&decoration) => {
+            Some(decoration) if self.is_complete || PLACEMENT.contains(&decoration) => {
                 self.decorations
                     .entry(target)
                     .or_default()
@@ -131,7 +156,7 @@ impl<'a> Module<'a> {
     }
 
     fn variable(&mut self, pointer: u32, id: u32, class: u32) {
-        use StorageClass::{Function, Private, Workgroup};
+        use StorageClass::{Function, Input, Output, Private, Workgroup};
         let Some(class) = StorageClass::from_u32(class)
             .filter(|class| ![Function, Private, Workgroup].contains(class))
         else {
@@ -142,6 +167,10 @@ impl<'a> Module<'a> {
         let built_in = [(id, None), (self.innermost(ty).0, Some(0))]
             .iter()
             .any(|at| self.built_ins.contains_key(at));
+        if self.is_complete && [Input, Output].contains(&class) && self.listed.contains(&id) {
+            self.lines
+                .insert(format!("the entry point lists {class:?} {}", self.placement((id, None))));
+        }
         if !built_in {
             self.lines.insert(format!(
                 "{class:?} {} {}",

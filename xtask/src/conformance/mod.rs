@@ -14,6 +14,7 @@ mod interface;
 pub mod judge;
 mod mutation;
 pub mod optimized_programs;
+mod optimized_size;
 mod piglit_compile;
 mod piglit_execution;
 mod piglit_link;
@@ -54,6 +55,7 @@ const PARTS: &[(&str, Part)] = &[
     ("stand-ins", stand_ins::run),
     ("real-builds", real_builds::run),
     ("real-kernels", real_kernels::run),
+    ("optimized-size", optimized_size::run),
     ("piglit-validity", validity::piglit),
     ("mutations", validity::mutations),
     ("swizzles", swizzles::run),

@@ -49,8 +49,7 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
         cases.par_iter().map(|case| (case, case.judge(context, &judge))).collect();
     let mut counts = BTreeMap::<&str, (usize, usize)>::new();
     for (case, result) in &results {
-        let (built, all) =
-            counts.entry(case.name.split('/').next().unwrap_or_default()).or_default();
+        let (built, all) = counts.entry(case.project()).or_default();
         (*built, *all) = (*built + usize::from(matches!(result, Ok(true))), *all + 1);
     }
     let counts: Vec<_> =
@@ -63,13 +62,13 @@ pub fn run(context: &Context, selection: &Selection) -> Result<Report> {
 pub struct Case {
     pub name: String,
     pub stage: Option<Stage>,
-    entry: Entry,
+    pub entry: Entry,
     /// As `spirv-val` names it.
     target: String,
 }
 
 impl Case {
-    fn new(project: &str, number: usize, entry: Entry) -> Case {
+    pub fn new(project: &str, number: usize, entry: Entry) -> Case {
         let units = entry.units(&Disk::in_current_folder()).unwrap_or_default();
         let (settings, output) =
             units.first().map(|(unit, path)| (&unit.compilation.settings, path)).unzip();
@@ -86,6 +85,10 @@ impl Case {
             compilation.settings.stage.or(compilation.fallback_stage)
         });
         Case { name: format!("{project}/{number}/{output}"), stage, entry, target }
+    }
+
+    pub fn project(&self) -> &str {
+        self.name.split('/').next().unwrap_or_default()
     }
 
     /// Whether we build it, if the case agrees.
