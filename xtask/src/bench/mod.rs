@@ -6,6 +6,7 @@ mod dream;
 mod editor;
 mod generated;
 pub mod measure;
+mod optimizer;
 mod spirv;
 mod web;
 mod web_projects;
@@ -19,6 +20,9 @@ type Suite = fn(&Context) -> Result<()>;
 const SUITES: &[(&str, Suite)] = &[
     ("spirv", spirv::against_peers),
     ("spirv-scaling", spirv::scaling),
+    ("optimized-builds", optimizer::builds),
+    ("optimized-scaling", spirv::optimized_scaling),
+    ("optimized-runs", optimizer::runs),
     ("c-library", c_library::against_shaderc),
     ("cost", cost::commands),
     ("web", web::run),

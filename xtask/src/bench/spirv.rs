@@ -78,6 +78,14 @@ fn many_files(context: &Context, title: &str, folder: &Path) -> Result<()> {
 }
 
 pub fn scaling(context: &Context) -> Result<()> {
+    scaling_with(context, &[])
+}
+
+pub fn optimized_scaling(context: &Context) -> Result<()> {
+    scaling_with(context, &["-O"])
+}
+
+fn scaling_with(context: &Context, options: &[&str]) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let shapes: [(_, fn(_) -> _); 4] = [
         ("Many functions", generated::functions),
@@ -90,12 +98,10 @@ pub fn scaling(context: &Context) -> Result<()> {
         for (name, lines) in [("20,000 lines", 20_000), ("200,000 lines", 200_000)] {
             let file = format!("{lines}.frag");
             std::fs::write(scratch.path().join(&file), shape(lines))?;
-            commands.push((
-                name,
-                command(scratch.path(), &context.binary, &["build", &file, "-o", "out.spv"]),
-            ));
+            let arguments = [&["build", &file, "-o", "out.spv"], options].concat();
+            commands.push((name, command(scratch.path(), &context.binary, &arguments)));
         }
-        compare(title, commands)?;
+        compare(&[&[title], options].concat().join(", "), commands)?;
     }
     Ok(())
 }
