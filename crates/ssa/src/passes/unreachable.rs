@@ -5,6 +5,7 @@
 use spirv::Op;
 
 use super::Context;
+use crate::Id;
 use crate::flow::Flow;
 use crate::function::{Block, Construct, Function};
 use crate::module::{Module, Operands};
@@ -49,6 +50,12 @@ pub fn remove_unreachable_blocks(context: &mut Context, function: &mut Function)
 /// Leaves each phi one pair for each predecessor. With one predecessor, it becomes a copy.
 fn mend_phis(module: &mut Module, flow: &Flow, blocks: &mut [Block], index: usize) {
     let stub = flow.predecessors(index).next_back().filter(|&last| !flow.is_reachable(last));
+    let count = flow.predecessors(index).len();
+    // No edge is ever added, so as many as before are the same ones.
+    let is_whole = |&phi: &Id| module.operands(phi).len() == 2 * count;
+    if stub.is_none() && count > 1 && blocks[index].phis.iter().all(is_whole) {
+        return;
+    }
     for &phi in &blocks[index].phis {
         let is_edge = |pair: &&[u32]| {
             let from = module[pair[1]].block as usize;
@@ -66,7 +73,7 @@ fn mend_phis(module: &mut Module, flow: &Flow, blocks: &mut [Block], index: usiz
             _ => module.rewrite(phi, Op::Phi, &kept),
         }
     }
-    if flow.predecessors(index).len() == 1 {
+    if count == 1 {
         let Block { phis, code, .. } = &mut blocks[index];
         code.splice(..0, phis.drain(..));
     }

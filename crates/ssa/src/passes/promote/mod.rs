@@ -27,12 +27,16 @@ pub fn promote_variables(context: &mut Context, function: &mut Function) -> bool
         return false;
     }
     let flow = function.flow(module);
+    let mut pairs = Vec::new();
     for (position, block) in place_phis(module, function, &flow, owners, &mut is_promoted) {
         let variable = function.variables[position];
         let ty = module.pointee(variable).unwrap_or_default();
         let undefined = module.undefined(ty);
-        let pairs = flow.predecessors(block).flat_map(|it| [undefined, function.blocks[it].label]);
-        let phi = module.add(Op::Phi, ty, &pairs.collect::<Operands>(), variable);
+        pairs.clear();
+        for predecessor in flow.predecessors(block) {
+            pairs.extend([undefined, function.blocks[predecessor].label]);
+        }
+        let phi = module.add(Op::Phi, ty, &pairs, variable);
         phi_owners.set(phi, position as u32 + 1);
         function.blocks[block].phis.push(phi);
     }
@@ -82,6 +86,7 @@ impl Renamer<'_> {
     fn walk(&mut self, flow: &Flow, blocks: &mut [Block]) {
         let mut open: Vec<(usize, usize)> = Vec::new();
         let mut last_filled_from = vec![usize::MAX; blocks.len()];
+        let mut successors = Vec::new();
         for index in flow.dominator_walk() {
             while let Some((_, length)) = open.pop_if(|(block, _)| !flow.dominates(*block, index)) {
                 for (variable, value) in self.earlier_values.drain(length..).rev() {
@@ -97,7 +102,8 @@ impl Renamer<'_> {
             blocks[index].code.iter().for_each(|&id| self.visit(id));
             blocks[index].code.clear();
             blocks[index].code.append(&mut self.code);
-            for label in blocks[index].successors(self.module).collect::<Operands>() {
+            successors.extend(blocks[index].successors(self.module));
+            for label in successors.drain(..) {
                 let successor = self.module[label].block as usize;
                 if std::mem::replace(&mut last_filled_from[successor], index) != index
                     && let Some(position) = flow.position_among_predecessors(index, successor)
@@ -170,7 +176,8 @@ impl Renamer<'_> {
     }
 
     fn emit(&mut self, op: Op, ty: Id, head: &[Id], indices: &[u32], model: Id) -> Id {
-        let operands: Operands = head.iter().chain(indices).copied().collect();
+        let mut operands = Operands::from_slice(head);
+        operands.extend_from_slice(indices);
         let id = self.module.add(op, ty, &operands, model);
         self.code.push(id);
         id

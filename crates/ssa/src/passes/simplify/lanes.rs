@@ -1,7 +1,6 @@
 //! Fuses shuffles, extracts, inserts and constructors. Each lane of a vector is traced to where it
 //! was computed, and the vector is put together from there in the shortest way.
 
-use smallvec::SmallVec;
 use spirv::Op;
 
 use super::Simplifier;
@@ -40,6 +39,7 @@ struct Way {
 }
 
 impl Simplifier<'_> {
+    #[inline]
     fn width_of(&self, value: Id) -> usize {
         self.module.shape_of(value).map_or(0, |shape| shape.width)
     }
@@ -98,22 +98,25 @@ impl Simplifier<'_> {
     pub(super) fn fuse_lanes(&mut self, id: Id, shape: Shape) -> Option<Id> {
         // Tracing far may lead to more vectors than one instruction can take.
         for steps in [MOST_STEPS, 2, 1] {
-            let sources: SmallVec<[_; 4]> =
-                (0..shape.width).map(|lane| self.trace_lane_within(id, lane, steps)).collect();
+            let mut sources = [Source::default(); 4];
+            let sources = &mut sources[..shape.width];
+            for (lane, source) in sources.iter_mut().enumerate() {
+                *source = self.trace_lane_within(id, lane, steps);
+            }
             if sources.iter().any(|source| source.lane.is_some_and(|(vector, _)| vector == id)) {
                 return None;
             }
-            if let Some(value) = self.existing_value(id, &sources) {
+            if let Some(value) = self.existing_value(id, sources) {
                 return Some(value);
             }
             let ways = [
-                self.by_constructor(&sources),
-                self.by_insert(id, &sources),
-                self.by_shuffle(&sources),
+                self.by_constructor(sources),
+                self.by_insert(id, sources),
+                self.by_shuffle(sources),
             ];
             if let Some(mut way) = ways.into_iter().flatten().min_by_key(|way| way.cost) {
                 if way.op == Op::VectorShuffle && way.operands[1] == 0 {
-                    way.operands[1] = self.constant_of_lanes(id, &sources)?;
+                    way.operands[1] = self.constant_of_lanes(id, sources)?;
                 }
                 self.module.rewrite(id, way.op, &way.operands);
                 return None;
