@@ -1,13 +1,11 @@
-"""Runs compute shaders on Mesa's software Vulkan driver.
+"""Runs compute shaders on the Vulkan driver that `VK_ICD_FILENAMES` names.
 
 Reads {"modules": [PATH], "dispatch": DISPATCH, "rounds": INT}, where DISPATCH is the `Dispatch` of judge.rs.
 With no rounds it prints the words that each module leaves in each buffer, and otherwise the `Timing` of each.
 It is Python because calling Vulkan from Rust takes `unsafe`.
 """
 import ctypes
-import glob
 import json
-import os
 import signal
 import statistics
 import struct
@@ -16,7 +14,6 @@ import time
 from collections.abc import Callable
 from typing import TypedDict
 
-os.environ["VK_ICD_FILENAMES"] = glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json")[0]
 vulkan = ctypes.CDLL("libvulkan.so.1")
 alive: list[ctypes.Array[ctypes.c_char]] = []
 COMPUTE_STAGE, COMPUTE_BIND_POINT, UNIFORM_BUFFER, STORAGE_BUFFER = 0x20, 1, 6, 7

@@ -13,16 +13,9 @@ use crate::context::target_folder;
 use crate::files;
 use crate::process::Run;
 
-/// The Debian packages of Mesa's software OpenGL and Vulkan.
-pub const MESA: &[&str] = &[
-    "libegl-mesa0",
-    "libegl1",
-    "libgl1",
-    "libgl1-mesa-dri",
-    "libwaffle-1-0",
-    "mesa-vulkan-drivers",
-    "libvulkan1",
-];
+/// The Debian packages of Mesa's software OpenGL, and Vulkan's loader.
+pub const MESA: &[&str] =
+    &["libegl-mesa0", "libegl1", "libgl1", "libgl1-mesa-dri", "libwaffle-1-0", "libvulkan1"];
 
 pub struct Tools {
     folder: PathBuf,
@@ -48,10 +41,20 @@ impl Tools {
         self.conda("tools", &["glslang", "shaderc", "spirv-tools"], program)
     }
 
+    /// The manifest of Mesa's software Vulkan driver. Debian's is too old: it gets some loops wrong.
+    pub fn lavapipe(&self) -> Result<PathBuf> {
+        let manifest = format!("share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH);
+        self.conda_file("lavapipe", &["mesa-lavapipe"], &manifest)
+    }
+
     /// A program of conda-forge's `packages`, installed into the environment `name`.
     pub fn conda(&self, name: &str, packages: &[&str], program: &str) -> Result<PathBuf> {
+        self.conda_file(name, packages, &format!("bin/{program}"))
+    }
+
+    fn conda_file(&self, name: &str, packages: &[&str], file: &str) -> Result<PathBuf> {
         let prefix = self.folder.join(name);
-        let path = prefix.join("bin").join(program);
+        let path = prefix.join(file);
         if !path.exists() {
             eprintln!("installing {} from conda-forge", packages.join(", "));
             let mut create = Command::new("micromamba");

@@ -87,6 +87,7 @@ impl<'a> Judge<'a> {
     /// A judge that can also run shaders.
     pub fn with_mesa(context: &'a Context) -> Result<Self> {
         context.tools.debian(MESA)?;
+        context.tools.lavapipe()?;
         Self::new(context)
     }
 
@@ -150,13 +151,13 @@ impl<'a> Judge<'a> {
     /// Runs each module on its own copy of the buffers. Returns what each left in each.
     pub fn dispatch(&self, modules: &[&Path], dispatch: &Dispatch) -> Result<Vec<Vec<Vec<u32>>>> {
         // LLVM's optimizer would take a hundred times as long as the run.
-        run_on_mesa(modules, dispatch, 0, ("GALLIVM_PERF", "nopt"))
+        self.run_on_mesa(modules, dispatch, 0, ("GALLIVM_PERF", "nopt"))
     }
 
     /// Times the modules in turns, with all of Mesa's optimizations.
     pub fn time(&self, modules: &[&Path], dispatch: &Dispatch) -> Result<Vec<Timing>> {
         // Waking a thread would take longer than a small kernel.
-        run_on_mesa(modules, dispatch, TIMED_ROUNDS, ("LP_NUM_THREADS", "0"))
+        self.run_on_mesa(modules, dispatch, TIMED_ROUNDS, ("LP_NUM_THREADS", "0"))
     }
 
     /// Builds a compute shader for Vulkan at each level, runs it and returns its last buffer.
@@ -166,18 +167,20 @@ impl<'a> Judge<'a> {
             Ok(self.execute(&[&module], buffers)?.remove(0))
         })
     }
-}
 
-fn run_on_mesa<T: DeserializeOwned>(
-    modules: &[&Path],
-    dispatch: &Dispatch,
-    rounds: u32,
-    (variable, value): (&str, &str),
-) -> Result<T> {
-    let job = serde_json::json!({ "modules": modules, "dispatch": dispatch, "rounds": rounds });
-    let mut python = Command::new("python3");
-    python.args(["-c", include_str!("../../data/run_compute.py")]);
-    python.env("MESA_SHADER_CACHE_DISABLE", "true").env(variable, value);
-    serde_json::from_str(&python.text_from(job.to_string().as_bytes())?)
-        .context("the runner's answer")
+    fn run_on_mesa<T: DeserializeOwned>(
+        &self,
+        modules: &[&Path],
+        dispatch: &Dispatch,
+        rounds: u32,
+        (variable, value): (&str, &str),
+    ) -> Result<T> {
+        let job = serde_json::json!({ "modules": modules, "dispatch": dispatch, "rounds": rounds });
+        let mut python = Command::new("python3");
+        python.args(["-c", include_str!("../../data/run_compute.py")]);
+        python.env("VK_ICD_FILENAMES", self.context.tools.lavapipe()?);
+        python.env("MESA_SHADER_CACHE_DISABLE", "true").env(variable, value);
+        serde_json::from_str(&python.text_from(job.to_string().as_bytes())?)
+            .context("the runner's answer")
+    }
 }

@@ -7,8 +7,7 @@
 //! - An expression has no side effect, so the order of its operands can't matter.
 //! - An invocation touches its own part of memory, except between two barriers.
 //!
-//! All invocations have the same data and so take the same path: Mesa 22.3 gets values wrong
-//! after a loop that they leave at different times.
+//! Each invocation has data of its own, so they take different paths.
 //!
 //! A word after `$` is a hole, which the generator fills. Each pattern is expanded for one type:
 //!
@@ -71,13 +70,12 @@ pub fn dispatch(seed: u64) -> Dispatch {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut numbers =
         |count| (0..count).map(|_| random.i8(-16..16)).collect::<Vec<_>>().into_iter();
-    let for_each_invocation = |words: Vec<u32>| Buffer::storage(words.repeat(4));
     let float = |number: i8| (f32::from(number) / 2.0).to_bits();
     let double = |number: i8| [0, ((f64::from(number) / 2.0).to_bits() >> 32) as u32];
     let buffers = vec![
-        for_each_invocation(numbers(8).map(|it| it as u32).collect()),
-        for_each_invocation(numbers(8).map(float).collect()),
-        for_each_invocation(numbers(4).flat_map(double).collect()),
+        Buffer::storage(Vec::from_iter(numbers(32).map(|it| it as u32))),
+        Buffer::storage(Vec::from_iter(numbers(32).map(float))),
+        Buffer::storage(Vec::from_iter(numbers(16).flat_map(double))),
         Buffer { uniform: true, words: numbers(16).map(|it| it as u32).collect() },
         Buffer::storage([0; 4]),
     ];
