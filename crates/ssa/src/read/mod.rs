@@ -13,7 +13,7 @@ use crate::module::{FOREIGN, Instruction, Location, LocationId, Marks, Module, s
 /// The functions have the entry point first.
 pub fn read(lowered: Assembler) -> (Module, Vec<Function>) {
     let module = Module::new(lowered.last_id + 1, lowered.functions.len());
-    let mut reader = Reader { module, splitter: Splitter::new() };
+    let mut reader = Reader { module, splitter: Splitter::new(lowered.last_id) };
     reader.module.facts.version = lowered.version;
     for section in [&lowered.preamble, &lowered.imports, &lowered.entry, &lowered.strings] {
         for (opcode, words) in instructions(&section.words) {
@@ -42,7 +42,8 @@ pub fn read(lowered: Assembler) -> (Module, Vec<Function>) {
     }
     let Reader { mut module, splitter } = reader;
     for word in splitter.unexplained {
-        if word != 0 && word <= lowered.last_id && module.has(word, Marks::GLOBAL) {
+        let is_id = (1..=lowered.last_id).contains(&word);
+        if is_id && module.has(word, Marks::GLOBAL) && module[word].op != Op::Function {
             module[word].marks |= Marks::PINNED;
         }
     }
@@ -68,8 +69,8 @@ struct Reader {
 impl Reader {
     #[inline]
     fn read_instruction(&mut self, opcode: u32, words: &[u32], marks: Marks) -> Id {
-        self.splitter.split(&mut self.module, opcode, words);
-        self.keep_instruction(Op::from_u32(opcode).unwrap_or(FOREIGN), opcode, marks)
+        let op = self.splitter.split(&mut self.module, opcode, words);
+        self.keep_instruction(op, opcode, marks)
     }
 
     /// The one that the splitter holds.

@@ -4,13 +4,16 @@ use spirv::Op;
 
 use crate::Id;
 use crate::grammar::{Count, Kind, Table};
-use crate::module::{Module, Operand};
+use crate::module::{FOREIGN, Module, Operand};
 
 type Grammar = &'static [(Kind, Count)];
 
 pub struct Splitter {
     /// Of the common opcodes, once each has been looked up.
     grammars: [Option<Grammar>; 512],
+    last_id: Id,
+    /// Whether the instruction in hand fits the grammar, which the user's own type or decoration need not.
+    fits: bool,
     pub ty: Id,
     pub result: Id,
     pub operands: Vec<Operand>,
@@ -19,9 +22,11 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    pub fn new() -> Splitter {
+    pub fn new(last_id: Id) -> Splitter {
         Splitter {
             grammars: [None; 512],
+            last_id,
+            fits: true,
             ty: 0,
             result: 0,
             operands: Vec::new(),
@@ -37,16 +42,22 @@ impl Splitter {
         }
     }
 
+    /// Returns [`FOREIGN`] for an instruction that the grammar does not explain.
     #[inline]
-    pub fn split(&mut self, module: &mut Module, opcode: u32, mut words: &[u32]) {
-        (self.ty, self.result) = (0, 0);
+    pub fn split(&mut self, module: &mut Module, opcode: u32, all_words: &[u32]) -> Op {
+        (self.ty, self.result, self.fits) = (0, 0, true);
         self.operands.clear();
-        let grammar = self.grammar(opcode);
+        let (grammar, mut words) = (self.grammar(opcode), all_words);
         self.read_all(module, grammar, &mut words);
+        if !self.fits {
+            (self.ty, self.result, words) = (0, 0, all_words);
+            self.operands.clear();
+        }
         if !words.is_empty() {
             self.unexplained.extend(words);
             self.read_literals(module, words.len(), &mut words);
         }
+        if self.fits { Op::from_u32(opcode).unwrap_or(FOREIGN) } else { FOREIGN }
     }
 
     /// An instruction of the user's own, as [`crate::Assembler::announce_foreign`] describes it.
@@ -61,6 +72,7 @@ impl Splitter {
 
     fn read_all(&mut self, module: &mut Module, grammar: Grammar, words: &mut &[u32]) {
         for &(kind, count) in grammar {
+            self.fits &= count != Count::One || !words.is_empty();
             while let Some(&word) = words.first() {
                 match kind {
                     Kind::ResultType => (self.ty, *words) = (word, &words[1..]),
@@ -77,7 +89,9 @@ impl Splitter {
 
     #[inline]
     fn read_id(&mut self, words: &mut &[u32]) {
-        self.operands.extend(words.split_off_first());
+        let id = words.split_off_first().copied().unwrap_or(0);
+        self.fits &= (1..=self.last_id).contains(&id);
+        self.operands.push(id);
     }
 
     fn read_literals(&mut self, module: &mut Module, count: usize, words: &mut &[u32]) {

@@ -106,6 +106,17 @@ fn unknown_instructions_go_through_untouched() {
 }
 
 #[test]
+fn types_and_decorations_that_fit_no_grammar_go_through_too() {
+    let declarations = "#define ODD spirv_type(id = 23, 99999999, 4)
+        layout(binding = 0) uniform ODD odd; layout(binding = 1) uniform spirv_type(id = 28) bare;
+        layout(location = 3) spirv_decorate(46, 88888888) in float marked;";
+    let program = build_with(declarations, "f = marked;", OPTIMIZED);
+    assert!(program.all(Op::TypeVector).any(|it| it[1..] == [99_999_999, 4]));
+    assert!(program.all(Op::TypeArray).any(|it| it.len() == 1));
+    assert_eq!(program.decorations(Decoration::AlignmentId), [88_888_888]);
+}
+
+#[test]
 fn lines_stay_with_their_instructions() {
     let text = "#version 450\nlayout(location = 0) in float x;\nlayout(location = 0) out float y;
         float wave(float a) {
