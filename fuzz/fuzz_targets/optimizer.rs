@@ -15,8 +15,11 @@ layout(location = 0) in vec4 given;
 layout(location = 0) out vec4 result;
 layout(binding = 0) buffer Memory { S stored[]; };
 layout(binding = 1) uniform sampler2D maps[];
+layout(binding = 2) uniform texture2D picture;
+layout(binding = 3) uniform sampler filtering;
 layout(constant_id = 0) const int SIZE = 2;
 S global;
+vec4 wander(vec4 p) { while (p.x < given.y) p = sin(p) * cos(p) + tan(p); return p; }
 ";
 
 /// In a form, a sign stands for a further choice: `$` for a statement, `@` for a `vec4`, `#` for an
@@ -37,6 +40,7 @@ const VECTORS: &[&str] = &[
     "@.wzyx", "@.xxzy", "vec4(@.xy, @.zw)", "vec4(@.z, 1, @.xy)", "vec4(#)", "vec4(@[#])",
     "vec4(~.list[#])", "vec4(~.m)", "(` ? @ : @)", "max(@, @)", "dFdx(@)", "'(@, n, s)",
     "vec4(dvec4(@) * 3.0lf)", "texture(maps[nonuniformEXT(#)], @.xy)",
+    "texture(sampler2D(picture, filtering), @.xy)", "wander(@)",
 ];
 const INTEGERS: &[&str] = &[
     "n", "0", "1", "SIZE", "~.n", "(n + # + 1)", "(n * #)", "(# & n)", "(# / (n | 1))",

@@ -98,6 +98,10 @@ impl Simplifier<'_> {
     fn visit(&mut self, id: Id) -> Id {
         self.resolve_operands(id);
         let nature = self.module.nature(id);
+        if self.module[id].op == Op::FunctionCall {
+            // Inlining it later may split the block here.
+            self.numbering.end_run();
+        }
         let is_plain = !self.module.has(id, Marks::SPECIAL | Marks::NON_UNIFORM);
         match nature {
             Nature::Pure if is_plain && let Some(value) = self.simplified(id) => value,
