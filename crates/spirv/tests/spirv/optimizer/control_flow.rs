@@ -87,6 +87,15 @@ fn a_sampler_that_is_put_together_stays_in_the_block_that_uses_it() {
         "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;
         vec2 place() { if (n > 0) return sin(v.xy); return cos(v.zw); }";
     assert_counts(declarations, &[("o = texture(sampler2D(t, s), place());", "SampledImage", 1)]);
+    // This function is inlined only once the second call is found to be dead.
+    let late = "o = texture(sampler2D(t, s), v.xy); o += texture(sampler2D(t, s), wander(o.xy));
+        bool b = true; b = !b; if (b) o.xy = wander(v.xy);";
+    let wander =
+        "vec2 wander(vec2 p) { while (p.x < v.y) p = sin(p) * cos(p) + tan(p); return p; }";
+    assert_counts(
+        &format!("{declarations} {wander}"),
+        &[(late, "SampledImage", 2), (late, "FunctionCall", 0)],
+    );
 }
 
 #[test]

@@ -137,3 +137,10 @@ fn a_global_that_is_only_read_is_a_constant_and_one_that_is_only_written_goes() 
     );
     assert!(dump(&declarations, THREE_CALLS).contains(" 3.0\n"));
 }
+
+#[test]
+fn a_variable_whose_phis_would_outweigh_it_stays_in_memory() {
+    let body =
+        |depth| format!("float a = v.x; {} a = sin(v.y); f = a;", "if (n > i++) ".repeat(depth));
+    assert_counts("", &[(&body(2), "Variable", 0), (&body(20), "Variable", 1)]);
+}

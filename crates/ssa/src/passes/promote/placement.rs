@@ -25,7 +25,7 @@ struct Usage {
 }
 
 /// Returns the position of a variable and a block, for each phi. A variable whose phis would be
-/// far larger than its loads and stores is taken out of `is_promoted`, which keeps the work linear.
+/// larger than its loads and stores is taken out of `is_promoted`, which keeps the work linear.
 pub fn place_phis(
     module: &Module,
     function: &Function,
@@ -44,7 +44,7 @@ pub fn place_phis(
         if !is_promoted[variable] || !usage.crosses_blocks {
             continue;
         }
-        let (first, mut room) = (phis.len(), 32 + 8 * usage.access_count);
+        let (first, mut room) = (phis.len(), 4 + 2 * usage.access_count);
         let mut open = usage.stored_in;
         'placing: while let Some(block) = open.pop() {
             for join in frontiers[block as usize].iter().map(|&join| join as usize) {
