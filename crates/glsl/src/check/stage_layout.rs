@@ -146,8 +146,34 @@ impl Checker<'_> {
         self.options.limits.get(&name).map(|most| most as u32)
     }
 
+    /// The invocations of a workgroup have to divide into the groups of four that derivatives need.
+    fn check_derivative_groups(&mut self) {
+        let layout = &self.module.input_layout;
+        let [quads, linear] = [Mode::DerivativeGroupQuadsKHR, Mode::DerivativeGroupLinearKHR]
+            .map(|mode| layout.item(LayoutKey::Mode(mode)));
+        let is_specialized = (0..3).any(|axis| layout.has(LayoutKey::LocalSizeId(axis)));
+        let [x, y, z] = local_size(layout);
+        let error = match (quads, linear) {
+            (Some(quads), Some(linear)) => codes::LAYOUT_CONFLICT
+                .at(linear.span, "a shader has one arrangement of derivative groups")
+                .label(quads.span, "the other one"),
+            _ if is_specialized => return,
+            (Some(quads), None) if x % 2 != 0 || y % 2 != 0 => codes::LAYOUT_VALUE
+                .at(quads.span, "with quads, `local_size_x` and `local_size_y` must be even"),
+            (None, Some(linear)) if x.wrapping_mul(y).wrapping_mul(z) % 4 != 0 => {
+                codes::LAYOUT_VALUE.at(
+                    linear.span,
+                    "with linear groups, the size of a workgroup must be a multiple of 4",
+                )
+            }
+            _ => return,
+        };
+        self.add(error);
+    }
+
     /// Adds what follows from the layouts and extensions once all are known.
     pub(super) fn complete_stage_layout(&mut self) {
+        self.check_derivative_groups();
         let has = |extension| self.module.language.extensions.has(extension);
         let has_switch = has(Extension::EXT_opacity_micromap_ray_query_mode);
         let implies_early_tests = has(Extension::ARB_post_depth_coverage);

@@ -276,3 +276,18 @@ fn a_mesh_block_may_name_the_shading_rate_without_its_extension() {
         }";
     check_for(VULKAN, Mesh, &with_extensions("EXT_mesh_shader", text));
 }
+
+#[test]
+fn a_workgroup_divides_into_its_derivative_groups() {
+    for layout in [
+        "local_size_x = 4, local_size_y = 2, derivative_group_quadsNV) in;",
+        "local_size_x = 4, local_size_y = 3, derivative_group_quadsNV) in; //~ layout-value",
+        "local_size_x = 2, local_size_z = 2, derivative_group_linearNV) in;",
+        "local_size_x = 3, local_size_y = 3, derivative_group_linearNV) in; //~ layout-value",
+        "local_size_x_id = 0, derivative_group_linearNV) in;",
+        "derivative_group_quadsNV, derivative_group_linearNV) in; //~ layout-conflict",
+    ] {
+        let head = "#version 450\n#extension GL_NV_compute_shader_derivatives : require";
+        check_for(VULKAN, Compute, &format!("{head}\nlayout({layout}\nvoid main() {{}}"));
+    }
+}

@@ -64,6 +64,11 @@ impl Writer<'_> {
                     self.op(Op::ExtInst, ty, &operands)
                 }
             }
+            // In a workgroup that is not arranged for derivatives, they are zero.
+            Lowering::Core(op) if is_derivative(op) && !self.has_derivatives() => {
+                self.value(arguments[0]);
+                self.filled(ty, 0)
+            }
             // Vulkan has derivatives only of 32 bits.
             Lowering::Core(op) if kind == ScalarKind::F16 && is_derivative(op) => {
                 let (value, wide) = (self.value(arguments[0]), ty.with_scalar(ScalarKind::F32));

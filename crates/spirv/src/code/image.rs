@@ -88,6 +88,9 @@ impl Writer<'_> {
                 return self.op(op, ty, &[&[image], level.as_slice()].concat());
             }
             Lowering::Fetch => Op::ImageFetch,
+            Lowering::Core(Op::ImageQueryLod) if !self.has_derivatives() => {
+                return self.filled(ty, 0);
+            }
             Lowering::Core(op) => op,
             _ => return self.not_supported("this built-in function"),
         };

@@ -209,3 +209,18 @@ impl Program {
         }
     }
 }
+
+#[test]
+fn derivatives_in_a_workgroup_are_zero_unless_it_is_arranged_for_them() {
+    let shader = |layout: &str| {
+        format!(
+            "#version 450\n#extension GL_NV_compute_shader_derivatives : require
+            layout(local_size_x = 4{layout}) in; layout(binding = 0) uniform sampler2D map; shared vec2 v;
+            void main() {{ v = dFdx(v) + textureQueryLod(map, v); }}"
+        )
+    };
+    for (layout, count) in [("", 0), (", derivative_group_linearNV", 1)] {
+        let program = crate::build(&shader(layout), Stage::Compute);
+        assert_eq!([program.count(Op::DPdx), program.count(Op::ImageQueryLod)], [count; 2]);
+    }
+}
