@@ -19,7 +19,7 @@ enum Level {
 }
 
 fn assembly(project: &Project, arguments: &str) -> String {
-    let run = project.run(&format!("{arguments} -o - a.frag"));
+    let run = project.run(&format!("{} -o - a.frag", arguments.trim_end()));
     assert_eq!(run.status, 0, "{}", run.stderr);
     run.text().to_owned()
 }
