@@ -133,6 +133,9 @@ impl<'a> Module<'a> {
                 self.access(*pointer, &[])
             }
             (Op::AccessChain, [_, _, base, indices @ ..]) => self.access(*base, indices),
+            (Op::ConstantComposite, [_, id, parts @ ..]) => {
+                self.definitions.insert(*id, (op, parts));
+            }
             (_, [id, operands @ ..]) if op.is_type() => {
                 self.definitions.insert(*id, (op, operands));
             }
@@ -232,6 +235,10 @@ impl<'a> Module<'a> {
                 | Op::TypeSampledImage),
                 [inner, rest @ ..],
             )) => format!("{placement}{op:?}<{}>{rest:?}", self.type_text(*inner)),
+            // A tensor's rank and shape are constants.
+            Some((op @ (Op::TypeTensorARM | Op::ConstantComposite), parts)) => {
+                format!("{op:?}{:?}", Vec::from_iter(parts.iter().map(|&it| self.type_text(it))))
+            }
             Some((Op::TypePointer, _)) | None => "pointer".to_owned(),
             Some((op, operands)) => format!("{op:?}{operands:?}"),
         }
