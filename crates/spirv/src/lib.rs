@@ -19,10 +19,10 @@ mod writer;
 
 pub use interface::{InterfaceVariable, interface};
 pub use numbering::{BindingShift, Numbering, ResourceKind, ToolNumbering, auto_map};
-pub use remains::{Counts, LanesRead, Remains, remains};
+pub use remains::{LanesRead, Remains, remains};
 use swizzle_core::{Diagnostic, SourceMap};
 use swizzle_glsl::Module;
-pub use swizzle_ssa::{Goal, Statistics, disassemble};
+pub use swizzle_ssa::{Counts, Goal, disassemble};
 
 /// What a module tells a debugger. Each level but the first has a named variable for each local.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,22 +4,10 @@ use rustc_hash::FxHashMap;
 use spirv::{Op, StorageClass};
 use swizzle_core::{Diagnostic, ScalarKind, SourceMap};
 use swizzle_glsl::{Module, Storage, Type, VariableId};
-use swizzle_ssa::{Goal, Id, Statistics};
+use swizzle_ssa::{Counts, Goal, Id, Statistics};
 
 use crate::writer::Writer;
 use crate::{Options, codes, run_optimizer};
-
-/// The instructions of a function count once for each call, and those of a loop once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    pub arithmetic: u64,
-    /// Shuffles, extracts, inserts and constructors.
-    pub shuffles: u64,
-    pub texture_reads: u64,
-    pub loops: u64,
-    /// The uniforms with a texture that the code still uses. An array or a struct is one.
-    pub samplers: u64,
-}
 
 /// A bit for each lane that is read of a variable, or of the member at a position in its type.
 /// The elements of an array are taken together.
@@ -45,12 +33,11 @@ pub fn remains(module: &Module, sources: &SourceMap) -> Result<Remains, Box<Diag
     }
     let lowered = |variable| Some((writer.scope.get(variable)?.base, variable));
     let variables: FxHashMap<_, _> = module.declared(Storage::Input).filter_map(lowered).collect();
-    let Statistics { arithmetic, shuffles, texture_reads, loops, samplers, input_lanes } =
+    let Statistics { counts, input_lanes } =
         run_optimizer(writer.out, Goal::Speed, options).statistics();
     let inputs = input_lanes
         .into_iter()
         .filter_map(|((id, member), lanes)| Some(((*variables.get(&id)?, member), lanes as u8)));
-    let counts = Counts { arithmetic, shuffles, texture_reads, loops, samplers };
     Ok(Remains { counts, inputs: inputs.collect() })
 }
 

@@ -7,7 +7,7 @@ use spirv::{Decoration, Op};
 pub type Id = u32;
 
 /// The limits that the specification lets every consumer assume.
-pub(crate) const MOST_IDS: Id = 0x3f_ffff;
+const MOST_IDS: Id = 0x3f_ffff;
 const MOST_WORDS: usize = 0xffff;
 
 /// No opcode of SPIR-V. It describes the next instruction to the optimizer: whether that has a

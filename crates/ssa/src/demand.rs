@@ -41,7 +41,7 @@ pub fn find_demand(module: &Module, function: &Function, demand: &mut IdMap) {
 /// Tells `want` which lanes of each operand go into the `lanes` of `id`.
 #[inline]
 fn pass_on_demand(module: &Module, id: Id, lanes: LaneMask, mut want: impl FnMut(Id, LaneMask)) {
-    let width_of = |value| module.shape_of(value).map_or(0, |shape| shape.width);
+    let width_of = |value| module.width_of(value);
     let bit = |index| 1 << module.literal_value(index);
     match (module[id].op, module.operands(id)) {
         (Op::CompositeExtract, &[vector, index]) if width_of(vector) > 0 => {

@@ -68,6 +68,12 @@ impl Module {
         self.shape(self[id].ty)
     }
 
+    /// How many lanes the value `id` has; 0 if it has no shape.
+    #[inline]
+    pub fn width_of(&self, id: Id) -> usize {
+        self.shape_of(id).map_or(0, |shape| shape.width)
+    }
+
     fn scalar_kind(&self, ty: Id) -> Option<ScalarKind> {
         use ScalarKind::*;
         let facts = &self.facts;
@@ -149,6 +155,14 @@ impl Module {
     pub fn fixed_part(&self, ty: Id, index: Id) -> Option<u32> {
         let (index, count) = (self.index_value(index)?, self.part_count(ty)?);
         (index < count).then_some(index)
+    }
+
+    /// The vector's type and the lane, if the operands of an access chain end in a fixed lane.
+    pub fn lane_picked_by(&self, chain: &[Id]) -> Option<(Id, u32)> {
+        let [base, indices @ .., last] = chain else { return None };
+        let ty = self.type_after(self.pointee(*base)?, indices)?;
+        self.shape(ty)?;
+        Some((ty, self.fixed_part(ty, *last)?))
     }
 
     /// Whether values of `ty` can be taken apart, put together and merged by a phi.

@@ -23,7 +23,8 @@ mod write;
 
 pub use assembler::{Assembler, Id, Opcode, Section, Target, string};
 pub use disassemble::disassemble;
-pub use statistics::{InputLanes, Statistics};
+pub use nature::is_derivative;
+pub use statistics::{Counts, InputLanes, Statistics};
 use swizzle_core::Number;
 
 /// What to prefer where the two conflict.

@@ -12,15 +12,20 @@ use crate::nature::{is_arithmetic, is_derivative, moves_lanes, reads_texture};
 
 /// Instructions are counted as a driver meets them: those of a function once for each call, and
 /// those of a loop once.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Statistics {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
     pub arithmetic: u64,
     /// Shuffles, extracts, inserts and constructors.
     pub shuffles: u64,
     pub texture_reads: u64,
     pub loops: u64,
-    /// The uniforms with a texture or a sampler that the code still uses.
+    /// The uniforms with a texture that the code still uses. An array or a struct is one.
     pub samplers: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    pub counts: Counts,
     /// The lanes that are read of each input, by its id in the lowered module and the member that is
     /// picked from it, if any. The elements of an array are taken together. What is not read is missing.
     pub input_lanes: InputLanes,
@@ -40,13 +45,13 @@ pub fn count(module: &Module, functions: &[Function]) -> Statistics {
                     || is_derivative(op)
                     || module.standard_op(id).is_some() =>
                 {
-                    Some(&mut statistics.arithmetic)
+                    Some(&mut statistics.counts.arithmetic)
                 }
-                op if moves_lanes(op) => Some(&mut statistics.shuffles),
+                op if moves_lanes(op) => Some(&mut statistics.counts.shuffles),
                 op if reads_texture(op) || matches!(op, Op::ImageRead | Op::ImageSparseRead) => {
-                    Some(&mut statistics.texture_reads)
+                    Some(&mut statistics.counts.texture_reads)
                 }
-                Op::LoopMerge => Some(&mut statistics.loops),
+                Op::LoopMerge => Some(&mut statistics.counts.loops),
                 _ => None,
             };
             if let Some(counter) = counter {
@@ -68,7 +73,8 @@ pub fn count(module: &Module, functions: &[Function]) -> Statistics {
             }
         }
     }
-    Statistics { samplers: samplers.len() as u64, ..statistics }
+    statistics.counts.samplers = samplers.len() as u64;
+    statistics
 }
 
 /// How often each function is called, directly or not.
@@ -122,15 +128,10 @@ fn lanes_read(module: &Module, demand: &IdMap, user: Id, pointer: Id) -> u32 {
     if let Some(shape) = module.shape_of(user).filter(|shape| shape.width > 1) {
         return demand.get(user) & mask_of_width(shape.width);
     }
-    let (Op::AccessChain, [base, indices @ .., last]) =
-        (module[pointer].op, module.operands(pointer))
-    else {
+    if module[pointer].op != Op::AccessChain {
         return ALL_LANES;
-    };
-    let vector = module.pointee(*base).and_then(|ty| module.type_after(ty, indices));
-    let lane =
-        vector.filter(|&ty| module.shape(ty).is_some()).and_then(|ty| module.fixed_part(ty, *last));
-    lane.map_or(ALL_LANES, |lane| 1 << lane)
+    }
+    module.lane_picked_by(module.operands(pointer)).map_or(ALL_LANES, |(_, lane)| 1 << lane)
 }
 
 fn holds_sampler(module: &Module, ty: Id) -> bool {

@@ -11,15 +11,11 @@ use super::operator::comparison_op;
 use crate::codes;
 use crate::extensions::NEVER;
 use crate::writer::Writer;
-use swizzle_ssa::Id;
+use swizzle_ssa::{Id, is_derivative};
 
 type Operands = SmallVec<[Id; 8]>;
 
 const BALLOT: Type = Type::Vector(ScalarKind::U32, 4);
-
-pub fn is_derivative(op: Op) -> bool {
-    (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32))
-}
 
 impl Writer<'_> {
     pub fn builtin(&mut self, overload: &Overload, arguments: &[ExprId], ty: Type) -> Id {

@@ -25,7 +25,6 @@ mod statement;
 
 pub use aggregate::part_types;
 pub use body::Body;
-pub use builtin::is_derivative;
 pub use function::Instances;
 pub use heap::Heaps;
 pub use place::Place;

@@ -107,7 +107,7 @@ fn deciding_arguments(lowering: Lowering, arguments: &[ExprId]) -> Option<&[Expr
         | Lowering::Select
         | Lowering::MatrixCompMult
         | Lowering::Core(Op::FMod | Op::Transpose | Op::OuterProduct) => Some(arguments),
-        Lowering::Core(op) if crate::code::is_derivative(op) => Some(arguments),
+        Lowering::Core(op) if swizzle_ssa::is_derivative(op) => Some(arguments),
         _ => None,
     }
 }

@@ -76,7 +76,7 @@ impl Joiner<'_> {
             Op::AccessChain => Operands::from_slice(self.module.operands(pointer)),
             _ => Operands::from_slice(&[pointer]),
         };
-        let lane = self.lane_picked_by(&place);
+        let lane = self.module.lane_picked_by(&place);
         place.truncate(place.len() - usize::from(lane.is_some()));
         let earlier = earlier.filter(|it| it.place == place);
         let mut pending =
@@ -97,14 +97,6 @@ impl Joiner<'_> {
             self.pending.remove(0);
         }
         self.pending.push(pending);
-    }
-
-    /// The type of the vector, and the lane.
-    fn lane_picked_by(&self, place: &[Id]) -> Option<(Id, u32)> {
-        let [base, indices @ .., last] = place else { return None };
-        let ty = self.module.type_after(self.module.pointee(*base)?, indices)?;
-        self.module.shape(ty)?;
-        Some((ty, self.module.fixed_part(ty, *last)?))
     }
 
     fn drop_store(&mut self, store: Id) {

@@ -80,10 +80,6 @@ impl Narrower<'_> {
         self.demand.set(vector, self.demand.get(vector) | IS_PICKED_FROM);
     }
 
-    fn width_of(&self, value: Id) -> usize {
-        self.module.shape_of(value).map_or(0, |shape| shape.width)
-    }
-
     fn drop_unread_insert(&mut self, id: Id, lanes: LaneMask) {
         if lanes >> self.module.literal_at(id, 2) & 1 == 0 {
             self.module.rewrite_as_copy(id, self.module.operand(id, 1));
@@ -94,27 +90,27 @@ impl Narrower<'_> {
     fn drop_unread_parts(&mut self, id: Id, mut lanes: LaneMask) {
         for position in 0..self.module.operands(id).len() {
             let part = self.module.operand(id, position);
-            if lanes & mask_of_width(self.width_of(part)) == 0
+            if lanes & mask_of_width(self.module.width_of(part)) == 0
                 && !self.module.has(part, Marks::GLOBAL)
             {
                 self.module.operands_mut(id)[position] =
                     self.module.undefined(self.module[part].ty);
                 self.has_changed = true;
             }
-            lanes >>= self.width_of(part);
+            lanes >>= self.module.width_of(part);
         }
     }
 
     fn drop_unread_vector(&mut self, id: Id, lanes: LaneMask) {
         let (first, second) = (self.module.operand(id, 0), self.module.operand(id, 1));
-        let offset = self.width_of(first) as u32;
+        let offset = self.module.width_of(first) as u32;
         for (position, vector) in [first, second].into_iter().enumerate() {
             let is_from_it = |lane: usize| {
                 usize::from(self.module.literal_at(id, 2 + lane) >= offset) == position
             };
-            let is_read =
-                (0..self.width_of(id)).any(|lane| lanes >> lane & 1 == 1 && is_from_it(lane));
-            if !is_read && first != second && offset > 0 && self.width_of(second) > 0 {
+            let is_read = (0..self.module.width_of(id))
+                .any(|lane| lanes >> lane & 1 == 1 && is_from_it(lane));
+            if !is_read && first != second && offset > 0 && self.module.width_of(second) > 0 {
                 self.module.operands_mut(id)[position] =
                     self.module.undefined(self.module[vector].ty);
                 self.has_changed = true;
@@ -127,7 +123,7 @@ impl Narrower<'_> {
         let is_first =
             move |&(position, operand): &(usize, &Id)| !operands[..position].contains(operand);
         let distinct = operands.iter().enumerate().filter(is_first).map(|(_, &operand)| operand);
-        distinct.filter(|&operand| is_id(operand) && self.width_of(operand) > 1)
+        distinct.filter(|&operand| is_id(operand) && self.module.width_of(operand) > 1)
     }
 
     fn can_narrow(&self, id: Id) -> bool {

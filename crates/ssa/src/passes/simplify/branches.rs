@@ -83,8 +83,6 @@ impl Simplifier<'_> {
     pub(super) fn visit_terminator(&mut self, block: &mut Block) {
         let terminator = block.terminator;
         self.resolve_operands(terminator);
-        // A copy that resolving has put in belongs to this block.
-        block.code.append(&mut self.code);
         let only = match self.module[terminator].op {
             Op::BranchConditional => self.fold_condition(block),
             Op::Switch => self.fold_switch(terminator),

@@ -39,14 +39,9 @@ struct Way {
 }
 
 impl Simplifier<'_> {
-    #[inline]
-    fn width_of(&self, value: Id) -> usize {
-        self.module.shape_of(value).map_or(0, |shape| shape.width)
-    }
-
     fn source_of_scalar(&self, scalar: Id) -> Source {
         let lane = match self.operands_of(scalar, Op::CompositeExtract) {
-            Some(&[vector, index]) if self.width_of(vector) > 1 => {
+            Some(&[vector, index]) if self.module.width_of(vector) > 1 => {
                 Some((vector, self.module.literal_value(index) as usize))
             }
             _ if self.module[scalar].op == Op::Undef => return Source::default(),
@@ -72,7 +67,7 @@ impl Simplifier<'_> {
                     continue;
                 }
                 (Op::VectorShuffle, Some(operands))
-                    if operands[..2].iter().all(|&it| self.width_of(it) > 0) =>
+                    if operands[..2].iter().all(|&it| self.module.width_of(it) > 0) =>
                 {
                     lane = self.module.literal_value(operands[2 + lane]) as usize;
                     &operands[..2]
@@ -81,7 +76,7 @@ impl Simplifier<'_> {
                 _ => break,
             };
             for &part in parts {
-                match self.width_of(part) {
+                match self.module.width_of(part) {
                     1 if lane == 0 => return self.source_of_scalar(part),
                     width if lane >= width => lane -= width,
                     _ => {
@@ -153,13 +148,13 @@ impl Simplifier<'_> {
         let mut rest = sources;
         while let Some(first) = rest.first() {
             let is_whole = |&(vector, _): &(Id, usize)| {
-                let run = rest.get(..self.width_of(vector));
+                let run = rest.get(..self.module.width_of(vector));
                 run.is_some_and(|run| {
                     run.iter().enumerate().all(|(lane, source)| source.fits(vector, lane))
                 })
             };
             let (part, width) = match first.lane.filter(is_whole) {
-                Some((vector, _)) => (vector, self.width_of(vector)),
+                Some((vector, _)) => (vector, self.module.width_of(vector)),
                 None if first.is_undefined() => {
                     (sources.iter().find_map(|source| source.scalar)?, 1)
                 }
@@ -194,7 +189,7 @@ impl Simplifier<'_> {
     /// Its second vector is 0 if that is to be [`Self::constant_of_lanes`].
     fn by_shuffle(&self, sources: &[Source]) -> Option<Way> {
         let (first, _) = sources.iter().find_map(|source| source.lane)?;
-        let (mut second, offset) = (None, self.width_of(first));
+        let (mut second, offset) = (None, self.module.width_of(first));
         let mut operands = Operands::from_slice(&[first, first]);
         for (position, source) in sources.iter().enumerate() {
             let (vector, lane) = match source.lane {

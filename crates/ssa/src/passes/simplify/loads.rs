@@ -136,13 +136,12 @@ impl Simplifier<'_> {
     fn load_as_lane_of_vector(&mut self, load: Id) -> Option<Id> {
         let module = &*self.module;
         let &[pointer] = module.operands(load) else { return None };
-        let (&index, chain) = self.operands_of(pointer, Op::AccessChain)?.split_last()?;
+        let chain = self.operands_of(pointer, Op::AccessChain)?;
         if module.shape_of(load)?.width != 1 || module.has(load, Marks::NON_UNIFORM) {
             return None;
         }
-        let vector_type = module.type_after(module.pointee(chain[0])?, &chain[1..])?;
-        module.shape(vector_type)?;
-        let lane = module.fixed_part(vector_type, index)?;
+        let (vector_type, lane) = module.lane_picked_by(chain)?;
+        let chain = &chain[..chain.len() - 1];
         let (chain, class) = (Operands::from_slice(chain), module.operand(module[pointer].ty, 0));
         let vector_pointer = match chain[..] {
             [variable] => variable,
